@@ -1,0 +1,7 @@
+//! Work that systems and hooks queue for later.
+
+mod handles;
+mod queue;
+
+pub use handles::{Commands, EntityCommands, SpawnCommands};
+pub(crate) use queue::{IdleQueue, Queue};

@@ -1,0 +1,86 @@
+//! The events that the world itself emits.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::{Event, EventInfo, EventKind};
+use crate::description::TypeInfo;
+use crate::group::GroupInfo;
+use crate::type_name::short_name;
+use crate::{Entity, Group, Readable};
+
+/// Any [`Event`], or one of [`Spawned`], [`Despawned`], [`Removed`], [`Joined`] and [`Left`].
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an event", label = "needs `#[derive(Event)]`")]
+pub trait ReadableEvent: 'static {
+    #[doc(hidden)]
+    fn __info() -> EventInfo;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Event> ReadableEvent for E {
+    fn __info() -> EventInfo {
+        EventInfo { kind: EventKind::User(TypeInfo::event::<E>()), name: short_name::<E>, wrap: |events| events }
+    }
+}
+
+macro_rules! builtin_event {
+    ($(#[$doc:meta])* $name:ident$(<$param:ident: $bound:ident>)? => $kind:expr) => {
+        $(#[$doc])*
+        #[repr(transparent)]
+        #[non_exhaustive]
+        pub struct $name$(<$param>)? {
+            /// The entity that it happened to.
+            pub entity: Entity,
+            $(marker: PhantomData<fn() -> $param>,)?
+        }
+
+        impl$(<$param: $bound>)? ReadableEvent for $name$(<$param>)? {
+            fn __info() -> EventInfo {
+                EventInfo { kind: $kind, name: short_name::<Self>, wrap: |entities| entities.wrapped::<Self>() }
+            }
+        }
+
+        impl$(<$param>)? Copy for $name$(<$param>)? {}
+
+        impl$(<$param>)? Clone for $name$(<$param>)? {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl$(<$param>)? PartialEq for $name$(<$param>)? {
+            fn eq(&self, other: &Self) -> bool {
+                self.entity == other.entity
+            }
+        }
+
+        impl$(<$param>)? Eq for $name$(<$param>)? {}
+
+        impl$(<$param>)? fmt::Debug for $name$(<$param>)? {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(&short_name::<Self>()).field("entity", &self.entity).finish()
+            }
+        }
+    };
+}
+
+builtin_event! {
+    /// An entity was spawned.
+    Spawned => EventKind::Spawned
+}
+builtin_event! {
+    /// An entity was despawned.
+    Despawned => EventKind::Despawned
+}
+builtin_event! {
+    /// An entity lost its `T`, by a removal or a despawn. Replacing a `T` is no removal.
+    Removed<T: Readable> => EventKind::Removed(TypeInfo::component::<T>())
+}
+builtin_event! {
+    /// An entity became a member of `G`. A system's first run also gets one for each entity that already is.
+    Joined<G: Group> => EventKind::Joined(GroupInfo::of::<G>())
+}
+builtin_event! {
+    /// An entity stopped being a member of `G`, perhaps by a despawn.
+    Left<G: Group> => EventKind::Left(GroupInfo::of::<G>())
+}

@@ -1,0 +1,206 @@
+//! Events, and who has seen them.
+
+mod builtin;
+mod queue;
+mod reading;
+
+use std::any::TypeId;
+
+pub use builtin::{Despawned, Joined, Left, ReadableEvent, Removed, Spawned};
+use hashbrown::HashMap;
+pub use queue::{Batch, EventQueue, FirstRun, Lifetime, Reader};
+pub use reading::{EventInfo, EventKind, Reading};
+
+use crate::description::{Description, Role, TypeInfo};
+use crate::group::LogKey;
+use crate::schedule::Audience;
+use crate::storage::Values;
+use crate::{Entity, World};
+
+/// A message from one system to others. Implement it with `#[derive(Event)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an event that can be emitted",
+    label = "needs `#[derive(Event)]`",
+    note = "only the world emits `Spawned`, `Despawned`, `Removed`, `Joined` and `Left`"
+)]
+pub trait Event: Sized + Send + Sync + 'static {
+    #[doc(hidden)]
+    const TRANSIENT: bool = false;
+
+    #[doc(hidden)]
+    fn __describe() -> Description<Self> {
+        Description::new()
+    }
+}
+
+/// What a queue carries. Render has built-in queues of its own, so that it leaves no trace in a save.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Channel {
+    User(&'static TypeInfo),
+    Spawned(Audience),
+    Despawned(Audience),
+    Removed(&'static TypeInfo, Audience),
+    Joined(LogKey),
+    Left(LogKey),
+}
+
+impl Channel {
+    /// The type of its values. The built-in events are kept as plain entities.
+    pub fn info(&self) -> &'static TypeInfo {
+        match self {
+            Self::User(info) => info,
+            _ => TypeInfo::intern(TypeId::of::<Entity>(), Role::Event, || {
+                Description::<Entity>::new().serializable(Some("rift.entity"), 1, None).copyable().info
+            }),
+        }
+    }
+
+    pub fn audience(&self) -> Audience {
+        match self {
+            Self::User(_) => Audience::Tick,
+            Self::Spawned(audience) | Self::Despawned(audience) | Self::Removed(_, audience) => *audience,
+            Self::Joined(key) | Self::Left(key) => key.audience,
+        }
+    }
+
+    /// Whether snapshots and saves hold it.
+    pub fn is_lasting(&self) -> bool {
+        self.audience() == Audience::Tick
+            && !matches!(self, Self::User(info) | Self::Removed(info, _) if info.transient)
+    }
+}
+
+/// Valid until a queue is removed, which drops every plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct QueueId(usize);
+
+impl QueueId {
+    pub fn place(self) -> usize {
+        self.0
+    }
+}
+
+#[derive(Default)]
+pub struct Events {
+    queues: Vec<EventQueue>,
+    by_type: HashMap<TypeId, QueueId>,
+    /// The queues of `Spawned`, `Despawned` and `Removed`.
+    recorded: Vec<QueueId>,
+    /// The ticks of all loops, which age what is kept for render.
+    ticks: u64,
+}
+
+impl Events {
+    pub fn queues(&self) -> &[EventQueue] {
+        &self.queues
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    pub fn queues_mut(&mut self) -> &mut [EventQueue] {
+        &mut self.queues
+    }
+
+    #[inline]
+    pub fn queue(&self, id: QueueId) -> &EventQueue {
+        &self.queues[id.0]
+    }
+
+    #[inline]
+    pub fn queue_mut(&mut self, id: QueueId) -> &mut EventQueue {
+        &mut self.queues[id.0]
+    }
+
+    pub fn find(&self, channel: &Channel) -> Option<QueueId> {
+        self.queues.iter().position(|queue| queue.channel == *channel).map(QueueId)
+    }
+
+    pub fn register(&mut self, channel: Channel) -> QueueId {
+        self.find(&channel).unwrap_or_else(|| self.add(EventQueue::new(channel)))
+    }
+
+    pub fn add(&mut self, queue: EventQueue) -> QueueId {
+        let id = QueueId(self.queues.len());
+        match queue.channel {
+            Channel::User(info) => _ = self.by_type.insert(info.id(), id),
+            Channel::Spawned(_) | Channel::Despawned(_) | Channel::Removed(..) => self.recorded.push(id),
+            Channel::Joined(_) | Channel::Left(_) => {}
+        }
+        self.queues.push(queue);
+        id
+    }
+
+    pub fn take_queues(&mut self) -> Vec<EventQueue> {
+        self.by_type.clear();
+        self.recorded.clear();
+        std::mem::take(&mut self.queues)
+    }
+
+    #[inline]
+    pub fn live_mut<E: Event>(&mut self) -> &mut Values {
+        let known = self.by_type.get(&TypeId::of::<E>()).copied();
+        let id = known.unwrap_or_else(|| self.register(Channel::User(TypeInfo::event::<E>())));
+        &mut self.queues[id.0].live
+    }
+
+    #[inline]
+    pub fn records_anything(&self) -> bool {
+        !self.recorded.is_empty()
+    }
+
+    /// Adds `entity` to the built-in queues that `wanted` picks.
+    pub fn record(&mut self, entity: Entity, wanted: impl Fn(&Channel) -> bool) {
+        for id in &self.recorded {
+            let queue = &mut self.queues[id.0];
+            if wanted(&queue.channel) {
+                queue.live.push(entity);
+            }
+        }
+    }
+
+    /// Gives a lifetime to the events that have none yet.
+    #[inline]
+    pub fn seal(&mut self, lifetime: impl Fn() -> Lifetime) {
+        self.queues.iter_mut().for_each(|queue| queue.seal(&lifetime, false, self.ticks));
+    }
+
+    /// Ends a tick or a `run_once`. The events emitted during it get `ending` as their lifetime.
+    #[inline]
+    pub fn end_tick(&mut self, ending: impl Fn() -> Lifetime) {
+        if !self.queues.is_empty() {
+            let ending = ending();
+            self.queues.iter_mut().for_each(|queue| queue.end_tick(&ending, self.ticks));
+        }
+        self.ticks += 1;
+    }
+}
+
+impl World {
+    /// Emits an event from outside a tick. It lives through the next tick.
+    pub fn emit<E: Event>(&mut self, event: E) {
+        self.events.live_mut::<E>().push(event);
+    }
+
+    /// The events that were emitted during the last tick or `run_once`, in order.
+    ///
+    /// Built-in events are recorded only while a started loop reads them.
+    pub fn events<E: ReadableEvent>(&self) -> &[E] {
+        let EventInfo { kind, wrap, .. } = E::__info();
+        let logs = match kind {
+            EventKind::Joined(group) | EventKind::Left(group) => {
+                let tracker = self.tracker.lock();
+                let logs = tracker.logs.iter().filter(|log| match log.group {
+                    Some(_) => log.group == tracker.find_group(group.id),
+                    None => *log.key.group_name == group.name(),
+                });
+                logs.map(|log| log.key.clone()).collect()
+            }
+            _ => Vec::new(),
+        };
+        let queues =
+            self.events.queues.iter().filter(|queue| kind.is_carried_by(&queue.channel, &logs) && queue.has_recent());
+        queues.min_by_key(|queue| queue.channel.audience()).map_or(&[], |queue| wrap(queue.recent()).of())
+    }
+}

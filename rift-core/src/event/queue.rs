@@ -1,0 +1,270 @@
+//! The live events of one channel.
+//!
+//! Events are numbered as they are emitted. A reader keeps the number of the first that it has not seen.
+
+use std::sync::Arc;
+
+use super::Channel;
+use crate::schedule::{Audience, Listing};
+use crate::storage::{Slice, Values};
+
+/// Render sees the events of this many ticks at most.
+const TICKS_KEPT_FOR_RENDER: u64 = 10;
+
+/// When a batch of events ends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lifetime {
+    /// With the next tick of any loop.
+    AnyTick,
+    /// With the next tick of this loop.
+    TickOf(Arc<str>),
+    /// With the next tick of any loop, or else after this many more `run_once` of one system, which bounds the memory
+    /// of a program that never ticks.
+    Runs(Arc<str>, u8),
+}
+
+impl Lifetime {
+    pub fn of_run_once(system: Arc<str>) -> Self {
+        Self::Runs(system, 16)
+    }
+
+    /// Returns whether it is over.
+    fn age(&mut self, ending: &Self) -> bool {
+        match (&mut *self, ending) {
+            (Self::TickOf(own), Self::TickOf(ended)) => own == ended,
+            (_, Self::TickOf(_)) => true,
+            (Self::AnyTick, _) => {
+                *self = ending.clone();
+                false
+            }
+            (Self::Runs(own, runs), Self::Runs(ended, _)) if own == ended => {
+                *runs = runs.saturating_sub(1);
+                *runs == 0
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Consecutive events with one lifetime.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// The number of the first.
+    pub first: u64,
+    pub len: usize,
+    pub lifetime: Lifetime,
+    /// Whether they were emitted during the last tick.
+    pub recent: bool,
+    /// The world's count of ticks when they were emitted.
+    pub born: u64,
+}
+
+impl Batch {
+    fn end(&self) -> u64 {
+        self.first + self.len as u64
+    }
+}
+
+/// How many events of `batches` come before number `next`.
+fn count_before(batches: &[Batch], next: u64) -> usize {
+    batches.iter().map(|batch| (next.clamp(batch.first, batch.end()) - batch.first) as usize).sum()
+}
+
+/// A reader of `Joined` or `Left` must begin with every member. If it missed their joins, it is told them anew.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FirstRun {
+    Ahead,
+    AheadAndMissedSome,
+    Done,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reader {
+    pub listing: Arc<Listing>,
+    pub next: u64,
+    pub first_run: FirstRun,
+}
+
+impl Reader {
+    fn miss_up_to(&mut self, end: u64) {
+        if self.next < end && self.first_run == FirstRun::Ahead {
+            self.first_run = FirstRun::AheadAndMissedSome;
+        }
+    }
+
+    fn is_render(&self) -> bool {
+        self.listing.audience == Audience::Render
+    }
+}
+
+pub struct EventQueue {
+    pub channel: Channel,
+    /// The events of `batches`, and then those that have no lifetime yet.
+    pub live: Values,
+    pub batches: Vec<Batch>,
+    pub readers: Vec<Reader>,
+    /// How many events `batches` hold.
+    sealed: usize,
+    /// The number of the first event after them.
+    unsealed_first: u64,
+    /// Events that have ended but that render has yet to see.
+    kept: Values,
+    kept_batches: Vec<Batch>,
+    /// How many live events sit behind the kept ones while a render system needs them in one slice.
+    lent: usize,
+}
+
+impl EventQueue {
+    pub fn new(channel: Channel) -> Self {
+        let live = Values::new(channel.info());
+        Self::from_parts(channel, live, Vec::new(), Vec::new())
+    }
+
+    /// The batches cover the first events of `live`, and number them from 0 without gaps.
+    pub fn from_parts(channel: Channel, live: Values, batches: Vec<Batch>, readers: Vec<Reader>) -> Self {
+        let (sealed, kept) = (batches.iter().map(|batch| batch.len).sum(), Values::new(live.info()));
+        let unsealed_first = sealed as u64;
+        Self { channel, live, batches, readers, sealed, unsealed_first, kept, kept_batches: Vec::new(), lent: 0 }
+    }
+
+    /// The batches and the tick's readers as `from_parts` takes them. Equal queues give equal parts.
+    pub fn lasting_parts(&self) -> (Vec<Batch>, Vec<Reader>) {
+        let len = self.live.len() - self.sealed;
+        let unsealed = Batch { first: 0, len, lifetime: Lifetime::AnyTick, recent: false, born: 0 };
+        let mut batches: Vec<Batch> = Vec::new();
+        for batch in self.batches.iter().chain([&unsealed]).filter(|batch| batch.len > 0) {
+            match batches.last_mut() {
+                Some(last) if (&last.lifetime, last.recent) == (&batch.lifetime, batch.recent) => last.len += batch.len,
+                last => {
+                    let first = last.map_or(0, |last| last.end());
+                    batches.push(Batch { first, ..batch.clone() });
+                }
+            }
+        }
+        let readers = self.readers.iter().filter(|reader| !reader.is_render());
+        let readers = readers.map(|reader| Reader { next: self.live_before(reader.next) as u64, ..reader.clone() });
+        // A reader of the user's events that has seen none is just like one that is new.
+        let mut readers: Vec<_> =
+            readers.filter(|reader| reader.next > 0 || !matches!(self.channel, Channel::User(_))).collect();
+        readers.sort_by(|a, b| a.listing.cmp(&b.listing));
+        (batches, readers)
+    }
+
+    /// The number that the next event will get.
+    pub fn end(&self) -> u64 {
+        self.unsealed_first + (self.live.len() + self.lent - self.sealed) as u64
+    }
+
+    fn live_before(&self, next: u64) -> usize {
+        count_before(&self.batches, next) + next.saturating_sub(self.unsealed_first) as usize
+    }
+
+    #[inline]
+    pub(super) fn seal(&mut self, lifetime: impl Fn() -> Lifetime, recent: bool, now: u64) {
+        let len = self.live.len() - self.sealed;
+        if len > 0 {
+            self.batches.push(Batch { first: self.unsealed_first, len, lifetime: lifetime(), recent, born: now });
+            self.sealed += len;
+            self.unsealed_first += len as u64;
+        }
+    }
+
+    pub(super) fn end_tick(&mut self, ending: &Lifetime, now: u64) {
+        let (mut place, mut row) = (0, 0);
+        while let Some(batch) = self.batches.get_mut(place) {
+            batch.recent = false;
+            if batch.lifetime.age(ending) {
+                let batch = self.batches.remove(place);
+                self.expire(batch, row);
+            } else {
+                (place, row) = (place + 1, row + batch.len);
+            }
+        }
+        self.seal(|| ending.clone(), true, now);
+        self.drop_kept((now + 1).saturating_sub(TICKS_KEPT_FOR_RENDER));
+    }
+
+    fn expire(&mut self, batch: Batch, row: usize) {
+        self.sealed -= batch.len;
+        self.readers.iter_mut().filter(|reader| !reader.is_render()).for_each(|reader| reader.miss_up_to(batch.end()));
+        if !self.readers.iter().any(|reader| reader.is_render() && reader.next < batch.end()) {
+            return self.live.remove(row..row + batch.len);
+        }
+        // Kept events stay in the order of their numbers, though one loop's may end before another's older ones.
+        let mut later = Values::new(self.kept.info());
+        self.kept.move_to(count_before(&self.kept_batches, batch.first)..self.kept.len(), &mut later);
+        self.live.move_to(row..row + batch.len, &mut self.kept);
+        later.move_to(0..later.len(), &mut self.kept);
+        self.kept_batches.insert(self.kept_batches.partition_point(|kept| kept.first < batch.first), batch);
+    }
+
+    /// Drops the kept events that render has seen, or that were born before `oldest`.
+    fn drop_kept(&mut self, oldest: u64) {
+        let is_wanted = |batch: &Batch| {
+            batch.born >= oldest && self.readers.iter().any(|reader| reader.is_render() && reader.next < batch.end())
+        };
+        let count = self.kept_batches.iter().position(is_wanted).unwrap_or(self.kept_batches.len());
+        let mut len = 0;
+        for batch in self.kept_batches.drain(..count) {
+            self.readers
+                .iter_mut()
+                .filter(|reader| reader.is_render())
+                .for_each(|reader| reader.miss_up_to(batch.end()));
+            len += batch.len;
+        }
+        if len > 0 {
+            self.kept.remove(0..len);
+        }
+    }
+
+    /// Where the kept events that a reader has yet to see begin, if there are any.
+    fn first_unseen_kept(&self, reader: &Reader) -> Option<usize> {
+        let seen = count_before(&self.kept_batches, reader.next);
+        (reader.is_render() && seen < self.kept.len() - self.lent).then_some(seen)
+    }
+
+    /// Puts what a reader has yet to see into one slice, until `tidy`.
+    pub(super) fn gather(&mut self, reader: usize) {
+        let reader = &self.readers[reader];
+        if self.lent == 0 && self.first_unseen_kept(reader).is_some() {
+            let unseen = self.live_before(reader.next)..self.live.len();
+            self.lent = unseen.len();
+            self.live.move_to(unseen, &mut self.kept);
+        }
+    }
+
+    pub(super) fn unseen(&self, reader: usize) -> Slice<'_> {
+        let reader = &self.readers[reader];
+        match self.first_unseen_kept(reader) {
+            Some(first) => self.kept.slice(first..self.kept.len()),
+            None => self.live.slice(self.live_before(reader.next)..self.live.len()),
+        }
+    }
+
+    pub(super) fn tidy(&mut self) {
+        if self.lent > 0 {
+            self.kept.move_to(self.kept.len() - std::mem::take(&mut self.lent)..self.kept.len(), &mut self.live);
+        }
+    }
+
+    /// The reader has seen everything so far, or has missed it if it did not run.
+    pub(super) fn advance(&mut self, reader: usize, ran: bool) {
+        let end = self.end();
+        let reader = &mut self.readers[reader];
+        reader.miss_up_to(end);
+        reader.next = end;
+        if ran {
+            reader.first_run = FirstRun::Done;
+        }
+    }
+
+    pub(super) fn has_recent(&self) -> bool {
+        self.batches.iter().any(|batch| batch.recent)
+    }
+
+    /// The events of the last tick.
+    pub(super) fn recent(&self) -> Slice<'_> {
+        let start: usize = self.batches.iter().take_while(|batch| !batch.recent).map(|batch| batch.len).sum();
+        self.live.slice(start..start + self.batches.iter().find(|batch| batch.recent).map_or(0, |batch| batch.len))
+    }
+}

@@ -1,0 +1,61 @@
+use std::fmt;
+
+use super::facts::{Fact, Part, Subject, parse};
+use crate::{Entity, Result, World};
+
+/// The first thing in which two worlds differ. See [`World::diff`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// What differs, in words: ``component `health` of Entity(3v1)``.
+    pub subject: String,
+    /// The entity, if the difference is in one.
+    pub entity: Option<Entity>,
+    /// The value in the world that `diff` was called on, or `None` if it has none.
+    pub left: Option<String>,
+    /// The value in the other world, or `None` if it has none.
+    pub right: Option<String>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [left, right] = [&self.left, &self.right].map(|value| value.as_deref().unwrap_or("absent"));
+        write!(f, "{} differs: {left} here, {right} in the other world", self.subject)
+    }
+}
+
+impl Difference {
+    fn new(subject: &Subject, left: Option<&Fact>, right: Option<&Fact>) -> Self {
+        let entity = if let Subject::Entity(entity, _) = subject { Some(*entity) } else { None };
+        let subject = match subject {
+            Subject::Entity(entity, Part::Id) => format!("the id of {entity:?}"),
+            Subject::Entity(entity, Part::Component(name)) => format!("component `{name}` of {entity:?}"),
+            Subject::Resource(name) => format!("resource `{name}`"),
+            Subject::Clock(name) => format!("the clock of `{name}`"),
+            Subject::Events(name) => format!("the queue of {name} events"),
+            Subject::Seen(what) => format!("what has been seen of {what}"),
+            Subject::World(what) => format!("the world's `{what}`"),
+        };
+        let [left, right] = [left, right].map(|fact| fact.map(|(_, bytes)| parse(bytes).to_string()));
+        Self { subject, entity, left, right }
+    }
+}
+
+impl World {
+    /// The first difference between two worlds, or `None` if their checksums agree.
+    ///
+    /// Entities come first, in entity order, then resources, clocks, events and what systems have seen.
+    ///
+    /// # Errors
+    ///
+    /// As for [`checksum`](Self::checksum).
+    pub fn diff(&self, other: &World) -> Result<Option<Difference>> {
+        let left = self.with_sorted_contents(|contents| contents.facts())?;
+        let right = other.with_sorted_contents(|contents| contents.facts())?;
+        let same = left.iter().zip(&right).take_while(|(left, right)| left == right).count();
+        let (left, right) = (left.get(same), right.get(same));
+        let Some(subject) = left.into_iter().chain(right).map(|(subject, _)| subject).min() else { return Ok(None) };
+        let [left, right] = [left, right].map(|fact| fact.filter(|fact| fact.0 == *subject));
+        Ok(Some(Difference::new(subject, left, right)))
+    }
+}

@@ -1,0 +1,154 @@
+//! A world as a sorted list of small facts, for people to read.
+
+use rmpv::Value;
+
+use super::codec::Codec;
+use super::encode::{Sorted, Unseen};
+use crate::bitset::BitSet;
+use crate::description::TypeInfo;
+use crate::event::Channel;
+use crate::schedule::Listing;
+use crate::storage::Slice;
+use crate::{Entity, Result};
+
+/// What a fact is about. The order is that in which differences are looked for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Entity(Entity, Part),
+    Resource(String),
+    Clock(String),
+    Events(String),
+    /// What a system or a loop has seen.
+    Seen(String),
+    World(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Part {
+    Id,
+    Component(String),
+}
+
+/// A subject and its value in MessagePack, which tells apart what `==` on floats would not.
+pub(super) type Fact = (Subject, Vec<u8>);
+
+pub(super) fn parse(mut bytes: &[u8]) -> Value {
+    rmpv::decode::read_value(&mut bytes).unwrap_or_else(|error| format!("(unreadable: {error})").into())
+}
+
+fn bytes_of(value: &Value) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    rmpv::encode::write_value(&mut bytes, value).expect("a `Vec` takes every write");
+    bytes
+}
+
+fn encoded(codec: &Codec, info: &TypeInfo, values: Slice<'_>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    codec.encode(info, values, &mut bytes)?;
+    Ok(bytes)
+}
+
+fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    Value::Map(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+}
+
+fn handles(entities: impl IntoIterator<Item = Entity>) -> Value {
+    entities.into_iter().map(|entity| Value::from(entity.to_string())).collect()
+}
+
+fn name_of(listing: &Listing) -> String {
+    let repeat = if listing.number == 0 { String::new() } else { format!(" (listing {})", listing.number + 1) };
+    format!("`{}`{repeat} in `{}`", listing.system, listing.loop_name)
+}
+
+impl Sorted<'_> {
+    pub fn facts(&self) -> Result<Vec<Fact>> {
+        let entities = self.contents.entities;
+        let mut facts = Vec::new();
+        for slot in entities.alive().iter() {
+            facts.push((
+                Subject::Entity(entities.at(slot), Part::Id),
+                bytes_of(&entities.ids()[slot as usize].get().into()),
+            ));
+        }
+        for &(codec, pool) in &self.pools {
+            let name = pool.label().map_or_else(|| codec.name.clone(), |label| format!("{}:{label}", codec.name));
+            for (slot, value) in pool.members().iter().filter_map(|slot| Some((slot, pool.value(slot)?))) {
+                facts.push((
+                    Subject::Entity(entities.at(slot), Part::Component(name.clone())),
+                    encoded(codec, pool.info(), value)?,
+                ));
+            }
+        }
+        for &(codec, resource) in &self.resources {
+            facts.push((Subject::Resource(codec.name.clone()), encoded(codec, resource.info(), resource.all())?));
+        }
+        facts.extend(self.bookkeeping()?.into_iter().map(|(subject, value)| (subject, bytes_of(&value))));
+        facts.sort_unstable();
+        Ok(facts)
+    }
+
+    fn bookkeeping(&self) -> Result<Vec<(Subject, Value)>> {
+        let (contents, entities) = (self.contents, self.contents.entities);
+        let of_slots = |slots: &BitSet| handles(slots.iter().map(|slot| entities.at(slot)));
+        let dead = (0..entities.ids().len() as u32).filter(|&slot| !entities.alive().contains(slot));
+        let mut facts = vec![
+            (Subject::World("seed"), contents.seed.into()),
+            (Subject::World("stopped"), contents.stopped.into()),
+            (Subject::World("last_id"), entities.last_id().into()),
+            (Subject::World("last_loop"), contents.last_loop.map_or(Value::Nil, |name| (**name).into())),
+            (Subject::World("last_handles_of_free_slots"), handles(dead.map(|slot| entities.at(slot)))),
+        ];
+        for progress in &contents.loops {
+            let clock = record([
+                ("tick", progress.clock.ticks.into()),
+                ("elapsed", format!("{:?}", progress.clock.elapsed).into()),
+                ("tick_length", format!("{:?}", progress.clock.step).into()),
+                ("startup_resumes_at", progress.startup_from.map_or(Value::Nil, Value::from)),
+            ]);
+            facts.push((Subject::Clock(progress.name.to_string()), clock));
+        }
+        for Unseen { info, codec, watcher, changed } in &self.watchers {
+            let mut was = Vec::new();
+            for (slot, old) in changed.iter().filter_map(|slot| Some((slot, watcher.copies.as_ref()?.value(slot)?))) {
+                was.push((entities.at(slot).to_string().into(), parse(&encoded(codec, info, old)?)));
+            }
+            let was = if watcher.copies.is_some() { Value::Map(was) } else { Value::Nil };
+            let unseen = record([("added", of_slots(&watcher.arrived)), ("changed_from", was)]);
+            facts.push((Subject::Seen(format!("{} by {}", codec.name, name_of(&watcher.listing))), unseen));
+        }
+        for log in &contents.logs {
+            let subject = format!("the members of `{}` by `{}`", log.key.group_name, log.key.loop_name);
+            facts.push((Subject::Seen(subject), handles(log.sorted_members())));
+        }
+        for &((_, first, second), queue) in &self.queues {
+            let name = match queue.channel {
+                Channel::User(_) => first.to_owned(),
+                Channel::Spawned(_) => "Spawned".to_owned(),
+                Channel::Despawned(_) => "Despawned".to_owned(),
+                Channel::Removed(..) => format!("Removed<{first}>"),
+                Channel::Joined(_) => format!("Joined<{second}> in `{first}`"),
+                Channel::Left(_) => format!("Left<{second}> in `{first}`"),
+            };
+            let (info, (batches, readers)) = (queue.live.info(), queue.lasting_parts());
+            let live = (0..queue.live.len())
+                .map(|row| Ok(parse(&encoded(info.codec()?, info, queue.live.slice(row..row + 1))?)));
+            let lifetimes = batches.iter().map(|batch| {
+                record([
+                    ("count", batch.len.into()),
+                    ("ends", format!("{:?}", batch.lifetime).into()),
+                    ("of_last_tick", batch.recent.into()),
+                ])
+            });
+            let events =
+                record([("live", Value::Array(live.collect::<Result<_>>()?)), ("lifetimes", lifetimes.collect())]);
+            facts.push((Subject::Events(name.clone()), events));
+            for reader in readers {
+                let seen =
+                    record([("count", reader.next.into()), ("first_run", format!("{:?}", reader.first_run).into())]);
+                facts.push((Subject::Seen(format!("{name} events by {}", name_of(&reader.listing))), seen));
+            }
+        }
+        Ok(facts)
+    }
+}

@@ -1,0 +1,56 @@
+use rmpv::Value as Packed;
+use serde_json::{Map, Value, json};
+
+use super::facts::{Part, Subject, parse};
+use crate::{Result, World};
+
+impl World {
+    /// Everything that a save would hold, as indented JSON for reading. It cannot be loaded, and its shape may change.
+    ///
+    /// # Errors
+    ///
+    /// As for [`checksum`](Self::checksum).
+    pub fn to_json(&self) -> Result<String> {
+        let mut entities: Vec<Value> = Vec::new();
+        let mut root = json!({ "resources": {}, "clocks": {}, "events": {}, "seen": {} });
+        for (subject, bytes) in self.with_sorted_contents(|contents| contents.facts())? {
+            let value = to_json(parse(&bytes));
+            match subject {
+                Subject::Entity(entity, Part::Id) => {
+                    entities.push(json!({ "entity": entity.to_string(), "id": value, "components": {} }));
+                }
+                Subject::Entity(_, Part::Component(name)) => {
+                    entities.last_mut().expect("an entity's id comes first")["components"][name] = value;
+                }
+                Subject::Resource(name) => root["resources"][name] = value,
+                Subject::Clock(name) => root["clocks"][name] = value,
+                Subject::Events(name) => root["events"][name] = value,
+                Subject::Seen(what) => root["seen"][what] = value,
+                Subject::World(what) => root[what] = value,
+            }
+        }
+        root["entities"] = entities.into();
+        Ok(format!("{root:#}"))
+    }
+}
+
+/// What JSON cannot hold, such as NaN or a key that is no string, becomes text.
+fn to_json(value: Packed) -> Value {
+    let number = |text: String| text.parse().map_or(Value::String(text), Value::Number);
+    match value {
+        Packed::Nil => Value::Null,
+        Packed::Boolean(flag) => flag.into(),
+        Packed::Integer(integer) => number(integer.to_string()),
+        Packed::F32(float) => number(format!("{float:?}")),
+        Packed::F64(float) => {
+            serde_json::Number::from_f64(float).map_or_else(|| float.to_string().into(), Value::Number)
+        }
+        Packed::String(text) => String::from_utf8_lossy(text.as_bytes()).into(),
+        Packed::Binary(bytes) | Packed::Ext(_, bytes) => bytes.into(),
+        Packed::Array(items) => items.into_iter().map(to_json).collect(),
+        Packed::Map(entries) => {
+            let key_of = |key: Packed| key.as_str().map_or_else(|| key.to_string(), str::to_owned);
+            entries.into_iter().map(|(key, value)| (key_of(key), to_json(value))).collect::<Map<_, _>>().into()
+        }
+    }
+}

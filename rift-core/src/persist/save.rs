@@ -1,0 +1,142 @@
+//! The envelope of a save, and the calls that read and write one.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::SaveFault;
+use super::decode::decode;
+use super::encode::Sorted;
+use super::install::TransientComponents;
+use super::types::KnownTypes;
+use super::wire::Writer;
+use crate::{Result, World};
+
+const MAGIC: &[u8; 8] = b"RIFTSAVE";
+const FORMAT_VERSION: u32 = 1;
+const HEADER_LEN: usize = 20;
+const MAX_BODY_LEN: u64 = 4 << 30;
+const TOO_LARGE: SaveFault = SaveFault::TooLarge { limit: "4 GiB" };
+
+impl World {
+    pub(super) fn with_sorted_contents<R>(&self, read: impl FnOnce(&Sorted<'_>) -> Result<R>) -> Result<R> {
+        let tracker = self.tracker.lock();
+        read(&Sorted::of(&self.contents(&tracker), &KnownTypes::of(self))?)
+    }
+
+    /// A save without its checksum.
+    fn unsealed_save(&self) -> Result<Vec<u8>> {
+        let mut out = Writer(MAGIC.to_vec());
+        out.u32(FORMAT_VERSION);
+        out.block(|out| self.with_sorted_contents(|contents| contents.write(out)))?;
+        Ok(out.0)
+    }
+
+    /// A hash of everything that a save would hold. Equal worlds give the same one on every machine.
+    ///
+    /// # Errors
+    ///
+    /// If a value is neither `serializable` nor `transient`, or two types share its saved name.
+    pub fn checksum(&self) -> Result<u64> {
+        Ok(xxh3_64(&self.unsealed_save()?))
+    }
+
+    /// Writes everything that affects the future. Equal worlds give equal bytes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`checksum`](Self::checksum), or inside a tick, in which cases nothing is written; or if `writer` fails.
+    pub fn save(&self, mut writer: impl Write) -> Result<()> {
+        self.check_between_ticks("save")?;
+        let bytes = self.unsealed_save()?;
+        if (bytes.len() - HEADER_LEN) as u64 > MAX_BODY_LEN {
+            return Err(TOO_LARGE.into());
+        }
+        writer.write_all(&bytes)?;
+        writer.write_all(&xxh3_64(&bytes).to_le_bytes())?;
+        Ok(writer.flush()?)
+    }
+
+    /// Saves to a file atomically: after a crash or a full disk, the path holds the old save or the new one, whole.
+    ///
+    /// # Errors
+    ///
+    /// As for [`save`](Self::save).
+    pub fn save_to_path(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), |file| self.save(file)).map_err(|error| naming(path.as_ref(), error))
+    }
+
+    /// Makes this world go on as the saved one would have. It reads `reader` to its end. No hook fires.
+    ///
+    /// Transient resources stay, and transient components are dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the save is bad or cannot be read, or inside a tick. The world is unchanged then.
+    pub fn load(&mut self, mut reader: impl Read) -> Result<()> {
+        self.check_between_ticks("load")?;
+        let bytes = read_checked(&mut reader)?;
+        let contents = decode(&bytes[HEADER_LEN..], &KnownTypes::of(self))?;
+        drop(bytes);
+        self.install(contents, TransientComponents::Drop);
+        Ok(())
+    }
+
+    /// Loads a file.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn load_from_path(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let file = File::open(path.as_ref()).map_err(crate::Error::Io);
+        file.and_then(|file| self.load(file)).map_err(|error| naming(path.as_ref(), error))
+    }
+}
+
+fn naming(path: &Path, error: crate::Error) -> crate::Error {
+    match error {
+        crate::Error::Io(error) => std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
+        other => other,
+    }
+}
+
+/// The header and the body, once the checksum has been found to match.
+fn read_checked(reader: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(HEADER_LEN as u64).read_to_end(&mut bytes)?;
+    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+        return Err(SaveFault::NotASave.into());
+    }
+    let mut header = super::wire::Reader(bytes.get(MAGIC.len()..HEADER_LEN).ok_or(SaveFault::Truncated)?);
+    let body_len = match (header.u32()?, header.u64()?) {
+        (0, _) => return Err(SaveFault::Corrupt.into()),
+        (FORMAT_VERSION, len @ ..=MAX_BODY_LEN) => len,
+        (FORMAT_VERSION, _) => return Err(TOO_LARGE.into()),
+        (version, _) => return Err(SaveFault::NewerFormat { version }.into()),
+    };
+    // One byte more than is due, to notice any that follow.
+    if (reader.take(body_len + 9).read_to_end(&mut bytes)? as u64) < body_len + 8 {
+        return Err(SaveFault::Truncated.into());
+    }
+    let checksum = bytes.split_off(HEADER_LEN + body_len as usize);
+    if checksum == xxh3_64(&bytes).to_le_bytes() { Ok(bytes) } else { Err(SaveFault::Corrupt.into()) }
+}
+
+/// Fills a new file beside `path`, and renames it over `path` once it is on the disk.
+fn write_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    // A link keeps pointing at the save.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().prefix(".rift").make_in(folder, |path| File::create_new(path))?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    fill(file.as_file_mut())?;
+    file.as_file().sync_all()?;
+    file.persist(&path).map_err(|error| error.error)?;
+    #[cfg(unix)]
+    File::open(folder)?.sync_all()?;
+    Ok(())
+}

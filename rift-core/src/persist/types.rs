@@ -1,0 +1,77 @@
+//! Finding a type by its saved name.
+
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
+use super::SaveFault;
+use crate::description::{Role, TypeInfo};
+use crate::event::Channel;
+use crate::{Error, Result, World};
+
+/// A type that is marked `serializable`. Its derive implements this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not serializable, so no save can hold it",
+    label = "mark it, as in `#[component(serializable)]`"
+)]
+pub trait Serializable {
+    #[doc(hidden)]
+    fn __roles() -> Vec<&'static TypeInfo>;
+}
+
+/// A serializable type that is not generic. Its derive submits this at link time.
+pub struct LinkedType(pub fn() -> &'static TypeInfo);
+
+inventory::collect!(LinkedType);
+
+type Table = HashMap<(Role, &'static str), Vec<&'static TypeInfo>>;
+
+fn table(types: impl Iterator<Item = &'static TypeInfo>) -> Table {
+    let mut table = Table::new();
+    for (info, codec) in types.filter_map(|info| Some((info, info.codec.as_ref()?))) {
+        let same_name = table.entry((info.role, &codec.name)).or_default();
+        if !same_name.contains(&info) {
+            same_name.push(info);
+        }
+    }
+    table
+}
+
+/// The serializable types of the program, and those that one world has met.
+pub(super) struct KnownTypes(Table);
+
+impl KnownTypes {
+    pub fn of(world: &World) -> Self {
+        let components = world.storage.pools().map(|(_, pool)| pool.info());
+        let resources = world.resources.cells().iter().map(|cell| cell.info());
+        let events = world.events.queues().iter().filter_map(|queue| match queue.channel {
+            Channel::User(info) | Channel::Removed(info, _) => Some(info),
+            _ => None,
+        });
+        Self(table(components.chain(resources).chain(events).chain(world.registered.iter().copied())))
+    }
+
+    pub fn find(&self, role: Role, name: &str) -> Result<&'static TypeInfo> {
+        static LINKED: LazyLock<Table> =
+            LazyLock::new(|| table(inventory::iter::<LinkedType>().map(|linked| linked.0())));
+
+        let tables: [&HashMap<(Role, &str), _>; 2] = [&self.0, &LINKED];
+        let mut found = tables.into_iter().filter_map(|table| table.get(&(role, name))).flatten().copied();
+        let first: &'static TypeInfo = found.next().ok_or_else(|| SaveFault::UnknownType { name: name.to_owned() })?;
+        let Some(second) = found.find(|&other| other != first) else { return Ok(first) };
+        let mut types = [first.full_name, second.full_name];
+        types.sort_unstable();
+        Err(Error::DuplicateSavedName { name: name.to_owned(), types })
+    }
+}
+
+impl World {
+    /// Lets `load` find a generic type, such as `Slot<Sword>`. Other serializable types are found without it.
+    pub fn register<T: Serializable>(&mut self) {
+        for info in T::__roles() {
+            if !self.registered.contains(&info) {
+                self.registered.push(info);
+            }
+        }
+    }
+}

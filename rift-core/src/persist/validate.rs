@@ -1,0 +1,55 @@
+//! What a save's built-in components must satisfy, as the world itself keeps them.
+
+use std::any::TypeId;
+
+use hashbrown::HashSet;
+
+use super::SaveFault;
+use crate::bitset::{BitSet, EMPTY};
+use crate::storage::{Entities, Pool};
+use crate::{Children, Name, Parent};
+
+fn pool_of<T: 'static>(pools: &[Pool]) -> Option<&Pool> {
+    pools.iter().find(|pool| pool.info().id() == TypeId::of::<T>() && pool.label().is_none())
+}
+
+fn values<T: 'static>(pools: &[Pool]) -> impl Iterator<Item = (u32, &T)> {
+    let pool = pool_of::<T>(pools).into_iter();
+    pool.flat_map(|pool| pool.members().iter().filter_map(|slot| Some((slot, pool.get(slot)?))))
+}
+
+pub(super) fn check_builtins(entities: &Entities, pools: &[Pool]) -> Result<(), SaveFault> {
+    let mut names = HashSet::new();
+    if let Some((_, name)) = values::<Name>(pools).find(|(_, name)| !names.insert(name.as_str())) {
+        return Err(SaveFault::inconsistent(format!("two entities are named {:?}", name.as_str())));
+    }
+
+    // Walking down from the roots must reach each entity that has a parent once, from that parent.
+    let (parents, lists) = (pool_of::<Parent>(pools), pool_of::<Children>(pools));
+    let with_parent = parents.map_or(&EMPTY, Pool::members);
+    let mut waiting: Vec<u32> =
+        values::<Children>(pools).map(|(slot, _)| slot).filter(|&slot| !with_parent.contains(slot)).collect();
+    let mut reached = BitSet::new();
+    while let Some(slot) = waiting.pop() {
+        let Some(children) = lists.and_then(|lists| lists.get::<Children>(slot)) else { continue };
+        let parent = entities.at(slot);
+        let belongs = |child: &&crate::Entity| {
+            entities.contains(**child)
+                && parents.and_then(|parents| parents.get(child.slot)) == Some(&Parent(parent))
+                && reached.insert(child.slot)
+        };
+        if children.is_empty() || children.iter().filter(belongs).count() != children.len() {
+            return Err(SaveFault::inconsistent(format!(
+                "the children of {parent:?} do not each have it as their parent"
+            )));
+        }
+        waiting.extend(children.iter().map(|child| child.slot));
+    }
+    match with_parent.iter().find(|&slot| !reached.contains(slot)) {
+        Some(slot) => {
+            let entity = entities.at(slot);
+            Err(SaveFault::inconsistent(format!("{entity:?} is in a cycle, or missing from its parent's children")))
+        }
+        None => Ok(()),
+    }
+}

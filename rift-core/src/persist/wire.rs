@@ -1,0 +1,168 @@
+//! The pieces that a save is made of. All numbers are little-endian.
+
+use std::time::Duration;
+
+use super::SaveFault;
+use crate::Result;
+use crate::bitset::BitSet;
+
+/// The most rows in one table of a save: types, loops, watchers, readers and so on.
+pub const MAX_ROWS: usize = 1 << 16;
+const ROW_LIMIT: SaveFault = SaveFault::TooLarge { limit: "65,536 rows in a table of types, loops or systems" };
+
+#[derive(Default)]
+pub struct Writer(pub Vec<u8>);
+
+impl Writer {
+    pub fn u8(&mut self, value: u8) {
+        self.0.push(value);
+    }
+
+    pub fn flag(&mut self, value: bool) {
+        self.u8(value.into());
+    }
+
+    pub fn u32(&mut self, value: u32) {
+        self.0.extend_from_slice(&value.to_le_bytes());
+    }
+
+    pub fn u64(&mut self, value: u64) {
+        self.0.extend_from_slice(&value.to_le_bytes());
+    }
+
+    pub fn duration(&mut self, value: Duration) {
+        self.u64(value.as_secs());
+        self.u32(value.subsec_nanos());
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.u64(text.len() as u64);
+        self.0.extend_from_slice(text.as_bytes());
+    }
+
+    pub fn optional_text(&mut self, text: Option<&str>) {
+        self.flag(text.is_some());
+        text.into_iter().for_each(|text| self.text(text));
+    }
+
+    pub fn slots(&mut self, slots: &BitSet) {
+        self.u32(slots.nonzero_words().count() as u32);
+        for (index, word) in slots.nonzero_words() {
+            self.u32(index as u32);
+            self.u64(word);
+        }
+    }
+
+    /// What `fill` writes, after its length.
+    pub fn block(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.u64(0);
+        let start = self.0.len();
+        fill(self)?;
+        let len = (self.0.len() - start) as u64;
+        self.0[start - 8..start].copy_from_slice(&len.to_le_bytes());
+        Ok(())
+    }
+
+    pub fn table<T>(&mut self, rows: &[T], mut write: impl FnMut(&mut Self, &T) -> Result<()>) -> Result<()> {
+        if rows.len() > MAX_ROWS {
+            return Err(ROW_LIMIT.into());
+        }
+        self.u32(rows.len() as u32);
+        rows.iter().try_for_each(|row| write(self, row))
+    }
+}
+
+/// Allocates nothing for a count before the bytes to back it have been seen.
+pub struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub fn bytes(&mut self, len: u64) -> Result<&'a [u8]> {
+        let split = usize::try_from(len).ok().and_then(|len| self.0.split_at_checked(len));
+        let (bytes, rest) = split.ok_or_else(|| SaveFault::inconsistent("a count reaches past its end"))?;
+        self.0 = rest;
+        Ok(bytes)
+    }
+
+    pub fn arrays<const N: usize>(&mut self, count: u64) -> Result<&'a [[u8; N]]> {
+        Ok(self.bytes(count.saturating_mul(N as u64))?.as_chunks().0)
+    }
+
+    pub fn u8(&mut self) -> Result<u8> {
+        Ok(self.bytes(1)?[0])
+    }
+
+    pub fn flag(&mut self) -> Result<bool> {
+        match self.u8()? {
+            flag @ (0 | 1) => Ok(flag == 1),
+            _ => Err(SaveFault::inconsistent("a flag is neither 0 nor 1").into()),
+        }
+    }
+
+    pub fn u32(&mut self) -> Result<u32> {
+        Ok(u32::from_le_bytes(self.arrays(1)?[0]))
+    }
+
+    pub fn u64(&mut self) -> Result<u64> {
+        Ok(u64::from_le_bytes(self.arrays(1)?[0]))
+    }
+
+    pub fn duration(&mut self) -> Result<Duration> {
+        match (self.u64()?, self.u32()?) {
+            (seconds, nanoseconds @ ..1_000_000_000) => Ok(Duration::new(seconds, nanoseconds)),
+            _ => Err(SaveFault::inconsistent("a duration has more than a second of nanoseconds").into()),
+        }
+    }
+
+    pub fn block(&mut self) -> Result<&'a [u8]> {
+        let len = self.u64()?;
+        self.bytes(len)
+    }
+
+    pub fn text(&mut self) -> Result<&'a str> {
+        str::from_utf8(self.block()?).map_err(|_| SaveFault::inconsistent("a name is not UTF-8").into())
+    }
+
+    pub fn optional_text(&mut self) -> Result<Option<&'a str>> {
+        self.flag()?.then(|| self.text()).transpose()
+    }
+
+    /// A set of slots, of which `allowed` gives the words that may be used.
+    pub fn slots(&mut self, what: &str, allowed: impl Fn(usize) -> u64) -> Result<BitSet> {
+        let (mut slots, mut next) = (BitSet::new(), 0);
+        for _ in 0..self.u32()? {
+            let (index, word) = (self.u32()? as usize, self.u64()?);
+            if index < next || word == 0 {
+                return Err(SaveFault::inconsistent(format!("{what} names an entity twice or out of order")).into());
+            } else if word & !allowed(index) != 0 {
+                let slot = index as u64 * 64 + u64::from((word & !allowed(index)).trailing_zeros());
+                return Err(
+                    SaveFault::inconsistent(format!("{what} names slot {slot}, which holds no such entity")).into()
+                );
+            }
+            slots.insert_word(index, word);
+            next = index + 1;
+        }
+        Ok(slots)
+    }
+
+    /// Rows that ascend by the key that `read` gives with each.
+    pub fn table<K: Ord + std::fmt::Debug, T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<(K, T)>,
+    ) -> Result<Vec<T>> {
+        let count = self.u32()? as usize;
+        if count > MAX_ROWS {
+            return Err(ROW_LIMIT.into());
+        }
+        let (mut rows, mut last) = (Vec::new(), None);
+        for _ in 0..count {
+            let (key, row) = read(self)?;
+            if last.is_some_and(|last| last >= key) {
+                return Err(SaveFault::inconsistent(format!("{key:?} is listed twice or out of order")).into());
+            }
+            last = Some(key);
+            rows.push(row);
+        }
+        Ok(rows)
+    }
+}

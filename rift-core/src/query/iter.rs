@@ -1,0 +1,233 @@
+//! `World::query` and `World::query_mut`.
+
+use std::marker::PhantomData;
+
+use smallvec::SmallVec;
+
+use super::matches::Matches;
+use super::terms::{Column, Need, Query, ReadQuery, Source};
+use super::walk::{Route, walk};
+use crate::bitset::EMPTY;
+use crate::storage::{Entities, Pool, PoolId, PoolList, Storage};
+use crate::track::Tracker;
+use crate::type_name::without_paths;
+use crate::{Readable, World};
+
+impl World {
+    /// Iterates the entities that have the components of `Q`, in entity order.
+    pub fn query<Q: ReadQuery>(&self) -> QueryIter<'_, Q> {
+        assert!(!Q::WRITES);
+        QueryIter::new(&self.storage, None)
+    }
+
+    /// Like [`query`](Self::query), with `&mut T` allowed.
+    ///
+    /// # Panics
+    ///
+    /// If `Q` writes a component and also names it a second time.
+    #[track_caller]
+    pub fn query_mut<Q: Query>(&mut self) -> QueryIter<'_, Q> {
+        let tracker = self.tracker.get_mut();
+        tracker.meet_new_pools(&self.storage);
+        QueryIter::new(&self.storage, Some(tracker))
+    }
+}
+
+/// The iterator of [`World::query`] and [`World::query_mut`].
+#[must_use = "a query does nothing until it is iterated"]
+pub struct QueryIter<'w, Q: Query> {
+    fetch: Q::Fetch,
+    cursor: Cursor<'w>,
+    items: PhantomData<fn() -> Q>,
+}
+
+// SAFETY: the pointers of `fetch` stand for a borrow of components, which are `Send + Sync`.
+unsafe impl<Q: Query> Send for QueryIter<'_, Q> {}
+
+/// The part of a query that does not depend on its types.
+struct Cursor<'w> {
+    storage: &'w Storage,
+    matches: Matches<'w>,
+    needs: SmallVec<[Need; 4]>,
+    /// The pool of the last required term.
+    last_pool: Option<&'w Pool>,
+    direct: bool,
+    hides_inactive: bool,
+    unordered: bool,
+    /// The written pools that something follows.
+    followed: PoolList,
+    tracker: Option<&'w mut Tracker>,
+    /// The word after the one that `bits` are the rest of.
+    next_index: usize,
+    bits: u64,
+    started: bool,
+}
+
+// SAFETY: pools are found by the type needed, and `QueryIter::new` refuses a written type that is named twice.
+unsafe impl Source for Cursor<'_> {
+    fn column(&mut self, need: Need) -> Column {
+        self.needs.push(need);
+        let id = self.storage.find_type(need.id);
+        let pool = id.map(|id| self.storage.pool(id));
+        self.hides_inactive &= id != Some(PoolId::INACTIVE);
+        if need.required {
+            self.matches.require(pool.map_or(&EMPTY, Pool::members));
+            self.direct &= pool.is_none_or(Pool::is_direct);
+            self.last_pool = pool;
+        }
+        self.followed.extend(id.filter(|&id| need.write && self.storage.pool(id).observers().follow_values()));
+        pool.map_or(Column::empty(), |pool| Column::new(pool, pool.members()))
+    }
+
+    fn entities(&self) -> &Entities {
+        &self.storage.entities
+    }
+}
+
+impl<'w> Cursor<'w> {
+    #[track_caller]
+    fn refuse_aliasing(&self) {
+        for (index, need) in self.needs.iter().enumerate() {
+            if self.needs[..index].iter().any(|earlier| earlier.id == need.id && (earlier.write || need.write)) {
+                panic!("a query writes `{}` and names it a second time; keep the `&mut`", without_paths((need.name)()));
+            }
+        }
+    }
+
+    fn narrow(&mut self, pool: Option<PoolId>, required: bool) {
+        let members = pool.map_or(&EMPTY, |id| self.storage.pool(id).members());
+        self.hides_inactive &= pool != Some(PoolId::INACTIVE);
+        if required {
+            self.matches.require(members);
+        } else {
+            self.matches.exclude(members);
+        }
+        if self.bits != 0 {
+            self.bits &= self.matches.word(self.next_index - 1);
+        }
+    }
+
+    /// Called late, because `with::<Inactive>()` may still follow the query.
+    fn start(&mut self) {
+        if !std::mem::replace(&mut self.started, true) {
+            if self.matches.requires_nothing() {
+                self.matches.require(self.storage.entities.alive());
+            }
+            if self.hides_inactive {
+                self.matches.exclude(self.storage.pool(PoolId::INACTIVE).members());
+            }
+        }
+    }
+
+    fn next_word(&mut self) -> Option<()> {
+        self.start();
+        let (index, bits) = self.matches.next_word(self.next_index)?;
+        (self.next_index, self.bits) = (index + 1, bits);
+        Some(())
+    }
+
+    #[inline]
+    fn next_slot(&mut self) -> Option<u32> {
+        if self.bits == 0 {
+            self.next_word()?;
+        }
+        let slot = (self.next_index as u32 - 1) * 64 + self.bits.trailing_zeros();
+        self.bits &= self.bits - 1;
+        Some(slot)
+    }
+
+    fn note_write(&mut self, slot: u32) {
+        if let Some(tracker) = &mut self.tracker {
+            self.followed.iter().for_each(|&pool| tracker.wrote(self.storage, pool, slot));
+        }
+    }
+
+    /// The owners of the one pool that the query walks, if it may go in their order.
+    fn owners_in_any_order(&self) -> Option<&'w [u32]> {
+        self.last_pool.filter(|_| self.unordered && self.matches.set_count() == 1)?.owners()
+    }
+}
+
+impl<'w, Q: Query> QueryIter<'w, Q> {
+    /// The caller holds `&mut World` if `Q` writes.
+    #[track_caller]
+    fn new(storage: &'w Storage, tracker: Option<&'w mut Tracker>) -> Self {
+        let mut cursor = Cursor {
+            storage,
+            matches: Matches::default(),
+            needs: SmallVec::new(),
+            last_pool: None,
+            direct: true,
+            hides_inactive: true,
+            unordered: false,
+            followed: PoolList::new(),
+            tracker,
+            next_index: 0,
+            bits: 0,
+            started: false,
+        };
+        let fetch = Q::fetch(&mut cursor);
+        if Q::WRITES {
+            cursor.refuse_aliasing();
+        }
+        Self { fetch, cursor, items: PhantomData }
+    }
+
+    /// Keeps only the entities that have `T`.
+    pub fn with<T: Readable>(mut self) -> Self {
+        self.cursor.narrow(self.cursor.storage.find::<T>(), true);
+        self
+    }
+
+    /// Keeps only the entities that lack `T`.
+    pub fn without<T: Readable>(mut self) -> Self {
+        self.cursor.narrow(self.cursor.storage.find::<T>(), false);
+        self
+    }
+
+    /// Gives up entity order, and with it the promise of determinism, where another order is faster.
+    pub fn unordered(mut self) -> Self {
+        self.cursor.unordered = true;
+        self
+    }
+}
+
+impl<'w, Q: Query> Iterator for QueryIter<'w, Q> {
+    type Item = Q::Item<'w>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let slot = self.cursor.next_slot()?;
+        if Q::WRITES && !self.cursor.followed.is_empty() {
+            self.cursor.note_write(slot);
+        }
+        // SAFETY: the slot matches and is yielded once, and the world stays borrowed for `'w`.
+        Some(unsafe { Q::get::<false>(&self.fetch, slot, 0) })
+    }
+
+    #[inline]
+    fn for_each<F: FnMut(Self::Item)>(mut self, mut visit: F) {
+        if self.cursor.started || !self.cursor.followed.is_empty() {
+            return self.fold((), |(), item| visit(item));
+        }
+        self.cursor.start();
+        let route = match self.cursor.owners_in_any_order() {
+            Some(owners) => Route::Rows { len: owners.len(), owners: Some(owners) },
+            None => Route::Masks { matches: &self.cursor.matches, direct: self.cursor.direct },
+        };
+        // SAFETY: the route is of the pools of `fetch`, each entity is visited once, and none has been yielded before.
+        unsafe {
+            walk::<Q>(route, route.span(), self.fetch, move |_, item| visit(item));
+        }
+    }
+
+    fn count(mut self) -> usize {
+        if self.cursor.started {
+            return std::iter::from_fn(|| self.cursor.next_slot()).count();
+        }
+        self.cursor.start();
+        self.cursor.matches.count()
+    }
+}
+
+impl<Q: Query> std::iter::FusedIterator for QueryIter<'_, Q> {}

@@ -1,0 +1,252 @@
+//! Running a system's bodies.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+use std::ops::Range;
+
+use super::matches::Matches;
+use super::parallel::fan_out;
+use super::selection::{Context, Selection, unplanned};
+use super::terms::Terms;
+use super::uses::{Planned, Uses};
+use super::view::NO_SLOT;
+use super::walk::{Route, walk};
+use crate::bitset::BitSet;
+use crate::command::Queue;
+use crate::rng::StreamKey;
+use crate::schedule::{Pass, Scratch};
+use crate::{Commands, EntityCommands, Result, Rng, Time};
+
+/// What is in scope in a body. Each part costs nothing until it is used.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Turn<'t> {
+    queue: &'t RefCell<Queue>,
+    slot: u32,
+    issuer: u32,
+    generation: &'t NonZeroU32,
+    stream: StreamKey,
+    time: Time,
+}
+
+impl<'t> Turn<'t> {
+    /// The turn of a system without a signature.
+    #[inline(always)]
+    pub(crate) fn only(queue: &'t RefCell<Queue>, stream: StreamKey, time: Time) -> Self {
+        Self { queue, slot: NO_SLOT, issuer: 0, generation: &NonZeroU32::MIN, stream, time }
+    }
+
+    #[inline(always)]
+    pub fn entity(&self) -> EntityCommands<'t> {
+        EntityCommands::current(self.commands(), self.slot, self.generation)
+    }
+
+    #[inline(always)]
+    pub fn commands(&self) -> Commands<'t> {
+        Commands::new(self.queue, self.issuer)
+    }
+
+    #[inline(always)]
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    #[inline(always)]
+    pub fn rng(&self) -> Rng {
+        self.stream.with(u64::from(self.generation.get()) << 32 | u64::from(self.slot)).stream()
+    }
+}
+
+/// Makes the turns of one pass.
+#[derive(Clone, Copy)]
+struct Turns<'t> {
+    first: Turn<'t>,
+    generations: *const NonZeroU32,
+}
+
+impl<'t> Turns<'t> {
+    /// # Safety
+    ///
+    /// The slot is alive.
+    #[inline(always)]
+    unsafe fn of(&self, slot: u32, issuer: u32) -> Turn<'t> {
+        // SAFETY: a living slot has a generation, and the world stays borrowed through the pass.
+        Turn { slot, issuer, generation: unsafe { &*self.generations.add(slot as usize) }, ..self.first }
+    }
+}
+
+/// One run of a system with the signature `Q` and the uses `U`.
+#[doc(hidden)]
+pub struct Passes<'w, Q: Terms, U: Uses> {
+    context: Context<'w>,
+    held: U::Held<'w>,
+    scratch: &'w mut Scratch,
+    queue: &'w RefCell<Queue>,
+    seed: u64,
+    time: Time,
+    signature: PhantomData<Q>,
+}
+
+/// Lets the threads of a parallel pass share its pointers.
+struct Shareable<T>(T);
+
+// SAFETY: the pointers lead to components, resources and events, which are `Send + Sync`. A parallel plan writes only
+// through its signature, views none of that live, and gives each entity to one thread.
+unsafe impl<T> Sync for Shareable<T> {}
+
+impl<T: Copy> Shareable<T> {
+    fn get(&self) -> T {
+        self.0
+    }
+}
+
+impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
+    /// The caller holds `&mut World` for `'w`, and `context` and `scratch` are of one plan in it.
+    #[inline(always)]
+    pub(crate) fn new(
+        context: Context<'w>,
+        scratch: &'w mut Scratch,
+        queue: &'w RefCell<Queue>,
+        seed: u64,
+        time: Time,
+    ) -> Result<Self> {
+        if U::HAS_VIEW {
+            assert!(scratch.touched_by_uses.len() == context.plan.uses.len());
+        }
+        let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
+        let held = U::hold(&mut Planned { context, touched, next: 0 })?;
+        Ok(Self { context, held, scratch, queue, seed, time, signature: PhantomData })
+    }
+
+    #[inline(always)]
+    fn signature(&self) -> &'w Selection {
+        self.context.plan.signature.as_ref().unwrap_or_else(|| unplanned())
+    }
+
+    #[inline(always)]
+    fn turns(&self, pass: Pass) -> Turns<'w> {
+        let stream = self.context.plan.stream(self.seed, pass, self.time.tick);
+        let generations = self.context.storage.entities.generations().as_ptr();
+        Turns { first: Turn::only(self.queue, stream, self.time), generations }
+    }
+
+    #[inline(always)]
+    fn route<'m>(&self, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
+        let signature = self.signature();
+        match signature.rows(&self.context) {
+            Some(rows) => rows,
+            None => Route::Masks {
+                matches: matches.insert(signature.matches(&self.context)),
+                direct: signature.is_direct(&self.context),
+            },
+        }
+    }
+
+    /// Evaluates `when`.
+    #[inline(always)]
+    pub(crate) fn test(&mut self, condition: impl for<'t> FnOnce(Time, U::Item<'t>) -> bool) -> bool {
+        // SAFETY: it is no entity's turn, and this is the only item.
+        condition(self.time, unsafe { U::item(U::handle(&self.held), NO_SLOT) })
+    }
+
+    /// The body of a system without a signature.
+    #[inline(always)]
+    pub fn once(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), U::Item<'t>)) {
+        // SAFETY: it is no entity's turn, and this is the only item.
+        body(self.turns(pass).first, (), unsafe { U::item(U::handle(&self.held), NO_SLOT) });
+        self.queue.borrow_mut().end_pass();
+    }
+
+    /// Gives each matching entity its turn.
+    #[inline(always)]
+    pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+        let mut matches = None;
+        let route = self.route(&mut matches);
+        let fetch = Q::fetch(&mut self.signature().source(&self.context));
+        let (turns, uses) = (self.turns(pass), U::handle(&self.held));
+        self.queue.borrow_mut().begin_pass(route.is_in_entity_order());
+        // SAFETY: the route and `fetch` are of this signature. A view that shares a written component hides the entity
+        // whose turn it is, and `body` can keep nothing past that turn.
+        unsafe {
+            walk::<Q>(
+                route,
+                route.span(),
+                fetch,
+                #[inline(always)]
+                move |slot, item| body(turns.of(slot, slot), item, U::item(uses, slot)),
+            );
+        }
+        self.queue.borrow_mut().end_pass();
+    }
+
+    /// Like `each`, on all threads.
+    #[inline]
+    pub fn each_in_parallel(&mut self, pass: Pass, body: impl for<'t> Fn(Turn<'_>, Q::Item<'t>, U::Item<'t>) + Sync) {
+        assert!(self.context.plan.declaration.parallel);
+        let mut matches = None;
+        let route = self.route(&mut matches);
+        let fetch = Q::fetch(&mut self.signature().source(&self.context));
+        let shared = Shareable((fetch, self.turns(pass), U::handle(&self.held)));
+        self.queue.borrow_mut().begin_pass(route.is_in_entity_order());
+        fan_out(route.span(), self.queue, &|piece: Range<usize>, queue: &RefCell<Queue>| {
+            let (fetch, turns, uses) = shared.get();
+            let first = Turn::only(queue, turns.first.stream, turns.first.time);
+            let (turns, body) = (Turns { first, generations: turns.generations }, &body);
+            // SAFETY: as in `each`. The pieces do not overlap, each has a queue of its own, and no use writes.
+            unsafe {
+                walk::<Q>(
+                    route,
+                    piece,
+                    fetch,
+                    #[inline(always)]
+                    move |slot, item| body(turns.of(slot, slot), item, U::item(uses, slot)),
+                );
+            }
+        });
+        self.queue.borrow_mut().end_pass();
+    }
+
+    /// Evaluates `order_by`, for `each_in_order` to follow.
+    pub fn order_by<K: Ord + Send + Sync + 'static>(
+        &mut self,
+        mut key: impl for<'t> FnMut(Turn<'t>, <Q::Shared as Terms>::Item<'t>, U::Item<'t>) -> K,
+    ) -> Ordered<'_, 'w, Q, U> {
+        let mut keyed =
+            self.scratch.keys.take().and_then(|keys| keys.downcast::<Vec<(K, u32)>>().ok()).unwrap_or_default();
+        let fetch = Q::fetch(&mut self.signature().source(&self.context));
+        let (turns, uses) = (self.turns(Pass::OrderBy), U::handle(&self.held));
+        self.queue.borrow_mut().begin_pass(true);
+        self.signature().matches(&self.context).slots().for_each(|slot| {
+            // SAFETY: the slot matches, and `key` can keep nothing past its turn.
+            let key =
+                unsafe { key(turns.of(slot, slot), Q::Shared::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
+            keyed.push((key, slot));
+        });
+        self.queue.borrow_mut().end_pass();
+        keyed.sort_unstable();
+        self.scratch.order.clear();
+        self.scratch.order.extend(keyed.drain(..).map(|(_, slot)| slot));
+        self.scratch.keys = Some(keyed);
+        Ordered(self)
+    }
+}
+
+/// The passes of a system whose `order_by` has been evaluated.
+pub struct Ordered<'p, 'w, Q: Terms, U: Uses>(&'p mut Passes<'w, Q, U>);
+
+impl<Q: Terms, U: Uses> Ordered<'_, '_, Q, U> {
+    /// Gives each matching entity its turn, by key.
+    #[inline]
+    pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+        let passes = &*self.0;
+        let fetch = Q::fetch(&mut passes.signature().source(&passes.context));
+        let (turns, uses) = (passes.turns(pass), U::handle(&passes.held));
+        passes.queue.borrow_mut().begin_pass(true);
+        for (rank, &slot) in (0..).zip(&passes.scratch.order) {
+            // SAFETY: `order_by` listed matching slots, and nothing has changed since. The rest is as in `Passes::each`.
+            unsafe { body(turns.of(slot, rank), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
+        }
+        passes.queue.borrow_mut().end_pass();
+    }
+}

@@ -1,0 +1,257 @@
+//! The types that a query is written in.
+
+use std::any::{TypeId, type_name};
+use std::num::NonZeroU32;
+
+use crate::bitset::{BitSet, EMPTY};
+use crate::storage::{Entities, Pool};
+use crate::{Component, Entity, EntityId, Readable};
+
+/// What one term asks of a pool.
+#[derive(Clone, Copy)]
+pub struct Need {
+    pub id: TypeId,
+    pub name: fn() -> &'static str,
+    pub write: bool,
+    pub required: bool,
+}
+
+impl Need {
+    #[inline(always)]
+    fn of<T: 'static>(write: bool, required: bool) -> Self {
+        Self { id: TypeId::of::<T>(), name: type_name::<T>, write, required }
+    }
+}
+
+/// A pool, taken apart so that a loop keeps it in registers.
+#[derive(Clone, Copy)]
+pub struct Column {
+    values: *mut u8,
+    /// Null for a direct pool.
+    rows: *const u32,
+    words: *const u64,
+    word_count: usize,
+}
+
+impl Column {
+    /// `visible` must be a subset of the pool's members.
+    #[inline(always)]
+    pub(super) fn new(pool: &Pool, visible: &BitSet) -> Self {
+        let (values, rows) = pool.raw_parts();
+        Self { values, rows, words: visible.words().as_ptr(), word_count: visible.words().len() }
+    }
+
+    pub(super) fn empty() -> Self {
+        Self { values: std::ptr::null_mut(), rows: std::ptr::null(), words: EMPTY.words().as_ptr(), word_count: 0 }
+    }
+
+    /// # Safety
+    ///
+    /// The pool is still borrowed.
+    #[inline(always)]
+    unsafe fn contains(&self, slot: u32) -> bool {
+        let index = slot as usize / 64;
+        // SAFETY: the index is in bounds, as just checked.
+        index < self.word_count && unsafe { *self.words.add(index) } >> (slot % 64) & 1 != 0
+    }
+
+    /// # Safety
+    ///
+    /// The pool holds `T`, is still borrowed and contains `slot`. If `AT_ROW`, that slot's value lies in `row`.
+    #[inline(always)]
+    unsafe fn value<T, const AT_ROW: bool>(&self, slot: u32, row: usize) -> *mut T {
+        // SAFETY: a member has an entry in the index, and its row lies within the values.
+        unsafe {
+            let row = if AT_ROW || size_of::<T>() == 0 {
+                row
+            } else if self.rows.is_null() {
+                slot as usize
+            } else {
+                *self.rows.add(slot as usize) as usize
+            };
+            self.values.cast::<T>().add(row)
+        }
+    }
+}
+
+/// Gives the terms of a query their pools, in order.
+///
+/// # Safety
+///
+/// Each column is of the type needed. One that is written is given to no other term that may see the same entity at once.
+pub unsafe trait Source {
+    fn column(&mut self, need: Need) -> Column;
+    fn entities(&self) -> &Entities;
+}
+
+/// The shape of a query. It asks nothing of the component types, so that a missing derive is reported once, where a
+/// system declares them.
+pub trait Terms {
+    /// What the query yields for each entity.
+    type Item<'a>;
+    #[doc(hidden)]
+    type Fetch: Copy;
+    /// The same query with nothing mutable.
+    #[doc(hidden)]
+    type Shared: Terms<Fetch = Self::Fetch>;
+    #[doc(hidden)]
+    const WRITES: bool;
+
+    #[doc(hidden)]
+    fn fetch(source: &mut impl Source) -> Self::Fetch;
+
+    /// Whether the slot has every required component.
+    ///
+    /// # Safety
+    ///
+    /// The pools are still borrowed.
+    #[doc(hidden)]
+    unsafe fn contains(fetch: &Self::Fetch, slot: u32) -> bool;
+
+    /// # Safety
+    ///
+    /// The pools stay borrowed for `'a`. The slot is alive and has every required component, in `row` if `AT_ROW`. No
+    /// other reference to a component that it writes is in use.
+    #[doc(hidden)]
+    unsafe fn get<'a, const AT_ROW: bool>(fetch: &Self::Fetch, slot: u32, row: usize) -> Self::Item<'a>;
+}
+
+/// `&T`, `&mut T`, an `Option` of either, [`Entity`], [`EntityId`], or a tuple of those.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query",
+    label = "expected `&T`, `&mut T`, an `Option` of either, `Entity`, `EntityId`, or a tuple of those"
+)]
+pub trait Query: Terms {}
+
+/// A [`Query`] without `&mut`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a read-only query",
+    label = "expected `&T`, `Option<&T>`, `Entity`, `EntityId`, or a tuple of those",
+    note = "to write components, call `query_mut`"
+)]
+pub trait ReadQuery: Query {}
+
+macro_rules! reference_terms {
+    ($write:literal $($mut:tt)?) => {
+        impl<'q, T: 'static> Terms for &'q $($mut)? T {
+            type Item<'a> = &'a $($mut)? T;
+            type Fetch = Column;
+            type Shared = &'q T;
+            const WRITES: bool = $write;
+
+            #[inline(always)]
+            fn fetch(source: &mut impl Source) -> Column {
+                source.column(Need::of::<T>($write, true))
+            }
+
+            #[inline(always)]
+            unsafe fn contains(column: &Column, slot: u32) -> bool {
+                // SAFETY: the caller's promise is the same.
+                unsafe { column.contains(slot) }
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const AT_ROW: bool>(column: &Column, slot: u32, row: usize) -> Self::Item<'a> {
+                // SAFETY: the source gave a pool of `T`, and the caller vouches for the slot and the borrow.
+                unsafe { &$($mut)? *column.value::<T, AT_ROW>(slot, row) }
+            }
+        }
+
+        impl<'q, T: 'static> Terms for Option<&'q $($mut)? T> {
+            type Item<'a> = Option<&'a $($mut)? T>;
+            type Fetch = Column;
+            type Shared = Option<&'q T>;
+            const WRITES: bool = $write;
+
+            #[inline(always)]
+            fn fetch(source: &mut impl Source) -> Column {
+                source.column(Need::of::<T>($write, false))
+            }
+
+            #[inline(always)]
+            unsafe fn contains(_: &Column, _: u32) -> bool {
+                true
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const AT_ROW: bool>(column: &Column, slot: u32, _: usize) -> Self::Item<'a> {
+                // SAFETY: the source gave a pool of `T`, it contains the slot, and the caller vouches for the borrow.
+                unsafe { if column.contains(slot) { Some(&$($mut)? *column.value::<T, false>(slot, 0)) } else { None } }
+            }
+        }
+    };
+}
+reference_terms!(false);
+reference_terms!(true mut);
+
+impl<T: Readable> Query for &T {}
+impl<T: Readable> ReadQuery for &T {}
+impl<T: Readable> Query for Option<&T> {}
+impl<T: Readable> ReadQuery for Option<&T> {}
+impl<T: Component> Query for &mut T {}
+impl<T: Component> Query for Option<&mut T> {}
+
+macro_rules! identity_terms {
+    ($identity:ty, $table:ident: $entry:ty, $make:expr) => {
+        impl Terms for $identity {
+            type Item<'a> = Self;
+            type Fetch = *const $entry;
+            type Shared = Self;
+            const WRITES: bool = false;
+
+            #[inline(always)]
+            fn fetch(source: &mut impl Source) -> Self::Fetch {
+                source.entities().$table().as_ptr()
+            }
+
+            #[inline(always)]
+            unsafe fn contains(_: &Self::Fetch, _: u32) -> bool {
+                true
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const AT_ROW: bool>(table: &Self::Fetch, slot: u32, _: usize) -> Self::Item<'a> {
+                // SAFETY: the table has an entry for every living slot.
+                $make(slot, unsafe { *table.add(slot as usize) })
+            }
+        }
+
+        impl Query for $identity {}
+        impl ReadQuery for $identity {}
+    };
+}
+identity_terms!(Entity, generations: NonZeroU32, |slot, generation| Entity { slot, generation });
+identity_terms!(EntityId, ids: EntityId, |_, id| id);
+
+macro_rules! tuple_terms {
+    ($($term:ident $index:tt)*) => {
+        #[allow(clippy::unused_unit, unused_unsafe, reason = "for the empty tuple")]
+        impl<$($term: Terms),*> Terms for ($($term,)*) {
+            type Item<'a> = ($($term::Item<'a>,)*);
+            type Fetch = ($($term::Fetch,)*);
+            type Shared = ($($term::Shared,)*);
+            const WRITES: bool = false $(|| $term::WRITES)*;
+
+            #[inline(always)]
+            fn fetch(_source: &mut impl Source) -> Self::Fetch {
+                ($($term::fetch(_source),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn contains(_fetch: &Self::Fetch, _slot: u32) -> bool {
+                // SAFETY: the caller's promise covers each term.
+                unsafe { true $(&& $term::contains(&_fetch.$index, _slot))* }
+            }
+
+            #[inline(always)]
+            unsafe fn get<'a, const AT_ROW: bool>(_fetch: &Self::Fetch, _slot: u32, _row: usize) -> Self::Item<'a> {
+                // SAFETY: the caller's promise covers each term, and the source keeps the terms apart.
+                unsafe { ($($term::get::<AT_ROW>(&_fetch.$index, _slot, _row),)*) }
+            }
+        }
+
+        impl<$($term: Query),*> Query for ($($term,)*) {}
+        impl<$($term: ReadQuery),*> ReadQuery for ($($term,)*) {}
+    };
+}
+for_each_tuple!(tuple_terms);

@@ -1,0 +1,240 @@
+//! A system's window on other entities.
+
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
+
+use super::matches::Matches;
+use super::parallel::map_in_order;
+use super::terms::Terms;
+use super::walk::{Route, walk};
+use crate::Entity;
+use crate::bitset::BitSet;
+use crate::group::{GroupState, Key, KeyedBy};
+
+/// A slot that no entity has.
+pub(super) const NO_SLOT: u32 = u32::MAX;
+
+/// `par_fold` folds this many slots at a time. Its results depend on the number, so it is fixed for good.
+const FOLD_BLOCK: usize = 1024;
+
+/// What the views of one `uses` entry share through a pass.
+pub struct Scope<'w> {
+    pub(super) matches: Matches<'w>,
+    pub(super) direct: bool,
+    pub(super) count: OnceLock<usize>,
+    /// Where to note the entities borrowed mutably. Null if nothing follows their components.
+    pub(super) touched: *mut BitSet,
+}
+
+/// Other entities, as `view(…)` in `uses` gives them. `Q` is its bindings: `View<(Entity, &Position)>`.
+///
+/// A view is live and iterates in entity order. If it shares a component with the signature and either writes it, the
+/// view leaves out the current entity.
+pub struct View<'w, Q: Terms> {
+    pub(super) fetch: Q::Fetch,
+    pub(super) scope: &'w Scope<'w>,
+    pub(super) generations: &'w [NonZeroU32],
+    /// Whether more than the required terms decides what matches.
+    pub(super) filtered: bool,
+    pub(super) hidden: u32,
+}
+
+/// What a view of `Q` yields when it only reads.
+type Shared<'a, Q> = <<Q as Terms>::Shared as Terms>::Item<'a>;
+
+// SAFETY: through `&View` only components are read, and they are `Sync`. `touched` is used only through `&mut View`.
+unsafe impl<Q: Terms> Sync for View<'_, Q> {}
+
+impl<Q: Terms<Shared = Q>> Copy for View<'_, Q> {}
+
+impl<Q: Terms<Shared = Q>> Clone for View<'_, Q> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Q: Terms> View<'_, Q> {
+    #[inline(always)]
+    fn shows(&self, slot: u32) -> bool {
+        // SAFETY: the pools are borrowed for as long as the view lives.
+        slot != self.hidden
+            && if self.filtered { self.scope.matches.contains(slot) } else { unsafe { Q::contains(&self.fetch, slot) } }
+    }
+
+    /// # Safety
+    ///
+    /// The view shows `slot`.
+    #[inline(always)]
+    unsafe fn read(&self, slot: u32) -> Shared<'_, Q> {
+        // SAFETY: the slot matches and is not the one that the signature holds, and `&self` rules out this view's writes.
+        unsafe { Q::Shared::get::<false>(&self.fetch, slot, 0) }
+    }
+
+    /// # Safety
+    ///
+    /// The view shows `slot`. The caller holds `&mut self` for `'a`, and takes each slot once.
+    #[inline(always)]
+    unsafe fn write<'a>(&self, slot: u32) -> Q::Item<'a> {
+        // SAFETY: only this view reaches `touched` during the pass, and the caller keeps the items apart.
+        unsafe {
+            if Q::WRITES && !self.scope.touched.is_null() {
+                (*self.scope.touched).insert(slot);
+            }
+            Q::get::<false>(&self.fetch, slot, 0)
+        }
+    }
+
+    #[inline]
+    fn slots(&self) -> impl Iterator<Item = u32> {
+        let hidden = self.hidden;
+        self.scope.matches.slots().filter(move |&slot| slot != hidden)
+    }
+
+    /// Whether the entity is alive and in the view.
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.generations.get(entity.slot as usize) == Some(&entity.generation) && self.shows(entity.slot)
+    }
+
+    /// The entity's item, if it is alive and in the view.
+    #[inline(always)]
+    pub fn get(&self, entity: Entity) -> Option<Shared<'_, Q>> {
+        // SAFETY: the view shows it.
+        if self.contains(entity) { Some(unsafe { self.read(entity.slot) }) } else { None }
+    }
+
+    /// The only item, or `None` if there are none or several.
+    pub fn single(&self) -> Option<Shared<'_, Q>> {
+        let mut items = self.iter();
+        items.next().filter(|_| items.next().is_none())
+    }
+
+    /// Every item, in entity order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Shared<'_, Q>> {
+        // SAFETY: the view shows each of its slots.
+        self.slots().map(|slot| unsafe { self.read(slot) })
+    }
+
+    /// How many entities are in the view. It is counted once for each system.
+    pub fn len(&self) -> usize {
+        let Scope { matches, count, .. } = self.scope;
+        count.get_or_init(|| matches.count()) - usize::from(matches.contains(self.hidden))
+    }
+
+    /// Whether no entity is in the view.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Folds the items on all threads, with a result that does not depend on how many there are.
+    ///
+    /// Fixed blocks of entities are each folded from a clone of `init`, and the results merged in entity order. So
+    /// `init` should change nothing when it is merged: zero for a sum.
+    pub fn par_fold<'a, A: Clone + Send + Sync>(
+        &'a self,
+        init: A,
+        fold: impl Fn(A, Shared<'a, Q>) -> A + Sync,
+        merge: impl Fn(A, A) -> A + Sync,
+    ) -> A {
+        let span = self.scope.matches.span();
+        let fold_block = |block: usize| {
+            let route = Route::Masks { matches: &self.scope.matches, direct: self.scope.direct };
+            let slots = span.start.max(block * FOLD_BLOCK)..span.end.min((block + 1) * FOLD_BLOCK);
+            let mut folded = None;
+            let visit = |slot, item| {
+                if slot != self.hidden {
+                    folded = Some(fold(folded.take().unwrap_or_else(|| init.clone()), item));
+                }
+            };
+            if self.hidden == NO_SLOT {
+                // SAFETY: the route is this view's own, and `&self` rules out its writes.
+                unsafe { walk::<Q::Shared>(route, slots, self.fetch, visit) };
+            } else {
+                // The walk would make a reference to the hidden entity's components, which the signature holds.
+                let mut visit = visit;
+                let shown = (slots.start as u32..slots.end as u32).filter(|&slot| self.shows(slot));
+                // SAFETY: the view shows each of them.
+                shown.for_each(|slot| visit(slot, unsafe { self.read(slot) }));
+            }
+            folded
+        };
+        let blocks = map_in_order(span.start / FOLD_BLOCK..span.end.div_ceil(FOLD_BLOCK), fold_block);
+        blocks.into_iter().flatten().reduce(merge).unwrap_or(init)
+    }
+
+    /// The entity's item with its `mut` terms writable.
+    #[inline(always)]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        // SAFETY: the view shows it, and stays borrowed mutably.
+        if self.contains(entity) { Some(unsafe { self.write(entity.slot) }) } else { None }
+    }
+
+    /// The writable items of two entities, or `None` if either is missing or they are the same.
+    #[inline]
+    pub fn get_pair_mut(&mut self, a: Entity, b: Entity) -> Option<(Q::Item<'_>, Q::Item<'_>)> {
+        // SAFETY: the view shows both, they differ, and it stays borrowed mutably.
+        (a != b && self.contains(a) && self.contains(b)).then(|| unsafe { (self.write(a.slot), self.write(b.slot)) })
+    }
+
+    /// Every item with its `mut` terms writable, in entity order.
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = Q::Item<'_>> {
+        let view = &*self;
+        // SAFETY: the view shows each of its slots once, and stays borrowed mutably.
+        view.slots().map(move |slot| unsafe { view.write(slot) })
+    }
+}
+
+/// A [`View`] of the members of the group `G`, as `view(…) in G` gives it. It derefs to the view.
+pub struct GroupView<'w, Q: Terms, G> {
+    pub(super) view: View<'w, Q>,
+    pub(super) group: &'w GroupState,
+    pub(super) marker: PhantomData<fn() -> G>,
+}
+
+impl<'w, Q: Terms, G> GroupView<'w, Q, G> {
+    /// The items of the members with this key, in entity order. It costs one hash lookup and what it yields.
+    #[inline]
+    pub fn at<'a, K: Key>(&'a self, key: &K) -> impl Iterator<Item = Shared<'a, Q>> + use<'a, 'w, Q, G, K>
+    where
+        G: KeyedBy<K>,
+    {
+        let shown = self.group.slots_at(key).filter(|&slot| self.view.shows(slot));
+        // SAFETY: the view shows each of them.
+        shown.map(|slot| unsafe { self.view.read(slot) })
+    }
+
+    /// Like [`at`](Self::at), with the `mut` terms writable.
+    #[inline]
+    pub fn at_mut<'a, K: Key>(&'a mut self, key: &K) -> impl Iterator<Item = Q::Item<'a>> + use<'a, 'w, Q, G, K>
+    where
+        G: KeyedBy<K>,
+    {
+        let view = &self.view;
+        let mut next = 0;
+        self.group.slots_at(key).filter_map(move |slot| {
+            assert!(std::mem::replace(&mut next, slot + 1) <= slot);
+            // SAFETY: the view shows it, and the slots ascend, as just checked.
+            view.shows(slot).then(|| unsafe { view.write(slot) })
+        })
+    }
+}
+
+impl<'w, Q: Terms, G> Deref for GroupView<'w, Q, G> {
+    type Target = View<'w, Q>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.view
+    }
+}
+
+impl<Q: Terms, G> DerefMut for GroupView<'_, Q, G> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.view
+    }
+}

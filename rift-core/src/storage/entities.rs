@@ -1,0 +1,235 @@
+//! Which entities exist, and their ids.
+
+use std::num::NonZeroU32;
+use std::ops::Range;
+
+use super::PoolId;
+use super::id_index::IdIndex;
+use crate::bitset::{BitSet, slots_in};
+use crate::{Entity, EntityId};
+
+/// Slots stay below this, so that `u32::MAX` can stand for no slot.
+pub const MAX_SLOTS: usize = u32::MAX as usize;
+
+/// The pools that an entity may be in, so that a despawn need not ask them all.
+///
+/// Pools lie on a grid of 32 by 32, and this holds a bit for each row and each column that the entity has used.
+#[derive(Clone, Copy, Default)]
+pub struct Footprint(u64);
+
+impl Footprint {
+    #[inline]
+    pub fn add(&mut self, pool: PoolId) {
+        self.0 |= 1 << (pool.0 % 32) | 1 << (32 + pool.0 / 32 % 32);
+    }
+
+    #[inline]
+    pub fn may_hold(self, pool: PoolId) -> bool {
+        let mut with_pool = self;
+        with_pool.add(pool);
+        with_pool.0 == self.0
+    }
+
+    /// Visits every pool below `count` that was added, and perhaps a few more.
+    #[inline]
+    pub fn for_each(self, count: usize, mut visit: impl FnMut(PoolId)) {
+        for grid in (0..count as u32).step_by(32 * 32) {
+            for row in slots_in(0, self.0 >> 32) {
+                let pools = slots_in(0, self.0 & u64::from(u32::MAX)).map(|column| grid + row * 32 + column);
+                pools.filter(|&pool| (pool as usize) < count).for_each(|pool| visit(PoolId(pool)));
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Entities {
+    /// By slot: the generation of its entity, or of its last one.
+    generations: Vec<NonZeroU32>,
+    /// By slot, and meaningful only while it is alive.
+    ids: Vec<EntityId>,
+    footprints: Vec<Footprint>,
+    alive: BitSet,
+    /// The dead slots that have a generation left.
+    free: BitSet,
+    last_id: u64,
+    by_id: IdIndex,
+}
+
+impl Entities {
+    /// `ids` has one entry for each slot. The living ones must be distinct, and in `1..=last_id`.
+    pub fn from_parts(generations: Vec<NonZeroU32>, alive: BitSet, ids: Vec<EntityId>, last_id: u64) -> Option<Self> {
+        assert!(ids.len() == generations.len() && alive.end() <= ids.len());
+        let by_id = IdIndex::of(&alive, &ids, last_id)?;
+        let mut free = BitSet::new();
+        for (slot, generation) in (0..).zip(&generations) {
+            if !alive.contains(slot) && *generation != NonZeroU32::MAX {
+                free.insert(slot);
+            }
+        }
+        let footprints = vec![Footprint::default(); ids.len()];
+        Some(Self { generations, ids, footprints, alive, free, last_id, by_id })
+    }
+
+    #[inline]
+    pub fn alive(&self) -> &BitSet {
+        &self.alive
+    }
+
+    #[inline]
+    pub fn generations(&self) -> &[NonZeroU32] {
+        &self.generations
+    }
+
+    #[inline]
+    pub fn ids(&self) -> &[EntityId] {
+        &self.ids
+    }
+
+    pub fn last_id(&self) -> u64 {
+        self.last_id
+    }
+
+    pub fn has_free_slot(&self) -> bool {
+        !self.free.is_empty()
+    }
+
+    /// Whether the slot has not been reused since. A pool's membership then settles whether the entity is alive.
+    #[inline]
+    pub fn is_latest(&self, entity: Entity) -> bool {
+        self.generations.get(entity.slot as usize) == Some(&entity.generation)
+    }
+
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.is_latest(entity) && self.alive.contains(entity.slot)
+    }
+
+    #[inline]
+    pub fn at(&self, slot: u32) -> Entity {
+        Entity { slot, generation: self.generations[slot as usize] }
+    }
+
+    pub fn id_of(&self, entity: Entity) -> Option<EntityId> {
+        self.contains(entity).then(|| self.ids[entity.slot as usize])
+    }
+
+    pub fn by_id(&self, id: EntityId) -> Option<Entity> {
+        let slot = self.by_id.slot_of(id)?;
+        (self.alive.contains(slot) && self.ids[slot as usize] == id).then(|| self.at(slot))
+    }
+
+    /// Whether `slot` holds the same living entity, by handle and id, here and in `other`.
+    pub fn agree_on(&self, other: &Self, slot: u32) -> bool {
+        self.alive.contains(slot) && other.id_of(self.at(slot)) == Some(self.ids[slot as usize])
+    }
+
+    #[inline]
+    pub(super) fn footprint(&mut self, slot: u32) -> &mut Footprint {
+        &mut self.footprints[slot as usize]
+    }
+
+    pub(super) fn forget_footprints(&mut self) {
+        self.footprints.fill(Footprint::default());
+    }
+
+    #[inline]
+    pub fn allocate(&mut self) -> Entity {
+        let Some(slot) = self.free.first() else {
+            return self.allocate_new();
+        };
+        self.free.remove(slot);
+        let place = slot as usize;
+        self.generations[place] = self.generations[place].saturating_add(1);
+        self.ids[place] = self.issue_ids(place..place + 1);
+        self.alive.insert(slot);
+        self.at(slot)
+    }
+
+    #[inline]
+    fn allocate_new(&mut self) -> Entity {
+        let slot = self.ids.len();
+        assert!(slot < MAX_SLOTS, "a world holds at most {MAX_SLOTS} entities");
+        let id = self.issue_ids(slot..slot + 1);
+        self.generations.push(NonZeroU32::MIN);
+        self.ids.push(id);
+        self.footprints.push(Footprint::default());
+        self.alive.insert(slot as u32);
+        Entity { slot: slot as u32, generation: NonZeroU32::MIN }
+    }
+
+    /// Brings `count` slots to life after the last one. No slot may be free.
+    pub(super) fn append(&mut self, count: usize, footprint: Footprint) {
+        let slots = self.ids.len()..self.ids.len() + count;
+        let first = self.issue_ids(slots.clone()).0;
+        self.generations.resize(slots.end, NonZeroU32::MIN);
+        self.ids.extend((first..first + count as u64).map(EntityId));
+        self.footprints.resize(slots.end, footprint);
+        self.alive.insert_range(slots);
+    }
+
+    /// Returns the first of the new ids.
+    #[inline]
+    fn issue_ids(&mut self, slots: Range<usize>) -> EntityId {
+        if self.by_id.is_mostly_stale(self.alive.len()) {
+            self.by_id.compact(&self.alive, &self.ids);
+        }
+        let first = EntityId(self.last_id + 1);
+        self.last_id += slots.len() as u64;
+        self.by_id.push(first, slots.start as u32, slots.len() as u32);
+        first
+    }
+
+    /// Ends a living entity whose components have gone.
+    #[inline]
+    pub fn release(&mut self, slot: u32) {
+        self.alive.remove(slot);
+        self.footprints[slot as usize] = Footprint::default();
+        if self.generations[slot as usize] != NonZeroU32::MAX {
+            self.free.insert(slot);
+        }
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        self.generations.clone_from(&source.generations);
+        self.ids.clone_from(&source.ids);
+        self.footprints.clone_from(&source.footprints);
+        self.alive.clone_from(&source.alive);
+        self.free.clone_from(&source.free);
+        self.last_id = source.last_id;
+        self.by_id.copy_from(&source.by_id);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_whose_generations_run_out_is_retired() {
+        let mut entities = Entities::default();
+        entities.allocate();
+        entities.generations[0] = NonZeroU32::new(u32::MAX - 1).unwrap();
+        entities.release(0);
+        let last = entities.allocate();
+        assert_eq!((last.slot, last.generation), (0, NonZeroU32::MAX));
+
+        entities.release(0);
+        assert_eq!(entities.allocate().slot, 1);
+        assert!(!entities.contains(last));
+
+        let Entities { generations, alive, ids, last_id, .. } = entities;
+        assert_eq!(Entities::from_parts(generations, alive, ids, last_id).unwrap().allocate().slot, 2);
+    }
+
+    #[test]
+    fn a_footprint_finds_its_pools_among_thousands() {
+        let mut footprint = Footprint::default();
+        let pools = [PoolId(3), PoolId(499), PoolId(2_100)];
+        pools.iter().for_each(|&pool| footprint.add(pool));
+        let mut visited = Vec::new();
+        footprint.for_each(3_000, |pool| visited.push(pool));
+        assert!(pools.iter().all(|pool| visited.contains(pool)));
+        assert!(visited.len() <= 27);
+    }
+}

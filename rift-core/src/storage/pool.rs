@@ -1,0 +1,288 @@
+//! The values of one component type.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use smallvec::SmallVec;
+
+use super::buffer::Buffer;
+use super::values::Slice;
+use crate::bitset::BitSet;
+use crate::description::TypeInfo;
+
+/// A sparse set with two layouts. A thin or packed pool is *indexed*: its values fill the first rows, and an index
+/// maps slots to rows. A pool that most slots are in is *direct*: each value lies in the row of its slot, which saves
+/// the index, the lookup and the swap on removal.
+pub struct Pool {
+    pub(super) values: Buffer,
+    pub(super) members: BitSet,
+    pub(super) index: Option<Index>,
+    pub(super) info: &'static TypeInfo,
+    /// Tells apart the pools of a type that stands for many run-time components.
+    pub(super) label: Option<Arc<str>>,
+    /// Atomic because a group can be read for the first time through `&World`.
+    observers: AtomicU8,
+    /// The packs that name this pool, by their place in the storage.
+    pub(super) packs: SmallVec<[u32; 2]>,
+    /// Whether one of those packs decides the order of the rows.
+    pub(super) is_packed: bool,
+    /// Insertions and removals so far, from which the loop judges what a pack would cost.
+    pub(super) churn: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    /// By slot, and meaningful only for members.
+    pub rows: Vec<u32>,
+    /// The slot of each filled row.
+    pub owners: Vec<u32>,
+}
+
+/// Who must hear of changes to a pool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Observers(u8);
+
+impl Observers {
+    pub const NONE: Self = Self(0);
+    /// Something follows which entities have the component.
+    pub const MEMBERSHIP: Self = Self(1);
+    /// Something follows the values too.
+    pub const VALUES: Self = Self(3);
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn follow_membership(self) -> bool {
+        self != Self::NONE
+    }
+
+    #[inline]
+    pub fn follow_values(self) -> bool {
+        self == Self::VALUES
+    }
+}
+
+impl Pool {
+    pub fn new(info: &'static TypeInfo, label: Option<Arc<str>>) -> Self {
+        Self {
+            values: Buffer::new(info.shape.layout()),
+            members: BitSet::new(),
+            index: None,
+            info,
+            label,
+            // The first change takes the slow path, where the tracker learns of the pool and corrects this.
+            observers: AtomicU8::new(Observers::VALUES.0),
+            packs: SmallVec::new(),
+            is_packed: false,
+            churn: 0,
+        }
+    }
+
+    #[inline]
+    pub fn info(&self) -> &'static TypeInfo {
+        self.info
+    }
+
+    pub fn label(&self) -> Option<&Arc<str>> {
+        self.label.as_ref()
+    }
+
+    #[inline]
+    pub fn members(&self) -> &BitSet {
+        &self.members
+    }
+
+    #[inline]
+    pub fn is_direct(&self) -> bool {
+        self.index.is_none()
+    }
+
+    #[inline]
+    pub fn is_marker(&self) -> bool {
+        self.values.item_size() == 0
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.is_packed
+    }
+
+    pub fn churn(&self) -> u64 {
+        self.churn
+    }
+
+    #[inline]
+    pub fn observers(&self) -> Observers {
+        Observers(self.observers.load(Relaxed))
+    }
+
+    pub fn set_observers(&self, observers: Observers) {
+        self.observers.store(observers.0, Relaxed);
+    }
+
+    /// The slot of each row, if the pool is indexed.
+    #[inline]
+    pub fn owners(&self) -> Option<&[u32]> {
+        self.index.as_ref().map(|index| &index.owners[..])
+    }
+
+    /// The first row of the values, and the rows by slot, which is null for a direct pool.
+    #[inline]
+    pub fn raw_parts(&self) -> (*mut u8, *const u32) {
+        (self.values.start(), self.index.as_ref().map_or(std::ptr::null(), |index| index.rows.as_ptr()))
+    }
+
+    #[inline]
+    pub(super) fn row_of(&self, slot: u32) -> Option<usize> {
+        self.members
+            .contains(slot)
+            .then(|| self.index.as_ref().map_or(slot, |index| index.rows[slot as usize]) as usize)
+    }
+
+    /// The value of `slot`, as a slice of one.
+    pub fn value(&self, slot: u32) -> Option<Slice<'_>> {
+        // SAFETY: a member's row is filled, and `self` stays borrowed.
+        self.row_of(slot).map(|row| unsafe { Slice::new(self.values.row(row), 1, self.info.id()) })
+    }
+
+    /// All values in slot order, in as few pieces as the layout allows.
+    pub fn try_for_each_run<E>(&self, mut visit: impl FnMut(Slice<'_>) -> Result<(), E>) -> Result<(), E> {
+        if !self.is_direct() {
+            return self.members.iter().filter_map(|slot| self.value(slot)).try_for_each(visit);
+        }
+        // SAFETY: in a direct pool, consecutive members fill consecutive rows.
+        self.members
+            .runs()
+            .try_for_each(|run| visit(unsafe { Slice::new(self.values.row(run.start), run.len(), self.info.id()) }))
+    }
+
+    #[inline]
+    pub fn get<T: 'static>(&self, slot: u32) -> Option<&T> {
+        self.info.shape.assert_is::<T>();
+        // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed.
+        self.row_of(slot).map(|row| unsafe { &*self.values.start().cast::<T>().add(row) })
+    }
+
+    #[inline]
+    pub fn get_mut<T: 'static>(&mut self, slot: u32) -> Option<&mut T> {
+        self.info.shape.assert_is::<T>();
+        // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed mutably.
+        self.row_of(slot).map(|row| unsafe { &mut *self.values.start().cast::<T>().add(row) })
+    }
+
+    /// Returns the value that it replaces. A new value goes behind the pack, if there is one.
+    #[inline]
+    pub fn insert<T: 'static>(&mut self, slot: u32, value: T) -> Option<T> {
+        if let Some(old) = self.get_mut(slot) {
+            return Some(std::mem::replace(old, value));
+        }
+        let row = self.claim_row(slot);
+        // SAFETY: `get_mut` checked the type, and `claim_row` gives a vacant row within the capacity.
+        unsafe { self.values.start().cast::<T>().add(row).write(value) };
+        self.members.insert(slot);
+        self.churn += 1;
+        None
+    }
+
+    #[inline]
+    fn claim_row(&mut self, slot: u32) -> usize {
+        let place = slot as usize;
+        let has_room = match &self.index {
+            None => place < self.values.capacity(),
+            Some(index) => index.owners.len() < self.values.capacity() && place < index.rows.len(),
+        };
+        if !has_room {
+            self.make_room(place + 1, 1);
+        }
+        self.index.as_mut().map_or(place, |index| {
+            index.rows[place] = index.owners.len() as u32;
+            index.owners.push(slot);
+            index.owners.len() - 1
+        })
+    }
+
+    /// The slot must be outside the pack, if there is one.
+    #[inline]
+    pub(super) fn take<T: 'static>(&mut self, slot: u32) -> Option<T> {
+        self.info.shape.assert_is::<T>();
+        let (row, last) = self.release_row(slot)?;
+        let values = self.values.start().cast::<T>();
+        // SAFETY: both rows held values of `T`. The one is moved out, and the other, now past the end, fills its place.
+        unsafe {
+            let value = values.add(row).read();
+            if row != last {
+                values.add(row).write(values.add(last).read());
+            }
+            Some(value)
+        }
+    }
+
+    /// Drops the value, last of all, so that a panic leaves the pool whole. The slot must be outside the pack.
+    #[inline]
+    pub(super) fn discard(&mut self, slot: u32) {
+        if let Some((row, last)) = self.release_row(slot) {
+            // SAFETY: both rows held values. After the swap, the one to drop lies in a row that counts as vacant.
+            unsafe {
+                self.values.swap(row, last);
+                self.info.shape.drop_values(self.values.row(last), 1);
+            }
+        }
+    }
+
+    /// Forgets a member. Returns its row, and the row whose value must move there, which may be the same.
+    #[inline]
+    fn release_row(&mut self, slot: u32) -> Option<(usize, usize)> {
+        if !self.members.remove(slot) {
+            return None;
+        }
+        self.churn += 1;
+        let Some(index) = &mut self.index else { return Some((slot as usize, slot as usize)) };
+        let row = index.rows[slot as usize];
+        let last = index.owners.len() - 1;
+        index.rows[index.owners[last] as usize] = row;
+        index.owners.swap_remove(row as usize);
+        Some((row as usize, last))
+    }
+
+    /// Drops a value of a pool that is no part of a world's storage.
+    pub fn discard_unpacked(&mut self, slot: u32) {
+        assert!(!self.is_packed);
+        self.discard(slot);
+    }
+
+    /// Moves a member of an indexed pool to `row`, which must be filled.
+    pub(super) fn move_to_row(&mut self, slot: u32, row: usize) {
+        let (Some(from), Some(index)) = (self.row_of(slot), &mut self.index) else { unreachable!() };
+        index.owners.swap(from, row);
+        index.rows[index.owners[from] as usize] = from as u32;
+        index.rows[slot as usize] = row as u32;
+        // SAFETY: swapping the owners checked that both rows are filled.
+        unsafe { self.values.swap(from, row) }
+    }
+
+    /// Drops every value, and keeps the memory.
+    pub(super) fn clear(&mut self) {
+        let mut members = std::mem::take(&mut self.members);
+        let (shape, start) = (&self.info.shape, self.values.start());
+        match &mut self.index {
+            // SAFETY: the members' rows are filled, and the pool has forgotten them.
+            None => unsafe { shape.drop_runs(start, members.runs()) },
+            Some(index) => {
+                index.owners.clear();
+                // SAFETY: one row is filled for each member, and the pool has forgotten them.
+                unsafe { shape.drop_values(start, members.len()) }
+            }
+        }
+        members.clear();
+        self.members = members;
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if self.info.shape.needs_drop() {
+            self.clear();
+        }
+    }
+}

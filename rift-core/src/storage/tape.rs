@@ -1,0 +1,164 @@
+//! Values of many types, end to end in one reused buffer, each with the function that applies it.
+
+use std::mem::MaybeUninit;
+
+use crate::{Entity, World};
+
+/// Work that waits for `&mut World`.
+pub trait Command: Send + 'static + Sized {
+    fn apply(self, world: &mut World, target: Option<Entity>);
+
+    /// Applies commands of this type that were queued in a row.
+    #[inline]
+    fn apply_all(commands: impl ExactSizeIterator<Item = Self>, world: &mut World, target: Option<Entity>) {
+        commands.for_each(|command| command.apply(world, target));
+    }
+}
+
+/// Takes `count` commands from the pointer, and applies them if there is a world or else drops them.
+type Consume = unsafe fn(*const u8, u32, Option<&mut World>, Option<Entity>);
+
+#[derive(Clone, Copy)]
+struct Record {
+    issuer: u32,
+    count: u32,
+    /// The place among all records, which keeps one issuer's commands in order through a sort.
+    number: usize,
+    offset: usize,
+    target: Option<Entity>,
+    consume: Consume,
+}
+
+/// Owns its commands until each is applied or dropped, once.
+#[derive(Default)]
+pub struct Tape {
+    bytes: Vec<MaybeUninit<u8>>,
+    records: Vec<Record>,
+    /// The records before this have been consumed.
+    next: usize,
+    /// Commands are `Send`, but need not be `Sync`.
+    marker: std::marker::PhantomData<Box<dyn Send>>,
+}
+
+/// Reads commands off the tape, and drops those that are left when it is dropped.
+struct Unread<C> {
+    next: *const C,
+    count: usize,
+}
+
+impl<C> Iterator for Unread<C> {
+    type Item = C;
+
+    #[inline]
+    fn next(&mut self) -> Option<C> {
+        self.count = self.count.checked_sub(1)?;
+        let command = self.next;
+        self.next = command.wrapping_add(1);
+        // SAFETY: `consume` was promised this many commands, and each is read once.
+        Some(unsafe { command.read_unaligned() })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.count, Some(self.count))
+    }
+}
+
+impl<C> ExactSizeIterator for Unread<C> {}
+
+impl<C> Drop for Unread<C> {
+    fn drop(&mut self) {
+        self.for_each(drop);
+    }
+}
+
+unsafe fn consume<C: Command>(first: *const u8, count: u32, world: Option<&mut World>, target: Option<Entity>) {
+    let commands = Unread { next: first.cast::<C>(), count: count as usize };
+    if let Some(world) = world {
+        C::apply_all(commands, world, target);
+    }
+}
+
+impl Tape {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    #[inline]
+    fn write<C>(&mut self, command: C) {
+        self.bytes.reserve(size_of::<C>());
+        let offset = self.bytes.len();
+        // SAFETY: the room was just reserved, the write needs no alignment, and the bytes need no initialisation.
+        unsafe {
+            self.bytes.as_mut_ptr().add(offset).cast::<C>().write_unaligned(command);
+            self.bytes.set_len(offset + size_of::<C>());
+        }
+    }
+
+    #[inline]
+    pub fn push<C: Command>(&mut self, issuer: u32, target: Option<Entity>, command: C) {
+        let (number, offset) = (self.records.len(), self.bytes.len());
+        self.write(command);
+        self.records.push(Record { issuer, count: 1, number, offset, target, consume: consume::<C> });
+    }
+
+    /// Like `push`, but joins the last record if that holds this type. Sorting cannot part them again.
+    #[inline]
+    pub fn push_joined<C: Command>(&mut self, issuer: u32, command: C) {
+        let end = self.bytes.len();
+        // Functions that share an address share their code, so the record would treat this command just as its own does.
+        let same_type = |last: &Record| std::ptr::fn_addr_eq(last.consume, consume::<C> as Consume);
+        let adjoins = |last: &Record| last.offset + last.count as usize * size_of::<C>() == end;
+        match self.records.last_mut() {
+            Some(last) if same_type(last) && adjoins(last) && last.count < u32::MAX => {
+                last.count += 1;
+                self.write(command);
+            }
+            _ => self.push(issuer, None, command),
+        }
+    }
+
+    pub fn set_target(&mut self, record: usize, target: Entity) {
+        self.records[record].target = Some(target);
+    }
+
+    /// Puts the records from `start` on in the order of their issuers.
+    pub fn sort_from(&mut self, start: usize) {
+        assert!(self.next == 0);
+        self.records[start..].sort_unstable_by_key(|record| (record.issuer, record.number));
+    }
+
+    /// Takes over the commands of `other`, after its own.
+    #[cfg(feature = "threads")]
+    pub fn append(&mut self, other: &mut Self) {
+        assert!(other.next == 0);
+        let (number, offset) = (self.records.len(), self.bytes.len());
+        self.bytes.append(&mut other.bytes);
+        let moved =
+            |record: Record| Record { number: record.number + number, offset: record.offset + offset, ..record };
+        self.records.extend(other.records.drain(..).map(moved));
+    }
+
+    /// Applies every command if there is a world, or else drops it.
+    pub fn consume(&mut self, mut world: Option<&mut World>) {
+        while let Some(&record) = self.records.get(self.next) {
+            self.next += 1;
+            // SAFETY: `push` wrote `count` commands of this function's type at the offset, and `next` has moved past
+            // them, so they are consumed once even if this panics.
+            unsafe {
+                let first = self.bytes.as_ptr().add(record.offset).cast();
+                (record.consume)(first, record.count, world.as_deref_mut(), record.target);
+            }
+        }
+        self.next = 0;
+        self.records.clear();
+        self.bytes.clear();
+    }
+}
+
+impl Drop for Tape {
+    fn drop(&mut self) {
+        self.consume(None);
+    }
+}

@@ -1,0 +1,119 @@
+//! Adding, removing and reading components.
+
+use crate::bundle::{Bundle, ComponentSink, check_distinct};
+use crate::event::Channel;
+use crate::storage::PoolId;
+use crate::{Component, Entity, Readable, Result, World};
+
+/// Puts the parts of a bundle on a living entity.
+pub(super) struct Attach<'w>(pub &'w mut World, pub Entity);
+
+impl ComponentSink for Attach<'_> {
+    #[inline]
+    fn put<T: Component>(&mut self, component: T) {
+        let Self(world, entity) = self;
+        let pool = world.storage.register::<T>();
+        let old = world.insert(pool, entity.slot, component);
+        if let (Some(hook), Some(old)) = (T::ON_DETACH, &old) {
+            world.call_detach_hook(hook, *entity, old);
+        }
+        if let Some(hook) = T::ON_ATTACH {
+            world.call_attach_hook(hook, *entity, pool);
+        }
+    }
+}
+
+impl World {
+    /// Adds components to an entity, replacing those that it has.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or the bundle holds a type twice, in which case nothing changes; or if a hook fails.
+    #[inline]
+    pub fn add<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<()> {
+        check_distinct::<B>()?;
+        self.check_alive(entity)?;
+        bundle.__unpack(&mut Attach(self, entity));
+        self.settle()
+    }
+
+    /// Takes a component off an entity. `None` if it has none, or is dead.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        let pool = self.storage.find::<T>().filter(|_| self.storage.entities.is_latest(entity))?;
+        let component = self.take(pool, entity)?;
+        if let Some(hook) = T::ON_DETACH {
+            self.call_detach_hook(hook, entity, &component);
+            self.settle_or_report();
+        }
+        Some(component)
+    }
+
+    /// An entity's component. `None` if it has none, or is dead.
+    #[inline]
+    pub fn get<T: Readable>(&self, entity: Entity) -> Option<&T> {
+        let pool = self.storage.find::<T>().filter(|_| self.storage.entities.is_latest(entity))?;
+        self.storage.pool(pool).get(entity.slot)
+    }
+
+    /// An entity's component, to change. `None` if it has none, or is dead.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        let pool = self.storage.find::<T>().filter(|_| self.storage.entities.is_latest(entity))?;
+        self.borrow_mut(pool, entity.slot)
+    }
+
+    /// Whether the entity is alive and has a `T`.
+    #[inline]
+    pub fn has<T: Readable>(&self, entity: Entity) -> bool {
+        self.get::<T>(entity).is_some()
+    }
+
+    /// Tells groups and watchers, but calls no hook.
+    #[inline]
+    pub(crate) fn insert<T: 'static>(&mut self, pool: PoolId, slot: u32, value: T) -> Option<T> {
+        let old = self.storage.insert(pool, slot, value);
+        if self.storage.pool(pool).observers().follow_membership() {
+            match old {
+                None => self.tracker.get_mut().arrived(&self.storage, pool, slot),
+                Some(_) => self.tracker.get_mut().wrote(&self.storage, pool, slot),
+            }
+        }
+        old
+    }
+
+    /// Tells groups, watchers and readers of `Removed`, but calls no hook.
+    #[inline]
+    pub(crate) fn take<T: 'static>(&mut self, pool: PoolId, entity: Entity) -> Option<T> {
+        let value = self.storage.take(pool, entity.slot)?;
+        self.note_removal(pool, entity);
+        Some(value)
+    }
+
+    #[inline]
+    pub(super) fn note_removal(&mut self, pool: PoolId, entity: Entity) {
+        if self.storage.pool(pool).observers().follow_membership() {
+            self.tracker.get_mut().departed(&self.storage, pool, entity.slot);
+        }
+        if self.events.records_anything() {
+            self.record_removal(pool, entity);
+        }
+    }
+
+    #[inline(never)]
+    fn record_removal(&mut self, pool: PoolId, entity: Entity) {
+        let pool = self.storage.pool(pool);
+        if pool.label().is_none() {
+            self.events.record(entity, |channel| matches!(channel, Channel::Removed(info, _) if *info == pool.info()));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn borrow_mut<T: 'static>(&mut self, id: PoolId, slot: u32) -> Option<&mut T> {
+        let pool = self.storage.pool(id);
+        if pool.observers().follow_values() && pool.members().contains(slot) {
+            self.tracker.get_mut().wrote(&self.storage, id, slot);
+        }
+        self.storage.get_mut(id, slot)
+    }
+}

@@ -1,0 +1,112 @@
+//! Calling `on_attach` and `on_detach`, and applying what they queue.
+
+use smallvec::SmallVec;
+
+use super::Stop;
+use crate::command::IdleQueue;
+use crate::storage::{FirstPanic, Footprint, PoolId};
+use crate::type_name::without_paths;
+use crate::{Commands, Entity, Error, Result, World};
+
+/// One operation's hooks may queue this many commands, and `COMMANDS_PER_ENTITY` more for each entity in the world and
+/// each command of their first round. Past that they are taken to be endless.
+const BASE_COMMANDS: usize = 100_000;
+const COMMANDS_PER_ENTITY: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Hooks {
+    queue: IdleQueue,
+    /// Swapped with `queue` for each round.
+    spare: IdleQueue,
+    have_fired: bool,
+    /// The components whose hooks have queued commands lately.
+    culprits: Vec<&'static str>,
+}
+
+impl Hooks {
+    fn call(&mut self, component: &'static str, hook: impl FnOnce(&Commands<'_>)) {
+        self.have_fired = true;
+        let queue = self.queue.get();
+        let before = queue.get_mut().command_count();
+        hook(&Commands::new(queue, 0));
+        if queue.get_mut().command_count() > before && !self.culprits.contains(&component) {
+            self.culprits.push(component);
+        }
+    }
+}
+
+impl World {
+    pub(super) fn call_attach_hook<T: 'static>(&mut self, hook: crate::Hook<T>, entity: Entity, pool: PoolId) {
+        if let Some(value) = self.storage.pool(pool).get(entity.slot) {
+            self.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+        }
+    }
+
+    pub(super) fn call_detach_hook<T>(&mut self, hook: crate::Hook<T>, entity: Entity, value: &T) {
+        self.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+    }
+
+    /// In the order of the types' names, because the order of pools differs after a load.
+    pub(super) fn call_detach_hooks(&mut self, entity: Entity, footprint: Footprint, panics: &mut FirstPanic) {
+        let mut hooked = SmallVec::<[_; 8]>::new();
+        footprint.for_each(self.storage.pool_count(), |id| {
+            let pool = self.storage.pool(id);
+            hooked.extend(pool.info().on_detach.zip(pool.value(entity.slot)).map(|call| (pool, call)));
+        });
+        hooked.sort_unstable_by_key(|(pool, _)| (pool.info().full_name, pool.label()));
+        for (pool, (hook, value)) in hooked {
+            panics.catch(|| self.hooks.call(pool.info().full_name, |commands| hook(entity, value, commands)));
+        }
+    }
+
+    /// Ends an operation: applies what its hooks queued, and what that makes other hooks queue.
+    #[inline]
+    pub(super) fn settle(&mut self) -> Result<()> {
+        if self.hooks.have_fired { self.apply_hook_commands() } else { Ok(()) }
+    }
+
+    /// Ends an operation that returns no `Result`.
+    #[inline]
+    pub(super) fn settle_or_report(&mut self) {
+        if self.hooks.have_fired {
+            let result = self.apply_hook_commands();
+            self.report(result);
+        }
+    }
+
+    fn apply_hook_commands(&mut self) -> Result<()> {
+        // An operation inside a round leaves its hooks' commands to the next round, so that a chain needs no stack.
+        let Some(_applying) = self.mark_applying_hooks() else { return Ok(()) };
+        let first_round = self.hooks.queue.get().get_mut().command_count();
+        let limit = BASE_COMMANDS + COMMANDS_PER_ENTITY * (self.len() + first_round);
+        let (mut applied, mut error) = (0, None);
+        while std::mem::take(&mut self.hooks.have_fired) {
+            let mut round = self.hooks.queue.take();
+            self.hooks.queue.put_back(self.hooks.spare.take());
+            let before = applied;
+            applied += round.get_mut().command_count();
+            if applied > limit {
+                let mut components: Vec<String> = self.hooks.culprits.drain(..).map(without_paths).collect();
+                components.sort();
+                return Err(Error::RunawayHooks { components });
+            }
+            if before <= limit / 4 && applied > limit / 4 {
+                // Whatever set the cycle off is no part of it.
+                self.hooks.culprits.clear();
+            }
+            let outcome = round.get_mut().drain(Some(self));
+            self.hooks.spare.put_back(round);
+            if outcome.stop {
+                (self.stop, self.hook_asked_to_stop) = (Stop::ByTick, true);
+            }
+            error = error.or(outcome.failure.map(|cause| Error::HookFailed { cause }));
+        }
+        self.hooks.culprits.clear();
+        error.map_or(Ok(()), Err)
+    }
+
+    /// Drops the commands that a panic left behind.
+    pub(crate) fn forget_hook_commands(&mut self) {
+        self.hooks = Hooks::default();
+    }
+}

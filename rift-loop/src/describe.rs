@@ -1,0 +1,141 @@
+use std::fmt;
+use std::time::Duration;
+
+use rift_core::__private::{Access, Declaration, DeclaredTerm, DeclaredTerms, Freshness, Order, Phase};
+
+/// A loop's schedule, as `describe` gives it. It prints as an outline.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    name: String,
+    tick: Duration,
+    systems: Vec<ScheduledSystem>,
+}
+
+/// One listing of a system in a [`Schedule`]. The texts are for people, and may change between releases.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ScheduledSystem {
+    /// `startup`, `pre`, `main`, `post` or `render`.
+    pub phase: &'static str,
+    /// The system's name.
+    pub name: String,
+    /// How many `run(…)` it is inside.
+    pub depth: usize,
+    /// How it is run: `parallel, in any order`.
+    pub how: String,
+    /// Its signature as it is written, if it has one.
+    pub signature: Option<String>,
+    /// Its views as they are written.
+    pub views: Vec<String>,
+    /// The components, resources and events that it only reads.
+    pub reads: Vec<String>,
+    /// The components and resources that it writes, commands aside.
+    pub writes: Vec<String>,
+}
+
+impl Schedule {
+    pub(crate) fn new(name: String, tick: Duration, declarations: &[Declaration]) -> Self {
+        Self { name, tick, systems: declarations.iter().map(ScheduledSystem::new).collect() }
+    }
+
+    /// The loop's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Every listing in the order that they run, with those of a `run(…)` after their system.
+    pub fn systems(&self) -> &[ScheduledSystem] {
+        &self.systems
+    }
+}
+
+impl ScheduledSystem {
+    fn new(system: &Declaration) -> Self {
+        let components = system.terms().map(|term| (term.info.name(), term.write));
+        let resources = system.resources().map(|(info, write)| (format!("resource {}", info.name()), write));
+        let others = system.uses.iter().filter_map(|access| match access {
+            Access::World => Some(("the whole World".to_owned(), true)),
+            _ => Some((format!("events({})", access.event_name()?), false)),
+        });
+        let touched: Vec<_> = components.chain(resources).chain(others).collect();
+        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        for (name, _) in &touched {
+            let list = if touched.contains(&(name.clone(), true)) { &mut writes } else { &mut reads };
+            if !list.contains(name) {
+                list.push(name.clone());
+            }
+        }
+        Self {
+            phase: match system.phase {
+                Phase::Startup => "startup",
+                Phase::Pre => "pre",
+                Phase::Main => "main",
+                Phase::Post => "post",
+                Phase::Render => "render",
+            },
+            name: system.name.clone(),
+            depth: system.depth,
+            how: how(system),
+            signature: system.signature.as_ref().map(as_written),
+            views: system.views().map(as_written).collect(),
+            reads,
+            writes,
+        }
+    }
+}
+
+fn how(system: &Declaration) -> String {
+    let order = match system.order() {
+        Order::Once if system.members > 0 => "runs the systems below",
+        Order::Once => "once",
+        Order::Fastest if system.parallel => "parallel, in any order",
+        Order::Fastest => "serial, in any order",
+        Order::Entity => "serial, in entity order",
+        Order::Key => "serial, by its order_by key",
+    };
+    let notes = [
+        (system.unordered, "unordered"),
+        (system.has_cleanup, "then cleanup"),
+        (system.has_when, "only if `when` holds"),
+    ];
+    notes.iter().filter(|(holds, _)| *holds).fold(order.to_owned(), |text, (_, note)| format!("{text}, {note}"))
+}
+
+fn as_written(selection: &DeclaredTerms) -> String {
+    let term = |term: &DeclaredTerm| {
+        let freshness = match term.freshness {
+            Some(Freshness::Added) => "added ",
+            Some(Freshness::Changed) => "changed ",
+            None => term.old.map_or("", |_| "old "),
+        };
+        format!(
+            "{freshness}{}{}{}",
+            if term.write { "mut " } else { "" },
+            term.info.name(),
+            if term.required { "" } else { "?" }
+        )
+    };
+    let excluded = selection.excluded.iter().map(|info| format!("!{}", info.name()));
+    let terms: Vec<String> = selection.terms.iter().map(term).chain(excluded).collect();
+    format!("({}){}", terms.join(", "), selection.group_name().map_or(String::new(), |group| format!(" in {group}")))
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: a tick every {:?}", self.name, self.tick)?;
+        let mut phase = "";
+        for system in &self.systems {
+            if std::mem::replace(&mut phase, system.phase) != system.phase {
+                write!(f, "\n{phase}")?;
+            }
+            let indent = "  ".repeat(system.depth + 1);
+            write!(f, "\n{indent}{}{}: {}", system.name, system.signature.as_deref().unwrap_or(""), system.how)?;
+            for (label, items) in [("views ", &system.views), ("reads ", &system.reads), ("writes", &system.writes)] {
+                if !items.is_empty() {
+                    write!(f, "\n{indent}    {label} {}", items.join(", "))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

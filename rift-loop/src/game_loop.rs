@@ -1,0 +1,161 @@
+use std::any::TypeId;
+use std::time::{Duration, Instant};
+
+use rift_core::__private::{DEFAULT_TICK, LoopSpec, Phase as PhaseName, Runner, Step, short_name};
+use rift_core::{Result, World};
+
+use crate::Schedule;
+use crate::pacing::{ticks_due, time_to_next_frame};
+use crate::phase::{Declarations, Phase};
+
+/// What `game_loop!` writes: one function for each phase.
+#[doc(hidden)]
+pub trait Phases: Sized + 'static {
+    const TICK: Duration = DEFAULT_TICK;
+
+    #[inline]
+    fn startup(_: &mut impl Phase) -> Step {
+        Ok(())
+    }
+
+    #[inline]
+    fn pre(_: &mut impl Phase) -> Step {
+        Ok(())
+    }
+
+    #[inline]
+    fn main(_: &mut impl Phase) -> Step {
+        Ok(())
+    }
+
+    #[inline]
+    fn post(_: &mut impl Phase) -> Step {
+        Ok(())
+    }
+
+    #[inline]
+    fn render(_: &mut impl Phase) -> Step {
+        Ok(())
+    }
+}
+
+/// The calls of a loop declared with [`game_loop!`](crate::game_loop). Each loop also has them as its own functions, so
+/// only generic code needs this trait.
+///
+/// Every call that takes a world runs `startup` first if it has not run there. It fails if a system fails or misses a
+/// resource, if the world is poisoned, or if it is made from inside a tick.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a game loop", label = "declare it with `game_loop!`")]
+#[allow(clippy::missing_errors_doc, reason = "the trait's doc covers them")]
+pub trait GameLoop: sealed::Sealed + 'static {
+    /// The length of a tick.
+    const TICK: Duration;
+
+    /// Runs `startup`, if it has not run in this world.
+    fn start(world: &mut World) -> Result<()>;
+
+    /// Runs `pre`, `main` and `post`.
+    fn tick(world: &mut World) -> Result<()>;
+
+    /// Runs `render`.
+    fn render(world: &mut World) -> Result<()>;
+
+    /// Runs the ticks that `elapsed` makes due, at most 10 with the rest dropped, and then `render`.
+    fn frame(world: &mut World, elapsed: Duration) -> Result<()>;
+
+    /// Runs frames in real time until a system calls `commands.stop()`.
+    fn run(world: &mut World) -> Result<()>;
+
+    /// The phases, their systems, what each reads and writes, and how it is run.
+    fn describe() -> Schedule;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<L: super::Phases> Sealed for L {}
+}
+
+fn spec<L: Phases>() -> &'static LoopSpec {
+    const {
+        &LoopSpec {
+            id: TypeId::of::<L>(),
+            name: short_name::<L>,
+            tick: Some(<L as Phases>::TICK),
+            declare: || {
+                let ticks = Declarations::default().with(PhaseName::Startup, L::startup).with(PhaseName::Pre, L::pre);
+                let ticks = ticks.with(PhaseName::Main, L::main).with(PhaseName::Post, L::post);
+                ticks.with(PhaseName::Render, <L as Phases>::render).finish()
+            },
+        }
+    }
+}
+
+#[inline]
+fn tick<L: Phases>(runner: &mut Runner<'_>) -> Result<()> {
+    runner.startup(L::startup)?;
+    #[cfg(feature = "tracing")]
+    let _span = tracing::info_span!("tick", game_loop = short_name::<L>()).entered();
+    runner.tick(|runner| {
+        L::pre(runner)?;
+        L::main(runner)?;
+        L::post(runner)
+    })
+}
+
+fn render<L: Phases>(runner: &mut Runner<'_>) -> Result<()> {
+    runner.startup(L::startup)?;
+    runner.render(<L as Phases>::render)
+}
+
+fn frame<L: Phases>(runner: &mut Runner<'_>, elapsed: Duration) -> Result<()> {
+    runner.startup(L::startup)?;
+    for _ in 0..ticks_due(runner.leftover(), elapsed, <L as Phases>::TICK) {
+        // However long the frame, the game ends on the tick that stopped it.
+        if runner.stop_asked() {
+            break;
+        }
+        tick::<L>(runner)?;
+    }
+    render::<L>(runner)
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: Phases> GameLoop for L {
+    const TICK: Duration = <L as Phases>::TICK;
+
+    fn start(world: &mut World) -> Result<()> {
+        Runner::enter(world, spec::<L>())?.startup(L::startup)
+    }
+
+    fn tick(world: &mut World) -> Result<()> {
+        tick::<L>(&mut Runner::enter(world, spec::<L>())?)
+    }
+
+    fn render(world: &mut World) -> Result<()> {
+        render::<L>(&mut Runner::enter(world, spec::<L>())?)
+    }
+
+    fn frame(world: &mut World, elapsed: Duration) -> Result<()> {
+        frame::<L>(&mut Runner::enter(world, spec::<L>())?, elapsed)
+    }
+
+    fn run(world: &mut World) -> Result<()> {
+        let runner = &mut Runner::enter(world, spec::<L>())?;
+        runner.clear_stop();
+        runner.startup(L::startup)?;
+        let mut last = Instant::now();
+        while !runner.stop_asked() {
+            let renders = runner.has_render_systems();
+            let wait = time_to_next_frame(*runner.leftover(), <L as Phases>::TICK, renders);
+            std::thread::sleep(wait.saturating_sub(last.elapsed()));
+            // Each frame is measured from the start of the last, so sleeping too long loses no time.
+            let now = Instant::now();
+            frame::<L>(runner, now - std::mem::replace(&mut last, now))?;
+        }
+        Ok(())
+    }
+
+    fn describe() -> Schedule {
+        Schedule::new(short_name::<L>(), <L as Phases>::TICK, &(spec::<L>().declare)())
+    }
+}

@@ -1,0 +1,68 @@
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+use rift_core::__private::{Declaration, Fallback, LoopSpec, Phase as PhaseName, Runner, Step, short_name};
+use rift_core::{Result, World};
+
+use crate::phase::{Declarations, Phase};
+
+/// Behaviour that a loop can list. Declare one with [`system!`](crate::system).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    label = "declare it with `system!`",
+    note = "to list a component that implements `OnUpdate` or `OnRender`, write `Update<{Self}>` or `Render<{Self}>`"
+)]
+pub trait System: Sized + 'static {
+    /// Why it may not be listed in `render`.
+    #[doc(hidden)]
+    const RENDER_FAULT: Option<&'static str> = None;
+
+    #[doc(hidden)]
+    fn declare(system: &mut Declaration);
+
+    #[doc(hidden)]
+    #[inline]
+    fn when(_: &mut Runner<'_>) -> Step<bool> {
+        Ok(true)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn bodies(_: &mut Runner<'_>) -> Step {
+        Ok(())
+    }
+
+    /// The systems of its `run(…)`.
+    #[doc(hidden)]
+    #[inline]
+    fn members(_: &mut impl Phase) -> Step {
+        Ok(())
+    }
+
+    /// Runs the system by itself, for unit tests. It sees `world.time()`, and moves no clock.
+    ///
+    /// # Errors
+    ///
+    /// As for a tick.
+    fn run_once(world: &mut World) -> Result<()> {
+        let spec = const {
+            &LoopSpec {
+                id: TypeId::of::<Self>(),
+                name: || format!("run_once({})", short_name::<Self>()),
+                tick: None,
+                declare: || Declarations::default().with(PhaseName::Main, Phase::run::<Self>).finish(),
+            }
+        };
+        Runner::enter(world, spec)?.run_once(Phase::run::<Self>)
+    }
+}
+
+/// Gives a system's `RENDER_FAULT`, and nothing for a type that is no system, which is reported elsewhere.
+#[doc(hidden)]
+pub struct SystemProbe<S>(PhantomData<S>);
+
+impl<S: System> SystemProbe<S> {
+    pub const RENDER_FAULT: Option<&'static str> = S::RENDER_FAULT;
+}
+
+impl<S> Fallback for SystemProbe<S> {}

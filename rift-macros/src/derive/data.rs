@@ -1,0 +1,172 @@
+//! `Component`, `Resource` and `Event`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{DeriveInput, Generics, Ident, parse_quote};
+
+use super::Role;
+use super::options::Options;
+use super::property::properties;
+use crate::syntax::local;
+
+pub fn expand(role: Role, input: TokenStream) -> TokenStream {
+    let input: DeriveInput = match syn::parse2(input) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let mut options = Options::default();
+    let parsed = options.parse_role(role, &input.attrs).and_then(|()| match input.generics.lifetimes().next() {
+        Some(lifetime) => {
+            Err(syn::Error::new_spanned(lifetime, format!("a {} owns its data, so it takes no lifetime", role.word())))
+        }
+        None => properties(&options.rift(), &input),
+    });
+    let derive = Derive { role, rift: options.rift(), input: &input, options };
+    match parsed {
+        Ok(properties) => derive.expand(&properties),
+        Err(error) => {
+            let (error, stub) = (error.into_compile_error(), derive.impl_line(derive.trait_path(), Vec::new()));
+            quote!(#error #stub {})
+        }
+    }
+}
+
+struct Derive<'a> {
+    role: Role,
+    rift: TokenStream,
+    input: &'a DeriveInput,
+    options: Options,
+}
+
+impl Derive<'_> {
+    fn is_generic(&self) -> bool {
+        !self.input.generics.params.is_empty()
+    }
+
+    fn trait_path(&self) -> TokenStream {
+        let rift = &self.rift;
+        match self.role {
+            Role::Component => quote!(#rift::Component),
+            Role::Resource => quote!(#rift::Resource),
+            Role::Event => quote!(#rift::Event),
+        }
+    }
+
+    /// A generic type has the trait for those arguments that give it `bounds`.
+    fn impl_line(&self, of_trait: TokenStream, bounds: Vec<TokenStream>) -> TokenStream {
+        let mut generics: Generics = self.input.generics.clone();
+        if self.is_generic() {
+            let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static #(+ #bounds)*);
+            generics.make_where_clause().predicates.push(bound);
+        }
+        let ((params, arguments, conditions), name) = (generics.split_for_impl(), &self.input.ident);
+        quote!(#[automatically_derived] impl #params #of_trait for #name #arguments #conditions)
+    }
+
+    fn expand(&self, properties: &[TokenStream]) -> TokenStream {
+        let Self { rift, options, input, .. } = self;
+        let saveable = options.serializable.iter().map(|_| quote!(#rift::__private::Saveable));
+        let header = self.impl_line(
+            self.trait_path(),
+            saveable.chain(options.clone.iter().map(|_| quote!(::core::clone::Clone))).collect(),
+        );
+
+        let transient = options.transient.as_ref().map(|_| {
+            quote!(
+                const TRANSIENT: ::core::primitive::bool = true;
+            )
+        });
+        let hooks = [(local("ON_ATTACH"), &options.on_attach), (local("ON_DETACH"), &options.on_detach)].map(|(name, hook)| {
+            hook.as_ref().map(|hook| {
+                quote!(const #name: ::core::option::Option<#rift::__private::Hook<Self>> = ::core::option::Option::Some(#hook);)
+            })
+        });
+        let name = &input.ident;
+        let key = (self.role == Role::Component && !self.is_generic()).then(|| {
+            quote! {
+                #[inline]
+                fn __key() -> ::core::option::Option<&'static #rift::__private::TypeKey<Self>> {
+                    static __KEY: #rift::__private::TypeKey<#name> = #rift::__private::TypeKey::new();
+                    ::core::option::Option::Some(&__KEY)
+                }
+            }
+        });
+        let (description, registration) =
+            (self.description(properties), options.serializable.as_ref().map(|_| self.registration()));
+        quote! {
+            #header {
+                #transient
+                #(#hooks)*
+                #key
+                fn __describe() -> #rift::__private::Description<Self> {
+                    #[allow(unused_imports)] use #rift::__private::Undetected as _;
+                    #description
+                }
+            }
+            #registration
+        }
+    }
+
+    fn description(&self, properties: &[TokenStream]) -> TokenStream {
+        let Self { rift, options, .. } = self;
+        let at = |word: &Ident| Span::call_site().located_at(word.span());
+        let optional = |value: Option<TokenStream>| {
+            value.map_or(quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
+        };
+        let clone = options.clone.as_ref().map(|word| quote_spanned!(at(word)=> .cloneable()));
+        let serializable = options.serializable.as_ref().map(|word| {
+            let (name, version) = (optional(options.name.as_ref().map(|name| quote!(#name))), options.version());
+            let migrate = optional(options.migrate.clone());
+            quote_spanned!(at(word)=> .serializable(#name, #version, #migrate))
+        });
+        let category = options.category.iter();
+        // Editors reach a value through serde, so only a serializable type's fields are of use to them.
+        let properties = (serializable.is_some() && !properties.is_empty())
+            .then(|| quote!(.properties(const { &[#(#properties),*] })));
+        let stated = quote!(#rift::__private::Description::<Self>::new() #clone #serializable #(.category(#category))* #properties);
+        match (&options.transient, &options.serializable) {
+            (Some(_), _) => stated,
+            (None, Some(_)) => quote!(#rift::__private::Detect(#stated).if_copy().if_partial_eq().0),
+            (None, None) => quote!(#rift::__private::Detect(#stated).if_clone().if_copy().0),
+        }
+    }
+
+    /// Lets a load find the type: at link time, or through `register`.
+    fn registration(&self) -> TokenStream {
+        let (rift, name) = (&self.rift, &self.input.ident);
+        let info = |role: Role| {
+            let function = local(role.word());
+            quote!(#rift::__private::TypeInfo::#function)
+        };
+        let own = info(self.role);
+        let linked = (!self.is_generic()).then(|| {
+            quote! {
+                #[allow(warnings, unexpected_cfgs)]
+                const _: () = {
+                    #rift::__private::inventory::submit!(#rift::__private::LinkedType(#own::<#name>));
+                };
+            }
+        });
+        // A type may play several roles, and the first of its derives speaks for them all.
+        let is_saved = |role: &Role| {
+            let mut options = Options::default();
+            options.parse_role(*role, &self.input.attrs).is_ok() && options.serializable.is_some()
+        };
+        let roles: Vec<Role> = Role::ALL.into_iter().filter(is_saved).collect();
+        let registrable = (roles.first() == Some(&self.role)).then(|| {
+            let bounds = roles.iter().map(|&role| {
+                Derive { role, rift: rift.clone(), input: self.input, options: Options::default() }.trait_path()
+            });
+            let (header, infos) =
+                (self.impl_line(quote!(#rift::Serializable), bounds.collect()), roles.iter().map(|&role| info(role)));
+            quote! {
+                #header {
+                    fn __roles() -> ::std::vec::Vec<&'static #rift::__private::TypeInfo> {
+                        ::std::vec![#(#infos::<Self>()),*]
+                    }
+                }
+            }
+        });
+        quote!(#linked #registrable)
+    }
+}

@@ -1,0 +1,61 @@
+//! `#[property(…)]` on fields.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Data, DeriveInput, Field, Ident, LitStr, Token};
+
+use super::options::{parse_words, tokens_until, value};
+use crate::syntax::text_of;
+
+/// One `Property` for each field of a struct.
+pub fn properties(rift: &TokenStream, input: &DeriveInput) -> syn::Result<Vec<TokenStream>> {
+    match &input.data {
+        Data::Struct(data) => {
+            data.fields.iter().enumerate().map(|(place, field)| property(rift, place, field)).collect()
+        }
+        Data::Enum(data) => {
+            let mut attrs = data.variants.iter().flat_map(|variant| &variant.fields).flat_map(|field| &field.attrs);
+            let misplaced = attrs.find(|attr| attr.path().is_ident("property"));
+            misplaced.map_or(Ok(Vec::new()), |attr| {
+                Err(syn::Error::new_spanned(attr, "`property` describes the fields of a struct"))
+            })
+        }
+        Data::Union(_) => Ok(Vec::new()),
+    }
+}
+
+fn property(rift: &TokenStream, place: usize, field: &Field) -> syn::Result<TokenStream> {
+    let none = quote!(::core::option::Option::None);
+    let (mut range, mut hint, mut hidden) = (none.clone(), none, false);
+    parse_words(&field.attrs, "property", &["range", "hint", "hidden"], |word, input| {
+        match word.to_string().as_str() {
+            "range" => range = parse_range(&word, input)?,
+            "hint" => {
+                let text: LitStr = value(&word, "\"slider\"", input)?;
+                hint = quote!(::core::option::Option::Some(#text));
+            }
+            _ => hidden = true,
+        }
+        Ok(())
+    })?;
+    let (name, ty) =
+        (field.ident.as_ref().map_or(place.to_string(), |name| name.unraw().to_string()), text_of(&field.ty));
+    Ok(quote!(#rift::__private::Property { name: #name, type_name: #ty, range: #range, hint: #hint, hidden: #hidden }))
+}
+
+fn parse_range(word: &Ident, input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let bounds = || {
+        input.parse::<Token![=]>()?;
+        let low = tokens_until(input, |input| input.peek(Token![..]))?;
+        input.parse::<Token![..=]>()?;
+        syn::Result::Ok((low, tokens_until(input, |_| false)?))
+    };
+    match bounds() {
+        Ok((low, high)) if !low.is_empty() && !high.is_empty() => Ok(
+            quote!(::core::option::Option::Some(((#low) as ::core::primitive::f64, (#high) as ::core::primitive::f64))),
+        ),
+        _ => Err(syn::Error::new(word.span(), "`range` takes both ends, and includes them: `range = 0.0..=2.0`")),
+    }
+}

@@ -1,0 +1,58 @@
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Ident, Token};
+
+use super::tick::Tick;
+use crate::syntax::{Errors, Header, Listed, skip_separators, unknown};
+
+/// `tick`, and then the phases in the order that they run.
+const WORDS: [&str; 6] = ["tick", "startup", "pre", "main", "post", "render"];
+
+#[derive(Default)]
+pub struct GameLoop {
+    pub tick: Option<Tick>,
+    /// In the order that they run.
+    pub phases: Vec<(Ident, Vec<Listed>)>,
+}
+
+impl GameLoop {
+    pub fn parse(header: &Header) -> syn::Result<Self> {
+        if header.signature.is_some() || header.group.is_some() || !header.generics.params.is_empty() {
+            let message = format!("a loop is a name and its braces: `{} {{ main(…) }}`", header.name);
+            return Err(syn::Error::new(header.name.span(), message));
+        }
+        header.parse_body("main(…)", |input| Self::parse_items(&header.name, input))
+    }
+
+    fn parse_items(name: &Ident, input: ParseStream<'_>) -> syn::Result<Self> {
+        let (mut game_loop, mut seen, mut errors) = (Self::default(), Vec::new(), Errors::default());
+        while !input.is_empty() {
+            for attr in syn::Attribute::parse_outer(input)?.iter().filter(|attr| !attr.path().is_ident("doc")) {
+                errors.at(attr, "attributes go before the loop's name, or before a system in a phase");
+            }
+            let word = Ident::parse_any(input)?;
+            if !WORDS.iter().any(|known| word == known) {
+                return Err(unknown("phase", &word, &WORDS[usize::from(!input.peek(Token![=]))..]));
+            } else if seen.contains(&word) {
+                errors.at(&word, format!("`{name}` has `{word}` twice; merge them into one"));
+            }
+            seen.push(word.clone());
+            if word == "tick" {
+                input
+                    .parse::<Token![=]>()
+                    .map_err(|_| syn::Error::new(word.span(), "`tick` takes a length: `tick = 600ms`"))?;
+                game_loop.tick = Some(input.parse()?);
+            } else if input.peek(syn::token::Paren) {
+                game_loop.phases.push((word, Listed::parse_list(input)?));
+            } else {
+                return Err(syn::Error::new(
+                    word.span(),
+                    format!("a phase lists its systems in parentheses: `{word}(A, B)`"),
+                ));
+            }
+            skip_separators(input)?;
+        }
+        game_loop.phases.sort_by_key(|(phase, _)| WORDS.iter().position(|known| phase == known));
+        errors.finish().map(|()| game_loop)
+    }
+}

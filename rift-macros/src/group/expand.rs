@@ -1,0 +1,60 @@
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::parse::Group;
+use crate::syntax::{Block, Header, TermKind, last_name, local};
+use crate::system::{clashes_within, deferred_checks};
+
+fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenStream {
+    let (definition, as_group) = (header.type_definition(), header.impl_line(Some(quote!(#rift::Group))));
+    quote! {
+        #definition
+        #as_group {
+            fn filter() -> #rift::Filter {
+                #rift::Filter::new() #calls
+            }
+        }
+    }
+}
+
+/// It takes any key, so that a use of `at` raises no second error.
+pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
+    let (group, name, attrs) = (group_type(rift, header, TokenStream::new()), &header.name, header.shared_attrs());
+    let keyed = header.generics.params.is_empty().then(|| quote!(#attrs impl<K> #rift::KeyedBy<K> for #name {}));
+    quote!(#group #keyed)
+}
+
+impl Group {
+    pub fn expand(&self, rift: &TokenStream, header: &Header) -> TokenStream {
+        let terms = self.signature.terms.iter().map(|term| match (&term.ty, term.kind) {
+            (ty, TermKind::Required) => quote!(.with::<#ty>()),
+            (ty, TermKind::Optional) => quote!(.maybe::<#ty>()),
+            (ty, TermKind::Excluded) => quote!(.without::<#ty>()),
+            (_, TermKind::Identity) => TokenStream::new(),
+        });
+        let predicate = self.predicate.iter().map(|block| self.closure(block));
+        let key = self.key.iter().map(|(ty, block)| {
+            let closure = self.closure(block);
+            quote!(.__keyed_by::<#ty>(#closure))
+        });
+        let group = group_type(rift, header, quote!(#(#terms)* #(.such_that(#predicate))* #(#key)*));
+        let keyed = self.key.iter().map(|(ty, _)| header.impl_line(Some(quote!(#rift::KeyedBy<#ty>))));
+        let checks = deferred_checks(rift, header, &clashes_within(&header.name, &self.signature));
+        quote!(#group #(#keyed {})* #checks)
+    }
+
+    fn closure(&self, block: &Block) -> TokenStream {
+        let candidate = local("candidate");
+        let values = self.signature.bound().map(|term| match (&term.ty, term.kind) {
+            (ty, TermKind::Optional) => quote!(#candidate.get::<#ty>()),
+            (ty, TermKind::Identity) => {
+                let method =
+                    if last_name(ty).is_some_and(|name| name == "Entity") { quote!(entity) } else { quote!(id) };
+                quote!(::core::convert::identity::<#ty>(#candidate.#method()))
+            }
+            (ty, _) => quote!(#candidate.__required::<#ty>()),
+        });
+        let body = block.with_setup(TokenStream::new(), quote!((#(#values,)*)), block.body.clone());
+        quote!(|#candidate| #body)
+    }
+}

@@ -1,0 +1,70 @@
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Ident, Token, Type};
+
+use crate::syntax::{Block, Errors, Header, Selection, skip_separators, unknown};
+use crate::system::{Clash, clashes_within};
+
+pub struct Group {
+    pub signature: Selection,
+    pub predicate: Option<Block>,
+    pub key: Option<(Type, Block)>,
+}
+
+impl Group {
+    pub fn parse(header: &Header) -> syn::Result<Self> {
+        let name = &header.name;
+        if let Some(outer) = &header.group {
+            return Err(syn::Error::new_spanned(outer, "a group cannot be `in` another; repeat its terms"));
+        } else if header.signature.is_none() {
+            return Err(syn::Error::new(name.span(), format!("a group lists its components: `{name}(A, !B)`")));
+        }
+        let mut group =
+            Self { signature: Selection::parse(header.signature.as_ref(), None)?, predicate: None, key: None };
+        if header.body.is_some() {
+            header.parse_body("where { … }", |input| group.parse_items(name, input))?;
+        }
+        group.check(name).map(|()| group)
+    }
+
+    fn parse_items(&mut self, name: &Ident, input: ParseStream<'_>) -> syn::Result<()> {
+        while !input.is_empty() {
+            let word = Ident::parse_any(input)?;
+            let is_repeated = if word == "where" {
+                self.predicate.replace(Block::parse(word.clone(), input)?).is_some()
+            } else if word == "key" {
+                let needs_type = |_| {
+                    syn::Error::new(word.span(), "a key states its type: `key: Tile { (position) -> position.tile }`")
+                };
+                input.parse::<Token![:]>().map_err(needs_type)?;
+                self.key.replace((input.parse()?, Block::parse(word.clone(), input)?)).is_some()
+            } else {
+                return Err(unknown("part of a group", &word, &["where", "key"]));
+            };
+            if is_repeated {
+                return Err(syn::Error::new(word.span(), format!("`{name}` has `{word}` twice; merge them into one")));
+            }
+            skip_separators(input)?;
+        }
+        Ok(())
+    }
+
+    fn check(&self, name: &Ident) -> syn::Result<()> {
+        let mut errors = Errors::default();
+        Clash::report_plain(&clashes_within(name, &self.signature), &mut errors);
+        for term in &self.signature.terms {
+            if let Some((_, word)) = &term.modifier {
+                errors.at(
+                    word,
+                    format!("`{word}` is relative to a system's run, so a group cannot use it; put it in the system"),
+                );
+            } else if let Some(mutable) = term.mutable {
+                errors.at(mutable, "a group only reads; put `mut` in the signature of a system that is `in` it");
+            }
+        }
+        for block in self.predicate.iter().chain(self.key.iter().map(|(_, block)| block)) {
+            block.check_bindings(name, self.signature.bound().count()).unwrap_or_else(|error| errors.add(error));
+        }
+        errors.finish()
+    }
+}

@@ -1,0 +1,84 @@
+//! The pieces that `system!`, `game_loop!` and `group!` share.
+
+mod block;
+mod header;
+mod scope;
+mod suggest;
+mod term;
+mod types;
+mod uses;
+
+pub use block::Block;
+pub use header::{Header, expand_each};
+use proc_macro2::Span;
+pub use scope::{bind_names, mentions};
+pub use suggest::unknown;
+use syn::parse::ParseStream;
+use syn::{Attribute, Token, Type};
+pub use term::{Selection, Term, TermKind};
+pub use types::{last_name, names_any, span_of, text_of};
+pub use uses::{Use, UseKind};
+
+/// Every mistake found so far.
+#[derive(Default)]
+pub struct Errors(Option<syn::Error>);
+
+impl Errors {
+    pub fn add(&mut self, error: syn::Error) {
+        match &mut self.0 {
+            Some(earlier) => earlier.combine(error),
+            None => self.0 = Some(error),
+        }
+    }
+
+    pub fn at(&mut self, tokens: impl quote::ToTokens, message: impl std::fmt::Display) {
+        self.add(syn::Error::new_spanned(tokens, message));
+    }
+
+    pub fn finish(self) -> syn::Result<()> {
+        self.0.map_or(Ok(()), Err)
+    }
+}
+
+/// A name that generated code uses and the user's code cannot see.
+pub fn local(name: &str) -> syn::Ident {
+    syn::Ident::new(name, Span::mixed_site())
+}
+
+/// Items need no separator, but people write one.
+pub fn skip_separators(input: ParseStream<'_>) -> syn::Result<()> {
+    while input.parse::<Option<Token![,]>>()?.is_some() || input.parse::<Option<Token![;]>>()?.is_some() {}
+    Ok(())
+}
+
+/// A system in a phase or in `run(…)`.
+pub struct Listed {
+    pub attrs: Vec<Attribute>,
+    pub ty: Type,
+}
+
+impl Listed {
+    /// Parses `(A, B, C)`.
+    pub fn parse_list(input: ParseStream<'_>) -> syn::Result<Vec<Self>> {
+        let list;
+        syn::parenthesized!(list in input);
+        let listed = |input: ParseStream<'_>| Ok(Self { attrs: Attribute::parse_outer(input)?, ty: input.parse()? });
+        Ok(list.parse_terminated(listed, Token![,])?.into_iter().collect())
+    }
+
+    /// The function `name`, which runs `systems` in order.
+    pub fn phase_function(
+        rift: &proc_macro2::TokenStream,
+        name: &syn::Ident,
+        systems: &[Self],
+    ) -> proc_macro2::TokenStream {
+        let phase = local("phase");
+        let calls = systems.iter().map(|Self { attrs, ty }| quote::quote!(#(#attrs)* #phase.run::<#ty>()?;));
+        quote::quote! {
+            fn #name(#phase: &mut impl #rift::__private::Phase) -> #rift::__private::Step {
+                #(#calls)*
+                ::core::result::Result::Ok(())
+            }
+        }
+    }
+}

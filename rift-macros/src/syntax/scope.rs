@@ -1,0 +1,70 @@
+//! Putting `entity`, `commands`, `time` and `rng` in scope.
+//!
+//! A body may come through the user's own `macro_rules!`, where a name made at the call site would be out of its reach.
+//! So each name is bound with the hygiene of the tokens that mention it.
+
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::quote;
+
+/// One span for each hygiene context in which the tokens mention `name`, in code or in a format string.
+pub fn mentions(tokens: &TokenStream, name: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    find(tokens.clone(), name, &mut spans);
+    // Stable Rust can compare hygiene only through a span's debug form.
+    let mut contexts = Vec::new();
+    spans.retain(|&span| {
+        let context = format!("{:?}", Span::call_site().resolved_at(span));
+        let is_new = !contexts.contains(&context);
+        contexts.push(context);
+        is_new
+    });
+    spans
+}
+
+fn find(tokens: TokenStream, name: &str, spans: &mut Vec<Span>) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(ident) if ident == name => spans.push(ident.span()),
+            TokenTree::Group(group) => find(group.stream(), name, spans),
+            // First, because `rehome` cannot move a string.
+            TokenTree::Literal(literal) if is_captured(&literal.to_string(), name) => spans.insert(0, literal.span()),
+            _ => {}
+        }
+    }
+}
+
+fn is_captured(literal: &str, name: &str) -> bool {
+    literal
+        .match_indices(name)
+        .any(|(start, _)| literal[..start].ends_with('{') && literal[start + name.len()..].starts_with(['}', ':', ' ']))
+}
+
+/// Gives every `name` in the tokens the hygiene of `home`.
+fn rehome(tokens: TokenStream, name: &str, home: Span) -> TokenStream {
+    let moved = tokens.into_iter().map(|token| match token {
+        TokenTree::Ident(ident) if ident == name => Ident::new(name, ident.span().resolved_at(home)).into(),
+        TokenTree::Group(group) => {
+            let mut moved = Group::new(group.delimiter(), rehome(group.stream(), name, home));
+            moved.set_span(group.span());
+            moved.into()
+        }
+        other => other,
+    });
+    moved.collect()
+}
+
+/// The `let`s for those of `names` that `body` mentions, each with its value and whether that is a unique borrow.
+pub fn bind_names(body: &mut TokenStream, names: &[(&str, TokenStream, bool)]) -> TokenStream {
+    let mut lets = TokenStream::new();
+    for (name, value, is_unique) in names {
+        let mut spans = mentions(body, name);
+        if *is_unique && spans.len() > 1 {
+            spans.truncate(1);
+            *body = rehome(std::mem::take(body), name, spans[0]);
+        }
+        for name in spans.into_iter().map(|span| Ident::new(name, span)) {
+            lets.extend(quote!(#[allow(unused_variables)] let #name = #value;));
+        }
+    }
+    lets
+}

@@ -1,0 +1,211 @@
+//! Mistakes that tokens alone can show, and those that rustc must be asked about.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Ident, Type};
+
+use super::parse::System;
+use crate::syntax::{Errors, Header, Selection, Term, TermKind, names_any, span_of, text_of};
+
+const MAX_USES: usize = 16;
+
+/// Two types that must differ. An error points at the second.
+pub struct Clash<'a> {
+    first: &'a Type,
+    second: &'a Type,
+    message: String,
+}
+
+impl Clash<'_> {
+    /// Reports the clashes that are spelt alike, once for each culprit.
+    pub fn report_plain(clashes: &[Self], errors: &mut Errors) {
+        let mut reported: Vec<&Type> = Vec::new();
+        for clash in clashes.iter().filter(|clash| text_of(clash.first) == text_of(clash.second)) {
+            if !reported.iter().any(|&earlier| std::ptr::eq(earlier, clash.second)) {
+                errors.at(clash.second, &clash.message);
+                reported.push(clash.second);
+            }
+        }
+    }
+}
+
+/// `` `Health` `` or, for an alias, `` `Hp` (the same type as `Health`) ``.
+fn culprit(first: &Type, second: &Type) -> String {
+    match (text_of(first), text_of(second)) {
+        (first, second) if first == second => format!("`{second}`"),
+        (first, second) => format!("`{second}` (the same type as `{first}`)"),
+    }
+}
+
+fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    items.iter().enumerate().flat_map(|(place, second)| items[..place].iter().map(move |first| (first, second)))
+}
+
+pub fn clashes_within<'a>(owner: &Ident, selection: &'a Selection) -> Vec<Clash<'a>> {
+    let components =
+        pairs(&selection.terms).filter(|(a, b)| a.kind != TermKind::Identity && b.kind != TermKind::Identity);
+    let clashes = components.filter_map(|(a, b)| {
+        let name = culprit(&a.ty, &b.ty);
+        let message = match (a.kind == TermKind::Excluded, b.kind == TermKind::Excluded) {
+            (true, false) | (false, true) => {
+                format!("`{owner}` both requires and excludes {name}; drop one of the two")
+            }
+            (false, false) if a.is_old() != b.is_old() => return None,
+            _ => format!("`{owner}` names {name} twice; keep one, with `mut` if it is written"),
+        };
+        Some(Clash { first: &a.ty, second: &b.ty, message })
+    });
+    clashes.collect()
+}
+
+/// The pairs of live terms, one from each, of which at least one is written.
+fn written_pairs<'a>(first: &'a Selection, second: &'a Selection) -> impl Iterator<Item = (&'a Term, &'a Term)> {
+    let all = first.terms.iter().flat_map(|a| second.terms.iter().map(move |b| (a, b)));
+    all.filter(|(a, b)| a.is_live() && b.is_live() && (a.mutable.is_some() || b.mutable.is_some()))
+}
+
+/// A constant that fails where two types of a clash turn out to be one. A generic parameter cannot be asked about
+/// here, and is left to the check at run time.
+pub fn deferred_checks(rift: &TokenStream, header: &Header, clashes: &[Clash<'_>]) -> Option<TokenStream> {
+    let generics = header.generic_names();
+    let is_concrete = |ty: &Type| !names_any(ty.to_token_stream(), &generics);
+    let checks = clashes.iter().filter(|clash| is_concrete(clash.first) && is_concrete(clash.second));
+    let checks: Vec<_> = checks
+        .map(|Clash { first, second, message }| {
+            quote_spanned!(span_of(second)=> __rift::refuse_if(__rift::Same::<#first, #second>::IS_SAME, #message);)
+        })
+        .collect();
+    let attrs = header.shared_attrs();
+    (!checks.is_empty()).then(|| quote!(#attrs const _: () = { #[allow(unused_imports)] use #rift::__private::{self as __rift, Fallback as _}; #(#checks)* };))
+}
+
+impl System<'_> {
+    pub fn clashes(&self) -> Vec<Clash<'_>> {
+        let (title, views): (_, Vec<_>) = (self.title(), self.views().collect());
+        let mut clashes: Vec<_> =
+            self.signature.iter().chain(self.views()).flat_map(|terms| clashes_within(title, terms)).collect();
+        for (&(first, _), &(second, _)) in pairs(&self.resources().collect::<Vec<_>>()) {
+            let message = format!(
+                "`{title}` uses the resource {} twice; keep one, with `mut` if it is written",
+                culprit(first, second)
+            );
+            clashes.push(Clash { first, second, message });
+        }
+        for (a, b) in pairs(&views).flat_map(|(first, second)| written_pairs(first, second)) {
+            let (name, ty) = (culprit(&a.ty, &b.ty), text_of(&b.ty));
+            let message = format!(
+                "`{title}` has two views of {name} and one writes it; merge them, or view `old {ty}` in the other"
+            );
+            clashes.push(Clash { first: &a.ty, second: &b.ty, message });
+        }
+        if let (Some(signature), Some(_)) = (&self.signature, &self.parallel) {
+            for (a, b) in
+                views.iter().flat_map(|view| written_pairs(signature, view)).filter(|(_, b)| b.mutable.is_none())
+            {
+                let (name, ty) = (culprit(&a.ty, &b.ty), text_of(&b.ty));
+                let message = format!("`{title}` runs in parallel and writes {name}; view `old {ty}` instead");
+                clashes.push(Clash { first: &a.ty, second: &b.ty, message });
+            }
+        }
+        clashes
+    }
+
+    pub fn check(&self) -> syn::Result<()> {
+        let mut errors = Errors::default();
+        Clash::report_plain(&self.clashes(), &mut errors);
+        self.check_blocks(&mut errors);
+        self.check_uses(&mut errors);
+        match &self.signature {
+            Some(signature) => self.check_walk(signature, &mut errors),
+            None => {
+                for word in self
+                    .parallel
+                    .iter()
+                    .chain(&self.unordered)
+                    .chain(self.order_by.as_ref().map(|block| &block.keyword))
+                {
+                    errors.at(
+                        word,
+                        format!(
+                            "`{}` has no signature, so it runs once and `{word}` has nothing to act on",
+                            self.title()
+                        ),
+                    );
+                }
+            }
+        }
+        errors.finish()
+    }
+
+    fn check_blocks(&self, errors: &mut Errors) {
+        let title = self.title();
+        let available = self.signature.as_ref().map_or(0, |signature| signature.bound().count());
+        for block in [&self.order_by, &self.run, &self.cleanup].into_iter().flatten() {
+            block.check_bindings(title, available).unwrap_or_else(|error| errors.add(error));
+        }
+        if let Some(when) = self.when.as_ref().filter(|when| when.bindings.is_some()) {
+            errors.at(&when.keyword, "`when` is asked once a tick, so it has no bindings; test each entity in `run`");
+        }
+        if let Some(name) = self.name.as_ref().filter(|name| name.value().trim().is_empty()) {
+            errors.at(name, "a system's name cannot be blank");
+        }
+        match (&self.members, &self.cleanup) {
+            (Some((word, _)), _) if self.signature.is_some() => {
+                errors.at(word, format!("`run(…)` lists other systems, so `{title}` takes no signature; write `run {{ (…) -> … }}` for a body"));
+            }
+            (Some(_), Some(cleanup)) => {
+                errors.at(&cleanup.keyword, "`run(…)` lists other systems, so it has no `cleanup`; list one more")
+            }
+            (None, None) if self.run.is_none() => {
+                errors.at(title, format!("`{title}` does nothing; add `run {{ … }}`"))
+            }
+            _ => {}
+        }
+    }
+
+    fn check_uses(&self, errors: &mut Errors) {
+        let title = self.title();
+        for (place, entry) in self.uses.iter().enumerate() {
+            if self.uses[..place].iter().any(|earlier| earlier.name == entry.name) {
+                errors.at(&entry.name, format!("`{title}` has two uses called `{}`; rename one", entry.name));
+            }
+        }
+        if let Some(entry) = self.uses.get(MAX_USES) {
+            errors.at(&entry.name, format!("a system has at most {MAX_USES} uses; split it, or merge some resources"));
+        }
+        match self.world() {
+            Some(world) if self.signature.is_some() => {
+                errors.at(world, format!("`{title}` has a signature, so it cannot use `mut World`; use `commands.defer`, or drop the signature"));
+            }
+            Some(world) if self.uses.len() > 1 => {
+                errors.at(world, format!("`mut World` must be the only use of `{title}`; reach the others through it"));
+            }
+            _ => {}
+        }
+    }
+
+    fn check_walk(&self, signature: &Selection, errors: &mut Errors) {
+        let title = self.title();
+        for (_, word) in signature.terms.iter().filter(|term| term.is_old()).filter_map(|term| term.modifier.as_ref()) {
+            errors.at(word, "`old` belongs in a view; an entity's own component has not changed before its turn");
+        }
+        if let Some(order_by) = &self.order_by
+            && let Some(word) = self.parallel.as_ref().or(self.unordered.as_ref())
+        {
+            errors.at(
+                &order_by.keyword,
+                format!("`{title}` is `{word}`, so it cannot keep the order of `order_by`; drop one of the two"),
+            );
+        }
+        if self.parallel.is_some() {
+            for (ty, _) in self.resources().filter(|(_, mutable)| *mutable) {
+                let name = text_of(ty);
+                errors.at(ty, format!("`{title}` runs in parallel and writes the resource `{name}`; drop `parallel`, or emit events for a serial system to add up"));
+            }
+            for term in self.views().flat_map(Selection::written) {
+                let name = text_of(&term.ty);
+                errors.at(&term.ty, format!("`{title}` runs in parallel and writes `{name}` through a view; drop `parallel`, or use `commands.entity(e).update(…)`"));
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::deferred_checks;
+use super::parse::System;
+use crate::syntax::{Block, Header, Listed, Selection, Use, bind_names, local, mentions, text_of};
+
+/// The type, with a `System` impl that holds `items`.
+fn system_type(rift: &TokenStream, header: &Header, items: TokenStream) -> TokenStream {
+    let (definition, vis) = (header.type_definition(), &header.vis);
+    let (as_system, inherent) = (header.impl_line(Some(quote!(#rift::System))), header.impl_line(None));
+    quote! {
+        #definition
+        #as_system { #items }
+        #inherent {
+            /// Runs this system by itself, for unit tests.
+            #[inline]
+            #vis fn run_once(world: &mut #rift::World) -> #rift::Result<()> {
+                <Self as #rift::System>::run_once(world)
+            }
+        }
+    }
+}
+
+pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
+    system_type(rift, header, quote!(fn declare(_: &mut #rift::__private::Declaration) {}))
+}
+
+impl System<'_> {
+    pub fn expand(&self, rift: &TokenStream) -> TokenStream {
+        let members =
+            self.members.as_ref().map(|(_, members)| Listed::phase_function(rift, &local("members"), members));
+        let items = [Some(self.declare(rift)), self.when(rift), self.bodies(rift), members, self.render_fault(rift)];
+        let system = system_type(rift, self.header, items.into_iter().flatten().collect());
+        let checks = deferred_checks(rift, self.header, &self.clashes());
+        quote!(#system #checks)
+    }
+
+    fn declare(&self, rift: &TokenStream) -> TokenStream {
+        let system = local("system");
+        let (name, signature) = (self.name.iter(), self.signature.iter().map(Selection::declaration));
+        let uses = self.uses.iter().map(|entry| entry.declaration(&system));
+        let flags = [
+            (self.parallel.is_some(), quote!(parallel)),
+            (self.unordered.is_some(), quote!(unordered)),
+            (self.when.is_some(), quote!(has_when)),
+            (self.order_by.is_some(), quote!(has_order_by)),
+            (self.cleanup.is_some(), quote!(has_cleanup)),
+        ];
+        let flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag));
+        quote! {
+            fn declare(#system: &mut #rift::__private::Declaration) {
+                #(#system.named(#name);)*
+                #(#system.signature() #signature;)*
+                #(#uses)*
+                #(#system.#flags = true;)*
+            }
+        }
+    }
+
+    /// Those of `names` that no use has taken.
+    fn unshadowed<'n>(&self, names: Vec<(&'n str, TokenStream, bool)>) -> Vec<(&'n str, TokenStream, bool)> {
+        names.into_iter().filter(|(name, ..)| self.uses.iter().all(|entry| entry.name != name)).collect()
+    }
+
+    fn bind_uses(&self, patterns: impl Iterator<Item = TokenStream>) -> Option<TokenStream> {
+        let uses = local("uses");
+        (!self.uses.is_empty()).then(|| quote!(#[allow(unused_variables, unused_mut)] let (#(#patterns,)*) = #uses;))
+    }
+
+    /// Only the uses that the condition mentions are fetched for it, so a skipped system costs and needs no others.
+    fn when(&self, rift: &TokenStream) -> Option<TokenStream> {
+        let block = self.when.as_ref()?;
+        let (runner, time, uses) = (local("runner"), local("now"), local("uses"));
+        let is_mentioned = |entry: &Use| !mentions(&block.body, &entry.name.to_string()).is_empty();
+        let types = self.uses.iter().map(|entry| match is_mentioned(entry) {
+            true => entry.fetch_type(rift, false),
+            false => quote!(#rift::__private::Unused),
+        });
+        let method = if self.world().is_some() { quote!(when_world) } else { quote!(when::<(#(#types,)*)>) };
+        let mut body = block.body.clone();
+        let names = bind_names(&mut body, &self.unshadowed(vec![("time", quote!(#time), false)]));
+        let bound_uses = self.bind_uses(self.uses.iter().map(Use::pattern));
+        let body = block.with_setup(quote!(#names #bound_uses), TokenStream::new(), body);
+        Some(quote! {
+            fn when(#runner: &mut #rift::__private::Runner<'_>) -> #rift::__private::Step<::core::primitive::bool> {
+                #runner.#method(|#time, #uses| #body)
+            }
+        })
+    }
+
+    fn closure(&self, block: &Block) -> TokenStream {
+        let (turn, item, uses) = (local("turn"), local("item"), local("uses"));
+        let entity = self.signature.as_ref().map(|_| ("entity", quote!(#turn.entity()), false));
+        let always = [
+            ("commands", quote!(&#turn.commands()), false),
+            ("time", quote!(#turn.time()), false),
+            ("rng", quote!(&mut #turn.rng()), true),
+        ];
+        let mut body = block.body.clone();
+        let names = bind_names(&mut body, &self.unshadowed(entity.into_iter().chain(always).collect()));
+        let bound_uses = self.bind_uses(self.uses.iter().map(Use::pattern));
+        let body = block.with_setup(quote!(#names #bound_uses), quote!(#item), body);
+        // The walk has a few loops, and each needs the body inside it to be vectorised.
+        let inline = self.signature.as_ref().map(|_| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+        quote!(#inline |#turn, #item, #uses| #body)
+    }
+
+    fn bodies(&self, rift: &TokenStream) -> Option<TokenStream> {
+        if self.members.is_some() {
+            return None;
+        }
+        let (runner, passes) = (local("runner"), local("passes"));
+        let blocks = [(&self.run, quote!(Run)), (&self.cleanup, quote!(Cleanup))].into_iter();
+        let arguments = blocks.filter_map(|(block, pass)| {
+            let closure = self.closure(block.as_ref()?);
+            Some(quote!(#rift::__private::Pass::#pass, #closure))
+        });
+        let calls = if self.world().is_some() {
+            quote!(#(#runner.exclusive(#arguments)?;)* ::core::result::Result::Ok(()))
+        } else {
+            let signature = self.signature.as_ref().map_or(quote!(()), |signature| signature.tuple_type(true));
+            let uses = self.uses.iter().map(|entry| entry.fetch_type(rift, true));
+            let key = self.order_by.iter().map(|block| self.closure(block));
+            let method = match (&self.signature, &self.parallel) {
+                (None, _) => quote!(once),
+                (_, None) => quote!(each),
+                (_, Some(_)) => quote!(each_in_parallel),
+            };
+            quote! {
+                #runner.passes::<#signature, (#(#uses,)*)>(|#passes| {
+                    #(let mut #passes = #passes.order_by(#key);)*
+                    #(#passes.#method(#arguments);)*
+                })
+            }
+        };
+        Some(quote!(fn bodies(#runner: &mut #rift::__private::Runner<'_>) -> #rift::__private::Step { #calls }))
+    }
+
+    fn render_fault(&self, rift: &TokenStream) -> Option<TokenStream> {
+        let title = self.title();
+        let writes = |probe: TokenStream, marking: &str, ty: &syn::Type| {
+            let message = format!(
+                "`{title}` runs in `render` and writes `{}`, so the frame rate could change the game; \
+                 mark that `#[{marking}(transient)]`, or list the system in another phase",
+                text_of(ty)
+            );
+            quote!((#rift::__private::#probe::<#ty>::IS_LASTING, ::core::option::Option::Some(#message)))
+        };
+        let components = self.signature.iter().chain(self.views()).flat_map(Selection::written);
+        let components = components.map(|term| writes(quote!(ComponentProbe), "component", &term.ty));
+        let resources = self
+            .resources()
+            .filter(|(_, mutable)| *mutable)
+            .map(|(ty, _)| writes(quote!(ResourceProbe), "resource", ty));
+        let world = self.world().map(|_| {
+            let message = format!("`{title}` runs in `render` and uses `mut World`; use views and transient data, or list it in another phase");
+            quote!((true, ::core::option::Option::Some(#message)))
+        });
+        let members = self.members.iter().flat_map(|(_, members)| members);
+        let members = members
+            .map(|Listed { attrs, ty }| quote!(#(#attrs)* (true, #rift::__private::SystemProbe::<#ty>::RENDER_FAULT)));
+        let checks: Vec<_> = components.chain(resources).chain(world).chain(members).collect();
+        (!checks.is_empty()).then(|| {
+            quote! {
+                const RENDER_FAULT: ::core::option::Option<&'static ::core::primitive::str> = {
+                    #[allow(unused_imports)] use #rift::__private::Fallback as _;
+                    #rift::__private::first_fault(&[#(#checks),*])
+                };
+            }
+        })
+    }
+}

@@ -1,0 +1,22 @@
+//! `system!`
+
+mod check;
+mod expand;
+mod parse;
+
+pub use check::{Clash, clashes_within, deferred_checks};
+use proc_macro2::TokenStream;
+
+use crate::syntax::expand_each;
+
+pub fn expand(input: TokenStream) -> TokenStream {
+    expand_each(
+        input,
+        |rift, header| {
+            let system = parse::System::parse(header)?;
+            system.check()?;
+            Ok(system.expand(rift))
+        },
+        expand::stub,
+    )
+}

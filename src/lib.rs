@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+
+pub use rift_core::{
+    Bundle, Candidate, Children, Commands, Component, Conflict, Despawned, Difference, Entity, EntityCommands,
+    EntityId, Error, Event, Filter, Group, GroupView, Inactive, Joined, Key, KeyedBy, Left, Members, Name, OldValue,
+    Parent, Profile, Query, QueryIter, ReadQuery, Readable, ReadableEvent, Removed, Resource, Result, Rng, SaveFault,
+    Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, View, World,
+};
+#[doc(hidden)]
+pub use rift_loop::__private;
+pub use rift_loop::{
+    GameLoop, OnRender, OnUpdate, Render, Schedule, ScheduledSystem, System, Turn, Update, game_loop, group, system,
+};
+pub use rift_macros::{Bundle, Component, Event, Resource};
+
+/// Everything that a game needs: `use rift::prelude::*`.
+pub mod prelude {
+    pub use crate::{
+        Bundle, Children, Commands, Component, Despawned, Entity, EntityCommands, EntityId, Event, Filter, GameLoop,
+        Group, GroupView, Inactive, Joined, Left, Name, OnRender, OnUpdate, Parent, Removed, Render, Resource, Rng,
+        Snapshot, Spawned, System, Time, Turn, Update, View, World, game_loop, group, system,
+    };
+}
