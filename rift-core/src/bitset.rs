@@ -86,14 +86,17 @@ impl BitSet {
     }
 
     /// Returns whether the slot is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, slot: u32) -> bool {
-        let slot = slot as usize;
-        let before = self.set_bits(slot / 64, bit(slot));
-        let is_new = before & bit(slot) == 0;
-        self.len += usize::from(is_new);
-        self.end = self.end.max(slot + 1);
-        is_new
+        let (index, bit) = (slot as usize / 64, bit(slot as usize));
+        match self.words.get_mut(index) {
+            Some(word) if *word & bit != 0 => return false,
+            Some(word) if *word != 0 => *word |= bit,
+            _ => _ = self.set_bits(index, bit),
+        }
+        self.len += 1;
+        self.end = self.end.max(slot as usize + 1);
+        true
     }
 
     #[inline]
@@ -118,7 +121,6 @@ impl BitSet {
         other.nonzero_words().for_each(|(index, word)| self.insert_word(index, word));
     }
 
-    #[inline]
     fn set_bits(&mut self, index: usize, bits: u64) -> u64 {
         if index >= self.words.len() {
             self.grow(index + 1);
@@ -141,7 +143,7 @@ impl BitSet {
     }
 
     /// Returns whether the slot was held.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, slot: u32) -> bool {
         let (index, bit) = (slot as usize / 64, bit(slot as usize));
         let Some(word) = self.words.get_mut(index).filter(|word| **word & bit != 0) else { return false };

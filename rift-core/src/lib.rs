@@ -66,7 +66,7 @@ pub mod __private {
     pub use crate::probe::{ComponentProbe, Fallback, ResourceProbe, Same, first_fault, refuse, refuse_if};
     pub use crate::query::{EventsOf, GroupViewOf, MaybeRead, MaybeWrite, Passes, Read, Turn, Unused, ViewOf, Write};
     pub use crate::schedule::{
-        Access, Declaration, DeclaredTerm, DeclaredTerms, Halt, LoopSpec, Order, Pass, Phase, Runner, Step,
+        Access, Declaration, DeclaredTerm, DeclaredTerms, Halt, LoopCall, LoopSpec, Order, Pass, Phase, Runner, Step,
     };
     pub use crate::storage::TypeKey;
     pub use crate::time::DEFAULT_TICK;

@@ -27,6 +27,17 @@ impl StreamKey {
     }
 
     #[inline]
+    pub const fn of_moment(seed: u64, tick: u64) -> Self {
+        Self(GOLDEN_GAMMA).with(seed).with(tick)
+    }
+
+    /// Both keys are scrambled already, and `with` follows.
+    #[inline]
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+
+    #[inline]
     pub const fn with(self, part: u64) -> Self {
         Self(scramble(self.0.wrapping_add(GOLDEN_GAMMA) ^ part))
     }

@@ -1,7 +1,7 @@
 use std::any::TypeId;
 use std::time::{Duration, Instant};
 
-use rift_core::__private::{DEFAULT_TICK, LoopSpec, Phase as PhaseName, Runner, Step, short_name};
+use rift_core::__private::{DEFAULT_TICK, LoopCall, LoopSpec, Phase as PhaseName, Step, short_name};
 use rift_core::{Result, World};
 
 use crate::Schedule;
@@ -90,33 +90,33 @@ fn spec<L: Phases>() -> &'static LoopSpec {
     }
 }
 
-#[inline]
-fn tick<L: Phases>(runner: &mut Runner<'_>) -> Result<()> {
-    runner.startup(L::startup)?;
+#[inline(always)]
+fn tick<L: Phases>(call: &mut LoopCall<'_>) -> Result<()> {
+    call.startup(|runner| L::startup(runner))?;
     #[cfg(feature = "tracing")]
     let _span = tracing::info_span!("tick", game_loop = short_name::<L>()).entered();
-    runner.tick(|runner| {
+    call.tick(|runner| {
         L::pre(runner)?;
         L::main(runner)?;
         L::post(runner)
     })
 }
 
-fn render<L: Phases>(runner: &mut Runner<'_>) -> Result<()> {
-    runner.startup(L::startup)?;
-    runner.render(<L as Phases>::render)
+fn render<L: Phases>(call: &mut LoopCall<'_>) -> Result<()> {
+    call.startup(|runner| L::startup(runner))?;
+    call.render(|runner| <L as Phases>::render(runner))
 }
 
-fn frame<L: Phases>(runner: &mut Runner<'_>, elapsed: Duration) -> Result<()> {
-    runner.startup(L::startup)?;
-    for _ in 0..ticks_due(runner.leftover(), elapsed, <L as Phases>::TICK) {
+fn frame<L: Phases>(call: &mut LoopCall<'_>, elapsed: Duration) -> Result<()> {
+    call.startup(|runner| L::startup(runner))?;
+    for _ in 0..ticks_due(call.leftover(), elapsed, <L as Phases>::TICK) {
         // However long the frame, the game ends on the tick that stopped it.
-        if runner.stop_asked() {
+        if call.stop_asked() {
             break;
         }
-        tick::<L>(runner)?;
+        tick::<L>(call)?;
     }
-    render::<L>(runner)
+    render::<L>(call)
 }
 
 #[diagnostic::do_not_recommend]
@@ -124,33 +124,33 @@ impl<L: Phases> GameLoop for L {
     const TICK: Duration = <L as Phases>::TICK;
 
     fn start(world: &mut World) -> Result<()> {
-        Runner::enter(world, spec::<L>())?.startup(L::startup)
+        LoopCall::enter(world, spec::<L>())?.startup(|runner| L::startup(runner))
     }
 
     fn tick(world: &mut World) -> Result<()> {
-        tick::<L>(&mut Runner::enter(world, spec::<L>())?)
+        tick::<L>(&mut LoopCall::enter(world, spec::<L>())?)
     }
 
     fn render(world: &mut World) -> Result<()> {
-        render::<L>(&mut Runner::enter(world, spec::<L>())?)
+        render::<L>(&mut LoopCall::enter(world, spec::<L>())?)
     }
 
     fn frame(world: &mut World, elapsed: Duration) -> Result<()> {
-        frame::<L>(&mut Runner::enter(world, spec::<L>())?, elapsed)
+        frame::<L>(&mut LoopCall::enter(world, spec::<L>())?, elapsed)
     }
 
     fn run(world: &mut World) -> Result<()> {
-        let runner = &mut Runner::enter(world, spec::<L>())?;
-        runner.clear_stop();
-        runner.startup(L::startup)?;
+        let call = &mut LoopCall::enter(world, spec::<L>())?;
+        call.clear_stop();
+        call.startup(|runner| L::startup(runner))?;
         let mut last = Instant::now();
-        while !runner.stop_asked() {
-            let renders = runner.has_render_systems();
-            let wait = time_to_next_frame(*runner.leftover(), <L as Phases>::TICK, renders);
+        while !call.stop_asked() {
+            let renders = call.has_render_systems();
+            let wait = time_to_next_frame(*call.leftover(), <L as Phases>::TICK, renders);
             std::thread::sleep(wait.saturating_sub(last.elapsed()));
             // Each frame is measured from the start of the last, so sleeping too long loses no time.
             let now = Instant::now();
-            frame::<L>(runner, now - std::mem::replace(&mut last, now))?;
+            frame::<L>(call, now - std::mem::replace(&mut last, now))?;
         }
         Ok(())
     }

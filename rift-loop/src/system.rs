@@ -1,7 +1,7 @@
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-use rift_core::__private::{Declaration, Fallback, LoopSpec, Phase as PhaseName, Runner, Step, short_name};
+use rift_core::__private::{Declaration, Fallback, LoopCall, LoopSpec, Phase as PhaseName, Runner, Step, short_name};
 use rift_core::{Result, World};
 
 use crate::phase::{Declarations, Phase};
@@ -53,7 +53,7 @@ pub trait System: Sized + 'static {
                 declare: || Declarations::default().with(PhaseName::Main, Phase::run::<Self>).finish(),
             }
         };
-        Runner::enter(world, spec)?.run_once(Phase::run::<Self>)
+        LoopCall::enter(world, spec)?.run_once(|runner| Phase::run::<Self>(runner))
     }
 }
 

@@ -52,16 +52,17 @@ impl Queue {
     }
 
     #[inline]
-    pub fn begin_pass(&mut self, in_order: bool) {
+    pub fn set_in_order(&mut self, in_order: bool) {
         self.in_order = in_order;
     }
 
-    #[inline]
-    pub fn end_pass(&mut self) {
-        if self.used {
-            self.settle_order();
+    /// Puts the pass's commands in the order of their issuers.
+    #[inline(always)]
+    pub fn end_pass(queue: &RefCell<Self>) {
+        let mut queue = queue.borrow_mut();
+        if queue.used {
+            queue.settle_order();
         }
-        self.in_order = true;
     }
 
     fn settle_order(&mut self) {
@@ -113,13 +114,13 @@ impl IdleQueue {
         self.slot().get_or_insert_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Box<RefCell<Queue>> {
         self.slot().take().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put_back(&mut self, queue: Box<RefCell<Queue>>) {
-        *self.slot() = Some(queue);
+        self.slot().get_or_insert(queue);
     }
 }

@@ -217,7 +217,7 @@ impl<'w, Q: Query> Iterator for QueryIter<'w, Q> {
         };
         // SAFETY: the route is of the pools of `fetch`, each entity is visited once, and none has been yielded before.
         unsafe {
-            walk::<Q>(route, route.span(), self.fetch, move |_, item| visit(item));
+            walk::<Q>(route, route.span(), &self.fetch, &mut move |_, item| visit(item));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bitset::{BitSet, EMPTY, slots_in, word_of_range};
+use crate::bitset::{BitSet, EMPTY, slots_in};
 
 #[derive(Clone, Default)]
 pub struct Matches<'w> {
@@ -59,12 +59,19 @@ impl<'w> std::ops::Deref for Sets<'w> {
     }
 }
 
-/// Some matches that lie together.
-pub(super) enum Block {
-    /// Every one of these slots.
-    Run(Range<usize>),
-    /// A word's index and bits.
-    Word(usize, u64),
+/// The sets of a [`Matches`] but for its leader.
+#[derive(Clone, Copy)]
+pub(super) struct Others<'m> {
+    required: &'m [&'m BitSet],
+    excluded: &'m [&'m BitSet],
+}
+
+impl Others<'_> {
+    #[inline(always)]
+    pub fn narrow(self, index: usize, word: u64) -> u64 {
+        let word = self.required.iter().fold(word, |word, set| word & set.word(index));
+        self.excluded.iter().fold(word, |word, set| word & !set.word(index))
+    }
 }
 
 impl<'w> Matches<'w> {
@@ -98,9 +105,13 @@ impl<'w> Matches<'w> {
     }
 
     #[inline]
+    pub(super) fn others(&self) -> Others<'_> {
+        Others { required: &self.required[1..], excluded: &self.excluded }
+    }
+
+    #[inline]
     pub fn word(&self, index: usize) -> u64 {
-        let required = self.required.iter().fold(u64::MAX, |word, set| word & set.word(index));
-        self.excluded.iter().fold(required, |word, set| word & !set.word(index))
+        Others { required: &self.required, excluded: &self.excluded }.narrow(index, u64::MAX)
     }
 
     #[inline]
@@ -148,23 +159,5 @@ impl<'w> Matches<'w> {
     pub(super) fn span(&self) -> Range<usize> {
         let end = self.required.iter().map(|set| set.end()).min().unwrap_or(0);
         self.leader().first().map_or(end, |first| end.min(first as usize))..end
-    }
-
-    /// Takes the next matches off the front of `slots`.
-    pub(super) fn next_block(&self, slots: &mut Range<usize>) -> Option<Block> {
-        while slots.start < slots.end {
-            let index = self.leader().next_word(slots.start / 64).filter(|index| index * 64 < slots.end)?;
-            let word = self.word(index) & word_of_range(index, slots);
-            slots.start = index * 64 + 64;
-            if word == u64::MAX {
-                while slots.start + 64 <= slots.end && self.word(slots.start / 64) == u64::MAX {
-                    slots.start += 64;
-                }
-                return Some(Block::Run(index * 64..slots.start));
-            } else if word != 0 {
-                return Some(Block::Word(index, word));
-            }
-        }
-        None
     }
 }

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+mod blocks;
 mod iter;
 mod matches;
 mod parallel;

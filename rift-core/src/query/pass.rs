@@ -11,11 +11,12 @@ use super::selection::{Context, Selection, unplanned};
 use super::terms::Terms;
 use super::uses::{Planned, Uses};
 use super::view::NO_SLOT;
-use super::walk::{Route, walk};
+use super::walk::{Route, walk, walk_rows};
 use crate::bitset::BitSet;
 use crate::command::Queue;
 use crate::rng::StreamKey;
 use crate::schedule::{Pass, Scratch};
+use crate::storage::PoolId;
 use crate::{Commands, EntityCommands, Result, Rng, Time};
 
 /// What is in scope in a body. Each part costs nothing until it is used.
@@ -83,7 +84,7 @@ pub struct Passes<'w, Q: Terms, U: Uses> {
     held: U::Held<'w>,
     scratch: &'w mut Scratch,
     queue: &'w RefCell<Queue>,
-    seed: u64,
+    moment: StreamKey,
     time: Time,
     signature: PhantomData<Q>,
 }
@@ -108,7 +109,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         context: Context<'w>,
         scratch: &'w mut Scratch,
         queue: &'w RefCell<Queue>,
-        seed: u64,
+        moment: StreamKey,
         time: Time,
     ) -> Result<Self> {
         if U::HAS_VIEW {
@@ -116,7 +117,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
         let held = U::hold(&mut Planned { context, touched, next: 0 })?;
-        Ok(Self { context, held, scratch, queue, seed, time, signature: PhantomData })
+        Ok(Self { context, held, scratch, queue, moment, time, signature: PhantomData })
     }
 
     #[inline(always)]
@@ -126,21 +127,9 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
 
     #[inline(always)]
     fn turns(&self, pass: Pass) -> Turns<'w> {
-        let stream = self.context.plan.stream(self.seed, pass, self.time.tick);
+        let stream = self.context.plan.stream(pass, self.moment);
         let generations = self.context.storage.entities.generations().as_ptr();
         Turns { first: Turn::only(self.queue, stream, self.time), generations }
-    }
-
-    #[inline(always)]
-    fn route<'m>(&self, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
-        let signature = self.signature();
-        match signature.rows(&self.context) {
-            Some(rows) => rows,
-            None => Route::Masks {
-                matches: matches.insert(signature.matches(&self.context)),
-                direct: signature.is_direct(&self.context),
-            },
-        }
     }
 
     /// Evaluates `when`.
@@ -155,29 +144,31 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     pub fn once(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), U::Item<'t>)) {
         // SAFETY: it is no entity's turn, and this is the only item.
         body(self.turns(pass).first, (), unsafe { U::item(U::handle(&self.held), NO_SLOT) });
-        self.queue.borrow_mut().end_pass();
+        Queue::end_pass(self.queue);
     }
 
     /// Gives each matching entity its turn.
     #[inline(always)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
-        let mut matches = None;
-        let route = self.route(&mut matches);
-        let fetch = Q::fetch(&mut self.signature().source(&self.context));
+        let (context, signature) = (self.context, self.signature());
+        let mut source = signature.source(&context);
+        let fetch = Q::fetch(&mut source);
         let (turns, uses) = (self.turns(pass), U::handle(&self.held));
-        self.queue.borrow_mut().begin_pass(route.is_in_entity_order());
-        // SAFETY: the route and `fetch` are of this signature. A view that shares a written component hides the entity
-        // whose turn it is, and `body` can keep nothing past that turn.
+        let mut visit = std::convert::identity(
+            #[inline(always)]
+            // SAFETY: the walk visits living slots. A view that shares a written component hides the entity whose turn it
+            // is, and `body` can keep nothing past that turn.
+            move |slot, item| unsafe { body(turns.of(slot, slot), item, U::item(uses, slot)) },
+        );
+        let is_unfiltered = signature.is_bare && context.storage.pool(PoolId::INACTIVE).members().is_empty();
+        // SAFETY: the rows and the route are those of the pools of `fetch`.
         unsafe {
-            walk::<Q>(
-                route,
-                route.span(),
-                fetch,
-                #[inline(always)]
-                move |slot, item| body(turns.of(slot, slot), item, U::item(uses, slot)),
-            );
+            match source.solid_rows() {
+                Some(len) if is_unfiltered => walk_rows::<Q>(0..len, std::ptr::null(), &fetch, &mut visit),
+                _ => walk_route::<Q>(context, self.queue, &fetch, &mut visit),
+            }
         }
-        self.queue.borrow_mut().end_pass();
+        Queue::end_pass(self.queue);
     }
 
     /// Like `each`, on all threads.
@@ -185,10 +176,10 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     pub fn each_in_parallel(&mut self, pass: Pass, body: impl for<'t> Fn(Turn<'_>, Q::Item<'t>, U::Item<'t>) + Sync) {
         assert!(self.context.plan.declaration.parallel);
         let mut matches = None;
-        let route = self.route(&mut matches);
+        let route = route(&self.context, &mut matches);
         let fetch = Q::fetch(&mut self.signature().source(&self.context));
         let shared = Shareable((fetch, self.turns(pass), U::handle(&self.held)));
-        self.queue.borrow_mut().begin_pass(route.is_in_entity_order());
+        self.queue.borrow_mut().set_in_order(route.is_in_entity_order());
         fan_out(route.span(), self.queue, &|piece: Range<usize>, queue: &RefCell<Queue>| {
             let (fetch, turns, uses) = shared.get();
             let first = Turn::only(queue, turns.first.stream, turns.first.time);
@@ -198,13 +189,16 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
                 walk::<Q>(
                     route,
                     piece,
-                    fetch,
-                    #[inline(always)]
-                    move |slot, item| body(turns.of(slot, slot), item, U::item(uses, slot)),
+                    &fetch,
+                    &mut std::convert::identity(
+                        #[inline(always)]
+                        move |slot, item| body(turns.of(slot, slot), item, U::item(uses, slot)),
+                    ),
                 );
             }
         });
-        self.queue.borrow_mut().end_pass();
+        Queue::end_pass(self.queue);
+        self.queue.borrow_mut().set_in_order(true);
     }
 
     /// Evaluates `order_by`, for `each_in_order` to follow.
@@ -216,20 +210,49 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
             self.scratch.keys.take().and_then(|keys| keys.downcast::<Vec<(K, u32)>>().ok()).unwrap_or_default();
         let fetch = Q::fetch(&mut self.signature().source(&self.context));
         let (turns, uses) = (self.turns(Pass::OrderBy), U::handle(&self.held));
-        self.queue.borrow_mut().begin_pass(true);
+
         self.signature().matches(&self.context).slots().for_each(|slot| {
             // SAFETY: the slot matches, and `key` can keep nothing past its turn.
             let key =
                 unsafe { key(turns.of(slot, slot), Q::Shared::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
             keyed.push((key, slot));
         });
-        self.queue.borrow_mut().end_pass();
+        Queue::end_pass(self.queue);
         keyed.sort_unstable();
         self.scratch.order.clear();
         self.scratch.order.extend(keyed.drain(..).map(|(_, slot)| slot));
         self.scratch.keys = Some(keyed);
         Ordered(self)
     }
+}
+
+fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
+    let signature = context.plan.signature.as_ref().unwrap_or_else(|| unplanned());
+    signature.rows(context).unwrap_or_else(|| Route::Masks {
+        matches: matches.insert(signature.matches(context)),
+        direct: signature.is_direct(context),
+    })
+}
+
+/// Out of line, so that a small system in a tidy world stays a few instructions.
+///
+/// # Safety
+///
+/// As for [`walk`], with the route of the plan's signature.
+#[inline(never)]
+unsafe fn walk_route<'w, Q: Terms>(
+    context: Context<'_>,
+    queue: &RefCell<Queue>,
+    fetch: &Q::Fetch,
+    visit: &mut impl FnMut(u32, Q::Item<'w>),
+) {
+    let mut matches = None;
+    let route = route(&context, &mut matches);
+    queue.borrow_mut().set_in_order(route.is_in_entity_order());
+    // SAFETY: the caller's promise is the same.
+    unsafe { walk::<Q>(route, route.span(), fetch, visit) };
+    Queue::end_pass(queue);
+    queue.borrow_mut().set_in_order(true);
 }
 
 /// The passes of a system whose `order_by` has been evaluated.
@@ -242,11 +265,11 @@ impl<Q: Terms, U: Uses> Ordered<'_, '_, Q, U> {
         let passes = &*self.0;
         let fetch = Q::fetch(&mut passes.signature().source(&passes.context));
         let (turns, uses) = (passes.turns(pass), U::handle(&passes.held));
-        passes.queue.borrow_mut().begin_pass(true);
+
         for (rank, &slot) in (0..).zip(&passes.scratch.order) {
             // SAFETY: `order_by` listed matching slots, and nothing has changed since. The rest is as in `Passes::each`.
             unsafe { body(turns.of(slot, rank), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
         }
-        passes.queue.borrow_mut().end_pass();
+        Queue::end_pass(passes.queue);
     }
 }

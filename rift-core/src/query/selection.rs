@@ -5,7 +5,7 @@ use std::any::TypeId;
 use super::matches::Matches;
 use super::terms::{Column, Need, Source};
 use super::walk::Route;
-use crate::bitset::BitSet;
+
 use crate::event::Events;
 use crate::schedule::Plan;
 use crate::storage::{Entities, Pool, PoolId, Resources, Storage};
@@ -20,6 +20,8 @@ pub struct Term {
     pub fresh: Option<(WatcherId, Freshness)>,
     /// For `old`: the place of the plan's copy.
     pub old: Option<usize>,
+    /// Whether it has either.
+    pub is_special: bool,
 }
 
 pub struct Selection {
@@ -30,6 +32,8 @@ pub struct Selection {
     pub group: Option<GroupId>,
     /// Whether having and lacking components decides the matches, with at least one required.
     pub is_plain: bool,
+    /// Whether it is plain and excludes nothing but `Inactive`.
+    pub is_bare: bool,
 }
 
 /// What the passes of one system read from the world.
@@ -80,7 +84,6 @@ impl Selection {
     }
 
     /// The route of a signature whose matches fill the first rows of its pools.
-    #[inline(always)]
     pub(super) fn rows<'w>(&self, context: &Context<'w>) -> Option<Route<'w>> {
         let Context { storage, plan, .. } = *context;
         if let Some(owners) = plan.pack.and_then(|pack| storage.packed_slots(pack)) {
@@ -103,20 +106,42 @@ impl Selection {
     }
 
     #[inline(always)]
-    pub(super) fn source<'s, 'w>(&'s self, context: &Context<'w>) -> PlannedTerms<'s, 'w> {
-        PlannedTerms { terms: self.terms.iter(), context: *context }
+    pub(super) fn source<'s, 'w>(&'s self, context: &'s Context<'w>) -> PlannedTerms<'s, 'w> {
+        PlannedTerms { terms: self.terms.iter(), context, solid_rows: usize::MAX, is_solid: true }
     }
 }
 
 pub(super) struct PlannedTerms<'s, 'w> {
     terms: std::slice::Iter<'s, Term>,
-    context: Context<'w>,
+    context: &'s Context<'w>,
+    /// Whether each required pool so far is direct and has no gaps, and the shortest of them.
+    is_solid: bool,
+    solid_rows: usize,
 }
 
 impl PlannedTerms<'_, '_> {
+    #[inline(always)]
     pub fn is_used_up(&self) -> bool {
         self.terms.len() == 0
     }
+
+    /// How many slots from 0 have every required component, if no others do and each is its own row.
+    #[inline(always)]
+    pub fn solid_rows(&self) -> Option<usize> {
+        (self.is_solid && self.is_used_up()).then_some(self.solid_rows)
+    }
+}
+
+/// The column of an `old` term, or of an optional `added` or `changed` one.
+#[inline(never)]
+fn special_column(context: Context<'_>, term: &Term) -> Column {
+    let pool = context.pool(term);
+    let Some((watcher, freshness)) = term.fresh.filter(|_| !term.required) else {
+        return Column::new(pool, pool.members());
+    };
+    let fresh = context.tracker.watcher(watcher).fresh(freshness);
+    assert!(fresh.nonzero_words().all(|(index, word)| word & !pool.members().word(index) == 0));
+    Column::new(pool, fresh)
 }
 
 // SAFETY: each need is checked against its planned term, and a plan is made only from a declaration that passed
@@ -126,25 +151,22 @@ unsafe impl Source for PlannedTerms<'_, '_> {
     fn column(&mut self, need: Need) -> Column {
         let allows = |term: &&Term| term.id == need.id && term.required == need.required && (term.write || !need.write);
         let Some(term) = self.terms.next().filter(allows) else { unplanned() };
-        let pool = self.context.pool(term);
-        let visible = match term.fresh {
-            Some((watcher, freshness)) if !need.required => {
-                subset_of(pool, self.context.tracker.watcher(watcher).fresh(freshness))
-            }
-            _ => pool.members(),
-        };
-        Column::new(pool, visible)
+        if term.is_special {
+            self.is_solid = false;
+            return special_column(*self.context, term);
+        }
+        let pool = self.context.storage.pool(term.pool);
+        if need.required {
+            self.is_solid &= pool.is_direct() & pool.members().is_solid();
+            self.solid_rows = self.solid_rows.min(pool.members().len());
+        }
+        Column::new(pool, pool.members())
     }
 
     #[inline(always)]
     fn entities(&self) -> &Entities {
         &self.context.storage.entities
     }
-}
-
-fn subset_of<'s>(pool: &Pool, fresh: &'s BitSet) -> &'s BitSet {
-    assert!(fresh.nonzero_words().all(|(index, word)| word & !pool.members().word(index) == 0));
-    fresh
 }
 
 #[cold]

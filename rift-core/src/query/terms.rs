@@ -52,7 +52,8 @@ impl Column {
     unsafe fn contains(&self, slot: u32) -> bool {
         let index = slot as usize / 64;
         // SAFETY: the index is in bounds, as just checked.
-        index < self.word_count && unsafe { *self.words.add(index) } >> (slot % 64) & 1 != 0
+        let word = if index < self.word_count { unsafe { *self.words.add(index) } } else { 0 };
+        word & 1 << (slot % 64) != 0
     }
 
     /// # Safety
@@ -60,7 +61,7 @@ impl Column {
     /// The pool holds `T`, is still borrowed and contains `slot`. If `AT_ROW`, that slot's value lies in `row`.
     #[inline(always)]
     unsafe fn value<T, const AT_ROW: bool>(&self, slot: u32, row: usize) -> *mut T {
-        // SAFETY: a member has an entry in the index, and its row lies within the values.
+        // SAFETY: a member has an entry in the index, and its row lies within the values, which are not at null.
         unsafe {
             let row = if AT_ROW || size_of::<T>() == 0 {
                 row
@@ -69,7 +70,9 @@ impl Column {
             } else {
                 *self.rows.add(slot as usize) as usize
             };
-            self.values.cast::<T>().add(row)
+            let value = self.values.cast::<T>().add(row);
+            std::hint::assert_unchecked(!value.is_null());
+            value
         }
     }
 }

@@ -144,17 +144,17 @@ impl<Q: Terms> View<'_, Q> {
             let route = Route::Masks { matches: &self.scope.matches, direct: self.scope.direct };
             let slots = span.start.max(block * FOLD_BLOCK)..span.end.min((block + 1) * FOLD_BLOCK);
             let mut folded = None;
-            let visit = |slot, item| {
+            let mut visit = |slot, item| {
                 if slot != self.hidden {
                     folded = Some(fold(folded.take().unwrap_or_else(|| init.clone()), item));
                 }
             };
             if self.hidden == NO_SLOT {
                 // SAFETY: the route is this view's own, and `&self` rules out its writes.
-                unsafe { walk::<Q::Shared>(route, slots, self.fetch, visit) };
+                unsafe { walk::<Q::Shared>(route, slots, &self.fetch, &mut visit) };
             } else {
                 // The walk would make a reference to the hidden entity's components, which the signature holds.
-                let mut visit = visit;
+
                 let shown = (slots.start as u32..slots.end as u32).filter(|&slot| self.shows(slot));
                 // SAFETY: the view shows each of them.
                 shown.for_each(|slot| visit(slot, unsafe { self.read(slot) }));

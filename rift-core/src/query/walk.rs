@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::matches::{Block, Matches};
+use super::blocks::{Block, Blocks};
+use super::matches::Matches;
 use super::terms::Terms;
 
 /// How to reach the entities of a pass.
@@ -40,16 +41,16 @@ impl Route<'_> {
 pub(super) unsafe fn walk<'w, Q: Terms>(
     route: Route<'_>,
     span: Range<usize>,
-    fetch: Q::Fetch,
-    mut visit: impl FnMut(u32, Q::Item<'w>),
+    fetch: &Q::Fetch,
+    visit: &mut impl FnMut(u32, Q::Item<'w>),
 ) {
     // SAFETY: the route says where the values lie, and the rest is the caller's promise.
     unsafe {
         match route {
             Route::Rows { owners, .. } => {
-                walk_rows::<Q>(span, owners.map_or(std::ptr::null(), <[u32]>::as_ptr), &fetch, &mut visit);
+                walk_rows::<Q>(span, owners.map_or(std::ptr::null(), <[u32]>::as_ptr), fetch, visit);
             }
-            Route::Masks { matches, direct } => walk_masks::<Q>(matches, direct, span, &fetch, &mut visit),
+            Route::Masks { matches, direct } => walk_masks::<Q>(matches, direct, span, fetch, visit),
         }
     }
 }
@@ -58,40 +59,37 @@ pub(super) unsafe fn walk<'w, Q: Terms>(
 unsafe fn walk_masks<'w, Q: Terms>(
     matches: &Matches<'_>,
     direct: bool,
-    mut span: Range<usize>,
+    span: Range<usize>,
     fetch: &Q::Fetch,
     visit: &mut impl FnMut(u32, Q::Item<'w>),
 ) {
-    while let Some(block) = matches.next_block(&mut span) {
-        let (words, bits) = match block {
-            Block::Run(slots) if direct => {
-                // SAFETY: every slot of the run matches, and is its own row.
-                unsafe { walk_rows::<Q>(slots, std::ptr::null(), fetch, visit) };
-                continue;
+    let mut blocks = Blocks::new(matches, span, direct);
+    while let Some(block) = blocks.next() {
+        // SAFETY: each slot of a block matches. Only a direct walk gets runs, and there each slot is its own row.
+        unsafe {
+            match block {
+                Block::Run(slots) => walk_rows::<Q>(slots, std::ptr::null(), fetch, visit),
+                Block::List(first, offsets) if direct => walk_list::<Q, true>(first, offsets, fetch, visit),
+                Block::List(first, offsets) => walk_list::<Q, false>(first, offsets, fetch, visit),
             }
-            Block::Run(slots) => (slots.start / 64..slots.end / 64, u64::MAX),
-            Block::Word(index, bits) => (index..index + 1, bits),
-        };
-        let (mut index, mut rest) = (words.start, bits);
-        while index < words.end {
-            let base = index as u32 * 64;
-            if direct {
-                while rest != 0 {
-                    let slot = base | rest.trailing_zeros();
-                    rest &= rest - 1;
-                    // SAFETY: the slot matches, and is its own row.
-                    visit(slot, unsafe { Q::get::<true>(fetch, slot, slot as usize) });
-                }
-            } else {
-                while rest != 0 {
-                    let slot = base | rest.trailing_zeros();
-                    rest &= rest - 1;
-                    // SAFETY: the slot matches.
-                    visit(slot, unsafe { Q::get::<false>(fetch, slot, 0) });
-                }
-            }
-            (index, rest) = (index + 1, bits);
         }
+    }
+}
+
+/// A function of its own, so that the body has every register.
+#[inline(never)]
+unsafe fn walk_list<'w, Q: Terms, const DIRECT: bool>(
+    first: u32,
+    mut offsets: &[u16],
+    fetch: &Q::Fetch,
+    visit: &mut impl FnMut(u32, Q::Item<'w>),
+) {
+    // A pattern, because a debug build would call into an iterator for each slot.
+    while let [offset, rest @ ..] = offsets {
+        let slot = first + *offset as u32;
+        // SAFETY: the caller promises that the slot matches, and is its own row if `DIRECT`.
+        visit(slot, unsafe { Q::get::<DIRECT>(fetch, slot, slot as usize) });
+        offsets = rest;
     }
 }
 
@@ -99,7 +97,7 @@ unsafe fn walk_masks<'w, Q: Terms>(
 ///
 /// As for [`walk`]: `rows` are filled in every required pool, and `owners` is null or gives their slots.
 #[inline(always)]
-unsafe fn walk_rows<'w, Q: Terms>(
+pub(super) unsafe fn walk_rows<'w, Q: Terms>(
     rows: Range<usize>,
     owners: *const u32,
     fetch: &Q::Fetch,

@@ -7,8 +7,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::plan::OldValues;
 use super::{
-    Access, Audience, Declaration, DeclaredTerms, Listing, LoopSpec, LoopState, Order, Phase, Plan, Plans, Progress,
-    Scratch, Use,
+    Access, Audience, Declaration, DeclaredTerms, Listing, LoopSpec, LoopState, Order, Pass, Phase, Plan, Plans,
+    Progress, Scratch, Use,
 };
 use crate::bitset::BitSet;
 use crate::event::{Channel, EventInfo, EventKind, Events, Reading};
@@ -22,7 +22,7 @@ use crate::{Error, Inactive, Result, World};
 
 impl World {
     /// The place of a loop, with its plans made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_loop(&mut self, spec: &LoopSpec) -> Result<usize> {
         match self.loops.iter().position(|state| state.id == Some(spec.id)) {
             Some(place) if self.loops[place].plans.is_some() => Ok(place),
@@ -56,7 +56,7 @@ impl World {
         }
         let start_of = |phase| listings.partition_point(|(plan, _)| plan.declaration.phase < phase);
         let (tick_start, render_start) = (start_of(Phase::Pre), start_of(Phase::Render));
-        self.loops[place].plans = Some(Plans { listings, tick_start, render_start });
+        self.loops[place].plans = Some(Box::new(Plans { listings, tick_start, render_start }));
         if spec.tick.is_some() {
             self.reviewer.look_soon();
         }
@@ -124,7 +124,7 @@ impl Binder<'_> {
         let scratch = Scratch { touched_by_uses: uses.iter().map(|_| BitSet::new()).collect(), ..Scratch::default() };
         let mut plan = Plan {
             walks_one_pool: pack_rule.as_ref().is_some_and(|rule| rule.required.len() == 1),
-            stream: StreamKey::of_listing(&declaration.name, number),
+            streams: Pass::ALL.map(|pass| StreamKey::of_listing(&declaration.name, number).with(pass as u64)),
             is_reactive: !watchers.is_empty() || !old_values.is_empty(),
             pack: None,
             signature,
@@ -164,7 +164,16 @@ impl Binder<'_> {
                 })
             });
             let fresh = term.freshness.map(|freshness| (self.watcher(pool, shared), freshness));
-            terms.push(Term { pool, id: term.info.id(), write: term.write, required: term.required, fresh, old });
+            let is_special = fresh.is_some() || old.is_some();
+            terms.push(Term {
+                pool,
+                id: term.info.id(),
+                write: term.write,
+                required: term.required,
+                fresh,
+                old,
+                is_special,
+            });
         }
         let mut excluded: Vec<_> =
             declared.excluded.iter().map(|info| self.storage.register_info(info, None)).collect();
@@ -176,7 +185,13 @@ impl Binder<'_> {
         }
         let mut required = terms.iter().filter(|term| term.required).peekable();
         let is_plain = group.is_none() && required.peek().is_some() && required.all(|term| term.fresh.is_none());
-        Selection { terms, excluded, group, is_plain }
+        Selection {
+            is_bare: is_plain && excluded.iter().all(|&pool| pool == PoolId::INACTIVE),
+            terms,
+            excluded,
+            group,
+            is_plain,
+        }
     }
 
     fn watcher(&mut self, pool: PoolId, shared: &mut Shared<'_>) -> WatcherId {

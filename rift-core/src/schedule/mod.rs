@@ -3,17 +3,19 @@
 mod bind;
 mod check;
 mod declaration;
+mod loop_call;
 mod plan;
 mod profile;
 mod review;
 mod runner;
-mod system_run;
+mod upkeep;
 
 use std::any::TypeId;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use declaration::{Access, Declaration, DeclaredTerm, DeclaredTerms, Order, Phase};
+pub use loop_call::LoopCall;
 pub use plan::{Pass, Plan, Scratch, Use};
 pub use profile::{Profile, SystemProfile};
 pub(crate) use review::Reviewer;
@@ -64,7 +66,8 @@ pub(crate) struct LoopState {
     /// Unknown for a loop that only a save has named so far.
     pub id: Option<TypeId>,
     pub is_run_once: bool,
-    pub plans: Option<Plans>,
+    /// Absent until they are needed, and while a runner has them.
+    pub plans: Option<Box<Plans>>,
     /// Frame time that has not made a tick yet.
     pub leftover: Duration,
 }

@@ -20,6 +20,10 @@ pub enum Pass {
     OrderBy = 2,
 }
 
+impl Pass {
+    pub(super) const ALL: [Self; 3] = [Self::Run, Self::Cleanup, Self::OrderBy];
+}
+
 pub struct Plan {
     pub signature: Option<Selection>,
     pub uses: Vec<Use>,
@@ -29,7 +33,8 @@ pub struct Plan {
     pub walks_one_pool: bool,
     /// Whether there is work around the passes: groups, events, watchers or old values.
     pub is_reactive: bool,
-    pub(super) stream: StreamKey,
+    /// By pass.
+    pub(super) streams: [StreamKey; 3],
     /// The pack that would serve the signature, if it may visit in any order.
     pub(super) pack_rule: Option<PackRule>,
     pub(super) watchers: Vec<WatcherId>,
@@ -66,8 +71,8 @@ pub struct Scratch {
 
 impl Plan {
     #[inline(always)]
-    pub(crate) fn stream(&self, seed: u64, pass: Pass, tick: u64) -> StreamKey {
-        self.stream.with(seed).with(pass as u64).with(tick)
+    pub(crate) fn stream(&self, pass: Pass, moment: StreamKey) -> StreamKey {
+        self.streams[pass as usize].and(moment)
     }
 
     pub(super) fn views(&self) -> impl Iterator<Item = &Selection> {

@@ -1,13 +1,16 @@
-//! One call of a loop: its phases, its clock, and how it ends.
+//! Running the systems of a phase, one after another.
 
 use std::cell::RefCell;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::{Audience, LoopSpec, LoopState, Plans};
+use super::loop_call::{Ending, Stage};
+use super::upkeep::Upkeep;
+use super::{LoopSpec, Pass, Plan, Plans, Scratch};
 use crate::command::Queue;
-use crate::event::Lifetime;
+use crate::query::{Passes, Terms, Turn, Uses};
+use crate::rng::StreamKey;
 use crate::world::Stop;
-use crate::{Error, Result, Time, World};
+use crate::{Error, Time, World};
 
 /// A system has ended its phase early. The [`Runner`] holds the error, so that generated code passes only a flag.
 pub struct Halt(());
@@ -15,218 +18,258 @@ pub struct Halt(());
 #[doc(hidden)]
 pub type Step<T = ()> = Result<T, Halt>;
 
-/// Runs the phases of one loop on one world. Between systems it holds no pointer into the world, because a system may
-/// replace it.
+/// What a phase's function is given. It holds the loop's plans and queue, and gives them back when the phase ends.
 #[doc(hidden)]
-pub struct Runner<'w> {
-    pub(super) world: &'w mut World,
+pub struct Runner<'r> {
+    world: &'r mut World,
+    listings: &'r mut Vec<(Plan, Scratch)>,
+    queue: &'r mut RefCell<Queue>,
     spec: &'static LoopSpec,
-    /// The world for which `place` holds.
-    world_id: u64,
-    place: usize,
-    /// `None` only while it is dropped.
-    queue: Option<Box<RefCell<Queue>>>,
-    pub(super) audience: Audience,
-    pub(super) time: Time,
+    /// The world that the plans are for, and the loop's place in it.
+    home: (u64, usize),
+    stage: Stage,
+    time: Time,
+    moment: StreamKey,
     /// The listing that runs now, and the one after it.
-    pub(super) current: usize,
-    pub(super) next: usize,
-    /// The listings before this ran in an earlier startup, which then failed.
-    pub(super) resume_from: usize,
-    pub(super) is_mid_system: bool,
-    pub(super) started_at: Option<Instant>,
-    pub(super) visited: usize,
-    pub(super) stop_asked: bool,
-    error: Option<Error>,
+    current: usize,
+    next: usize,
+    /// Whether every system needs more than its bodies and commands, and whether the current one does.
+    all_need_upkeep: bool,
+    needs_upkeep: bool,
+    /// When the current system began and how many entities it matches, while profiling.
+    timing: Option<(Instant, usize)>,
+    stop_asked: bool,
+    error: Option<Box<Error>>,
 }
 
-impl<'w> Runner<'w> {
-    #[inline]
-    pub fn enter(world: &'w mut World, spec: &'static LoopSpec) -> Result<Self> {
-        world.check_can_tick()?;
-        let place = world.find_loop(spec)?;
-        Ok(Self {
-            spec,
-            world_id: world.id,
-            place,
-            queue: Some(world.idle_queue.take()),
-            world,
-            audience: Audience::Tick,
-            time: Time { tick: 0, delta: 0.0, elapsed: 0.0, alpha: 0.0 },
-            current: 0,
-            next: 0,
-            resume_from: 0,
-            is_mid_system: false,
-            started_at: None,
-            visited: 0,
-            stop_asked: false,
-            error: None,
-        })
-    }
+/// Poisons the world, unless it is forgotten because the phases returned. The commands go with the queue.
+struct PanicGuard<'g, 'r>(&'g mut Runner<'r>);
 
-    #[inline]
-    pub(super) fn state(&mut self) -> &mut LoopState {
-        &mut self.world.loops[self.place]
-    }
-
-    #[inline]
-    fn plans(&mut self) -> &mut Plans {
-        self.state().plans.as_mut().expect("a running loop has plans")
-    }
-
-    /// The world, the loop's place in it, and the queue.
-    #[inline(always)]
-    pub(super) fn parts(&mut self) -> (&mut World, usize, &mut RefCell<Queue>) {
-        (self.world, self.place, self.queue.as_mut().expect("a runner has its queue"))
-    }
-
-    #[cold]
-    pub(super) fn halt(&mut self, error: Error) -> Halt {
-        self.error.get_or_insert(error);
-        Halt(())
-    }
-
-    /// After user code has had `&mut World`. If it put another world there, the rest of the phase runs on that.
-    #[inline]
-    pub(super) fn find_place_again(&mut self) -> Step {
-        if self.world.id != self.world_id || self.state().plans.is_none() {
-            self.is_mid_system = false;
-            self.place = self.world.find_loop(self.spec).map_err(|error| self.halt(error))?;
-            (self.world_id, self.is_mid_system) = (self.world.id, true);
-            if self.spec.tick.is_some() {
-                self.world.last_loop = Some(self.place);
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs `phases` from the listing `first`. Returns whether this loop is still at home in the world.
-    #[inline]
-    fn run(&mut self, first: usize, audience: Audience, phases: impl FnOnce(&mut Self) -> Step) -> bool {
-        (self.next, self.audience) = (first, audience);
-        _ = phases(self);
-        if self.is_mid_system {
-            self.abandon_system();
-        }
-        self.world.id == self.world_id
-    }
-
-    #[inline]
-    fn outcome(&mut self) -> Result<()> {
-        self.error.take().map_or(Ok(()), Err)
-    }
-
-    /// Makes this loop's clock the world's, and marks the events from outside.
-    #[inline]
-    fn take_the_stage(&mut self) {
-        self.world.events.seal(|| Lifetime::AnyTick);
-        self.world.last_loop = Some(self.place);
-        self.world.alpha = 0.0;
-        let step = self.spec.tick.unwrap_or_default();
-        let clock = &mut self.state().progress.clock;
-        clock.step = step;
-        self.time = clock.time(0.0);
-    }
-
-    #[inline]
-    fn update_logs(&mut self) {
-        let World { storage, events, tracker, loops, .. } = &mut *self.world;
-        let tracker = tracker.get_mut();
-        if !tracker.logs.is_empty() {
-            tracker.update_logs(storage, events, &loops[self.place].progress.name, Audience::Tick);
-        }
-    }
-
-    /// Runs startup unless it is over. After an error, the next call goes on from the system that failed.
-    #[inline]
-    pub fn startup(&mut self, phase: impl FnOnce(&mut Self) -> Step) -> Result<()> {
-        let Some(from) = self.state().progress.startup_from else { return Ok(()) };
-        self.take_the_stage();
-        self.resume_from = from as usize;
-        if self.run(0, Audience::Tick, phase) {
-            self.state().progress.startup_from = self.error.as_ref().map(|_| self.current as u32);
-            self.update_logs();
-            let name = self.state().progress.name.clone();
-            self.world.events.seal(|| Lifetime::TickOf(name.clone()));
-        }
-        self.resume_from = 0;
-        self.outcome()
-    }
-
-    /// Runs one tick. It counts even if an error ends it early.
-    #[inline]
-    pub fn tick(&mut self, phases: impl FnOnce(&mut Self) -> Step) -> Result<()> {
-        self.take_the_stage();
-        self.world.review_layout();
-        let first = self.plans().tick_start;
-        if self.run(first, Audience::Tick, phases) {
-            self.update_logs();
-            let World { events, loops, .. } = &mut *self.world;
-            let progress = &mut loops[self.place].progress;
-            progress.clock.advance();
-            events.end_tick(|| Lifetime::TickOf(progress.name.clone()));
-        }
-        self.outcome()
-    }
-
-    pub fn render(&mut self, phase: impl FnOnce(&mut Self) -> Step) -> Result<()> {
-        let alpha = self.state().alpha();
-        (self.time, self.world.alpha) = (self.state().progress.clock.time(alpha), alpha);
-        let first = self.plans().render_start;
-        self.run(first, Audience::Render, phase);
-        self.outcome()
-    }
-
-    /// Runs a system by itself, at the world's present time.
-    pub fn run_once(&mut self, system: impl FnOnce(&mut Self) -> Step) -> Result<()> {
-        self.world.events.seal(|| Lifetime::AnyTick);
-        self.time = Time { alpha: 0.0, ..self.world.time() };
-        if self.run(0, Audience::Tick, system) {
-            self.update_logs();
-            let name = self.state().progress.name.clone();
-            self.world.events.end_tick(|| Lifetime::of_run_once(name.clone()));
-        }
-        self.outcome()
-    }
-
-    /// The frame time that has not made a tick yet.
-    pub fn leftover(&mut self) -> &mut Duration {
-        &mut self.state().leftover
-    }
-
-    /// Whether a system has called `stop` during this call.
-    pub fn stop_asked(&self) -> bool {
-        self.stop_asked
-    }
-
-    pub fn clear_stop(&mut self) {
-        self.world.stop = Stop::No;
-    }
-
-    pub fn has_render_systems(&mut self) -> bool {
-        let plans = self.plans();
-        plans.render_start < plans.listings.len()
-    }
-}
-
-impl Drop for Runner<'_> {
-    #[inline]
+impl Drop for PanicGuard<'_, '_> {
     fn drop(&mut self) {
-        if self.is_mid_system {
-            self.poison();
-        } else if let Some(queue) = self.queue.take() {
-            self.world.idle_queue.put_back(queue);
+        let runner = &mut *self.0;
+        runner.world.poison = Some(runner.system_name().to_owned());
+        if runner.is_at_home() {
+            runner.upkeep().close();
         }
     }
 }
 
 impl Runner<'_> {
-    /// A system has panicked. Its commands are dropped with the queue.
+    /// After a panic the plans are gone, and the next call makes them anew.
+    #[inline(always)]
+    pub(super) fn run(
+        world: &mut World,
+        spec: &'static LoopSpec,
+        place: usize,
+        stage: Stage,
+        time: Time,
+        phases: impl FnOnce(&mut Runner<'_>) -> Step,
+    ) -> Ending {
+        let (mut plans, mut queue) = (take_plans(world, place), world.idle_queue.take());
+        let next = match stage {
+            Stage::Startup { .. } => 0,
+            Stage::Tick => plans.tick_start,
+            Stage::Render => plans.render_start,
+        };
+        let mut runner = Runner {
+            home: (world.id, place),
+            moment: StreamKey::of_moment(world.seed, time.tick),
+            all_need_upkeep: all_need_upkeep(world, stage),
+            world,
+            listings: &mut plans.listings,
+            queue: &mut queue,
+            spec,
+            stage,
+            time,
+            current: 0,
+            next,
+            needs_upkeep: false,
+            timing: None,
+            stop_asked: false,
+            error: None,
+        };
+        let guard = PanicGuard(&mut runner);
+        _ = phases(guard.0);
+        std::mem::forget(guard);
+
+        let place = runner.is_at_home().then_some(runner.home.1);
+        let Runner { current: listing, stop_asked, error, .. } = runner;
+        world.idle_queue.put_back(queue);
+        if let Some(place) = place {
+            world.loops[place].plans.get_or_insert(plans);
+        }
+        Ending { place, listing, stop_asked, error }
+    }
+
+    #[inline(always)]
+    fn is_at_home(&self) -> bool {
+        self.world.id == self.home.0
+    }
+
+    #[inline(always)]
+    fn upkeep(&mut self) -> Upkeep<'_> {
+        Upkeep::of(self.world, &mut self.listings[self.current])
+    }
+
+    pub fn system_name(&self) -> &str {
+        &self.listings[self.current].0.declaration.name
+    }
+
     #[cold]
-    fn poison(&mut self) {
-        self.world.poison = Some((self.spec.declare)().swap_remove(self.current).name);
-        if self.world.id == self.world_id && self.state().plans.is_some() {
-            self.abandon_system();
+    fn halt(&mut self, error: Error) -> Halt {
+        self.error.get_or_insert(Box::new(error));
+        Halt(())
+    }
+
+    /// After user code has had `&mut World`. If it put another world there, the rest of the phase runs on that.
+    fn take_the_world_back(&mut self) -> Step {
+        if !self.is_at_home() {
+            let place = self.world.find_loop(self.spec).map_err(|error| self.halt(error))?;
+            *self.listings = take_plans(self.world, place).listings;
+            (self.home, self.moment) = ((self.world.id, place), StreamKey::of_moment(self.world.seed, self.time.tick));
+            if self.spec.tick.is_some() {
+                self.world.last_loop = Some(place);
+            }
+        }
+        self.all_need_upkeep = all_need_upkeep(self.world, self.stage);
+        Ok(())
+    }
+
+    /// Moves to the next listing. Returns `false` if an earlier startup has run it, and all its members.
+    #[inline(always)]
+    pub fn begin(&mut self) -> bool {
+        (self.current, self.next) = (self.next, self.next + 1);
+        self.needs_upkeep = self.all_need_upkeep | self.listings[self.current].0.is_reactive;
+        !self.needs_upkeep || self.begin_with_upkeep()
+    }
+
+    #[inline(never)]
+    fn begin_with_upkeep(&mut self) -> bool {
+        let end = self.next + self.listings[self.current].0.declaration.members;
+        if matches!(self.stage, Stage::Startup { from } if end <= from) {
+            self.next = end;
+            return false;
+        }
+        self.timing = self.world.profile.is_some().then(|| (Instant::now(), 0));
+        self.upkeep().open();
+        true
+    }
+
+    /// Evaluates `when`, with the entries of `uses` that it mentions.
+    #[inline]
+    pub fn when<U: Uses>(&mut self, condition: impl for<'t> FnOnce(Time, U::Item<'t>) -> bool) -> Step<bool> {
+        if U::HAS_VIEW {
+            self.upkeep().prepare_selections();
+        }
+        self.with_passes::<(), U, _>(|passes| passes.test(condition))
+    }
+
+    /// Evaluates the `when` of a system that uses the whole world.
+    pub fn when_world(&mut self, condition: impl FnOnce(Time, (&World,)) -> bool) -> Step<bool> {
+        let time = self.time;
+        Ok(self.world.lend(|world| condition(time, (world,))))
+    }
+
+    /// `when` did not hold: the system and its members miss their events.
+    pub fn skip(&mut self) {
+        self.upkeep().close();
+        self.next += self.listings[self.current].0.declaration.members;
+        for listing in &mut self.listings[self.current..self.next] {
+            Upkeep::of(self.world, listing).miss_events();
+        }
+        self.timing = None;
+    }
+
+    /// Runs the bodies of a system with the signature `Q` and the uses `U`.
+    #[inline(always)]
+    pub fn passes<Q: Terms, U: Uses>(&mut self, bodies: impl FnOnce(&mut Passes<'_, Q, U>)) -> Step {
+        if self.needs_upkeep {
+            self.prepare_passes();
+        }
+        self.with_passes(bodies)
+    }
+
+    #[inline(never)]
+    fn prepare_passes(&mut self) {
+        self.upkeep().prepare_selections();
+        self.upkeep().note_signature_writes();
+        if let Some((start, _)) = self.timing {
+            let (context, _) = self.upkeep().split();
+            self.timing = Some((
+                start,
+                context.plan.signature.as_ref().map_or(0, |signature| signature.matches(&context).count()),
+            ));
         }
     }
+
+    #[inline(always)]
+    fn with_passes<Q: Terms, U: Uses, R>(&mut self, work: impl FnOnce(&mut Passes<'_, Q, U>) -> R) -> Step<R> {
+        let (context, scratch) = Upkeep::of(self.world, &mut self.listings[self.current]).split();
+        let error = match Passes::new(context, scratch, self.queue, self.moment, self.time) {
+            Ok(ref mut passes) => return Ok(work(passes)),
+            Err(error) => error,
+        };
+        Err(self.abandon(error))
+    }
+
+    /// The system cannot begin.
+    #[cold]
+    fn abandon(&mut self, error: Error) -> Halt {
+        self.upkeep().close();
+        self.halt(error)
+    }
+
+    /// Runs a body of a system that uses the whole world.
+    pub fn exclusive(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), (&'t mut World,))) -> Step {
+        let turn = Turn::only(self.queue, self.listings[self.current].0.stream(pass, self.moment), self.time);
+        self.world.lend(|world| body(turn, (), (world,)));
+        Queue::end_pass(self.queue);
+        self.needs_upkeep = true;
+        self.take_the_world_back().inspect_err(|_| _ = self.queue.get_mut().drain(None))
+    }
+
+    /// The bodies have run: their commands apply.
+    #[inline(always)]
+    pub fn end(&mut self) -> Step {
+        if self.needs_upkeep | self.queue.get_mut().is_used() { self.end_with_work() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn end_with_work(&mut self) -> Step {
+        if self.needs_upkeep {
+            self.upkeep().close();
+            self.upkeep().catch_up();
+        }
+        let is_render = self.stage == Stage::Render;
+        let refused = is_render && self.queue.get_mut().command_count() > 0;
+        let outcome = self.queue.get_mut().drain((!is_render).then_some(self.world));
+        if outcome.stop {
+            self.world.stop = self.world.stop.max(if is_render { Stop::ByRender } else { Stop::ByTick });
+        }
+        self.stop_asked |= outcome.stop | std::mem::take(&mut self.world.hook_asked_to_stop);
+        if let (Some((start, entities)), Some(profile)) = (self.timing.take(), &mut self.world.profile) {
+            profile.record(&self.listings[self.current].0.listing, start.elapsed(), entities);
+        }
+        let mut step = Ok(());
+        if outcome.failure.is_some() || refused || self.world.pending_error.is_some() {
+            let (pending, system) = (self.world.pending_error.take(), self.system_name().to_owned());
+            let error = match outcome.failure {
+                Some(cause) => Error::Failed { system, cause },
+                None => pending.unwrap_or(Error::CommandInRender { system }),
+            };
+            step = Err(self.halt(error));
+        }
+        step.and(self.take_the_world_back())
+    }
+}
+
+#[inline(always)]
+fn take_plans(world: &mut World, place: usize) -> Box<Plans> {
+    world.loops[place].plans.take().expect("`find_loop` made them")
+}
+
+#[inline(always)]
+fn all_need_upkeep(world: &mut World, stage: Stage) -> bool {
+    matches!(stage, Stage::Startup { .. }) | world.profile.is_some() | !world.tracker.get_mut().is_idle()
 }

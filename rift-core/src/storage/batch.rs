@@ -2,8 +2,6 @@
 
 use std::any::TypeId;
 
-use smallvec::SmallVec;
-
 use super::entities::{Footprint, MAX_SLOTS};
 use super::pack::PoolList;
 use super::{PoolId, Storage};
@@ -40,34 +38,62 @@ impl ComponentSink for RowWriter<'_> {
     }
 }
 
-/// Turns the rows written so far into entities, also when the iterator panics.
-struct Commit<'s> {
+/// The rows written so far. Dropping it turns them into entities, also when the iterator panics.
+struct Batch<'s> {
     storage: &'s mut Storage,
     pools: &'s [PoolId],
+    destinations: Vec<Destination>,
     count: usize,
+    room: usize,
 }
 
-impl Drop for Commit<'_> {
+impl Drop for Batch<'_> {
     fn drop(&mut self) {
-        let Self { storage, pools, count } = self;
-        if *count == 0 {
+        self.commit();
+    }
+}
+
+impl Batch<'_> {
+    /// Commits, and makes room for `room` more.
+    #[cold]
+    fn renew(&mut self, room: usize) {
+        self.commit();
+        let Self { storage, pools, destinations, .. } = self;
+        let first = storage.entities.ids().len();
+        assert!(room <= MAX_SLOTS - first, "a world holds at most {MAX_SLOTS} entities");
+        assert!((0..pools.len()).all(|index| !pools[..index].contains(&pools[index])), "a bundle listed a type twice");
+        destinations.clear();
+        destinations.extend(pools.iter().map(|id| {
+            let pool = &mut storage.pools[id.place()];
+            pool.make_room(first + room, room);
+            let row = pool.owners().map_or(first, <[u32]>::len);
+            Destination { first_row: pool.values.row(row), id: pool.info.id() }
+        }));
+        self.room = room;
+    }
+
+    fn commit(&mut self) {
+        let Self { storage, pools, .. } = self;
+        let count = std::mem::take(&mut self.count);
+        self.room = 0;
+        if count == 0 {
             return;
         }
         let first = storage.entities.ids().len();
-        let slots = first as u32..(first + *count) as u32;
+        let slots = first as u32..(first + count) as u32;
         let mut footprint = Footprint::default();
         for &id in pools.iter() {
             footprint.add(id);
             let pool = &mut storage.pools[id.place()];
-            pool.members.insert_range(first..first + *count);
-            pool.churn += *count as u64;
+            pool.members.insert_range(first..first + count);
+            pool.churn += count as u64;
             if let Some(index) = &mut pool.index {
                 let rows = index.owners.len() as u32..;
-                index.rows[first..first + *count].iter_mut().zip(rows).for_each(|(entry, row)| *entry = row);
+                index.rows[first..first + count].iter_mut().zip(rows).for_each(|(entry, row)| *entry = row);
                 index.owners.extend(slots.clone());
             }
         }
-        storage.entities.append(*count, footprint);
+        storage.entities.append(count, footprint);
         for &id in pools.iter() {
             if !storage.pool(id).packs.is_empty() {
                 slots.clone().for_each(|slot| storage.repack(id, slot));
@@ -83,29 +109,19 @@ impl Storage {
         register.1
     }
 
-    /// Spawns up to `most` bundles in new slots after the last. No slot may be free.
-    pub fn append<B: Bundle>(&mut self, pools: &[PoolId], bundles: &mut impl Iterator<Item = B>, most: usize) {
-        let destinations = self.destinations(pools, most);
-        let destinations = &destinations[..];
-        let mut commit = Commit { storage: self, pools, count: 0 };
-        for bundle in bundles.take(most) {
-            let mut writer = RowWriter { destinations: destinations.iter(), offset: commit.count };
+    /// Spawns the bundles in new slots after the last. No slot may be free.
+    pub fn append<B: Bundle>(&mut self, pools: &[PoolId], bundles: impl Iterator<Item = B>) {
+        let mut batch = Batch { storage: self, pools, destinations: Vec::new(), count: 0, room: 0 };
+        batch.renew(bundles.size_hint().0.max(1));
+        // `for_each` hands each bundle over in place. Through `next` it is copied, and the copy stalls the processor.
+        bundles.for_each(|bundle| {
+            if batch.count == batch.room {
+                batch.renew(batch.room * 2);
+            }
+            let mut writer = RowWriter { destinations: batch.destinations.iter(), offset: batch.count };
             bundle.__unpack(&mut writer);
             assert!(writer.destinations.len() == 0, "a bundle gave fewer components than it listed");
-            commit.count += 1;
-        }
-    }
-
-    fn destinations(&mut self, pools: &[PoolId], count: usize) -> SmallVec<[Destination; 8]> {
-        let first = self.entities.ids().len();
-        assert!(count <= MAX_SLOTS - first, "a world holds at most {MAX_SLOTS} entities");
-        assert!((0..pools.len()).all(|index| !pools[..index].contains(&pools[index])), "a bundle listed a type twice");
-        let destinations = pools.iter().map(|id| {
-            let pool = &mut self.pools[id.place()];
-            pool.make_room(first + count, count);
-            let row = pool.owners().map_or(first, <[u32]>::len);
-            Destination { first_row: pool.values.row(row), id: pool.info.id() }
+            batch.count += 1;
         });
-        destinations.collect()
     }
 }

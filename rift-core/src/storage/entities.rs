@@ -129,6 +129,18 @@ impl Entities {
         &mut self.footprints[slot as usize]
     }
 
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch is a hint, and is harmless at any address.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(self.generations.as_ptr().wrapping_add(slot as usize).cast());
+            _mm_prefetch::<_MM_HINT_T0>(self.footprints.as_ptr().wrapping_add(slot as usize).cast());
+        }
+        _ = slot;
+    }
+
     pub(super) fn forget_footprints(&mut self) {
         self.footprints.fill(Footprint::default());
     }

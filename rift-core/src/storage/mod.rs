@@ -15,6 +15,7 @@ mod tape;
 #[cfg(test)]
 mod tests;
 mod type_key;
+mod typed;
 mod values;
 
 use std::any::TypeId;
@@ -38,6 +39,7 @@ use crate::{Children, Inactive, Name, Parent, Readable};
 pub struct PoolId(u32);
 
 impl PoolId {
+    const NONE: Self = Self(u32::MAX);
     pub const INACTIVE: Self = Self(0);
     pub const NAME: Self = Self(1);
     pub const PARENT: Self = Self(2);
@@ -52,8 +54,8 @@ impl PoolId {
 pub struct Storage {
     pub entities: Entities,
     pools: Vec<Pool>,
-    /// By `TypeInfo::index`.
-    by_key: Vec<Option<PoolId>>,
+    /// By `TypeInfo::index`, with `PoolId::NONE` in the gaps.
+    by_key: Vec<PoolId>,
     by_type: HashMap<TypeId, PoolId>,
     by_label: HashMap<Arc<str>, Vec<PoolId>>,
     packs: Vec<Option<pack::Pack>>,
@@ -99,21 +101,19 @@ impl Storage {
         self.has_detach_hooks
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find<T: Readable>(&self) -> Option<PoolId> {
-        match T::__stored_key().and_then(|key| self.by_key.get(key.index()).copied()) {
-            Some(known) => known,
-            None => self.find_and_set_key::<T>(),
-        }
+        let known = T::__stored_key().and_then(|key| self.by_key.get(key.index()).copied());
+        Some(known.unwrap_or_else(|| self.find_and_set_key::<T>())).filter(|id| id.place() < self.pools.len())
     }
 
     #[inline(never)]
-    fn find_and_set_key<T: Readable>(&self) -> Option<PoolId> {
-        let id = self.find_type(TypeId::of::<T>())?;
+    fn find_and_set_key<T: Readable>(&self) -> PoolId {
+        let Some(id) = self.find_type(TypeId::of::<T>()) else { return PoolId::NONE };
         if let Some(key) = T::__stored_key() {
             key.set(self.pool(id).info.index);
         }
-        Some(id)
+        id
     }
 
     #[inline]
@@ -145,8 +145,8 @@ impl Storage {
             self.by_label.entry(label.clone()).or_default().push(id);
         } else {
             let key = info.index as usize;
-            self.by_key.resize(self.by_key.len().max(key + 1), None);
-            self.by_key[key] = Some(id);
+            self.by_key.resize(self.by_key.len().max(key + 1), PoolId::NONE);
+            self.by_key[key] = id;
             self.by_type.insert(info.id(), id);
         }
         id

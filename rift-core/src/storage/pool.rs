@@ -1,9 +1,8 @@
 //! The values of one component type.
 
+use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-use smallvec::SmallVec;
 
 use super::buffer::Buffer;
 use super::values::Slice;
@@ -23,7 +22,7 @@ pub struct Pool {
     /// Atomic because a group can be read for the first time through `&World`.
     observers: AtomicU8,
     /// The packs that name this pool, by their place in the storage.
-    pub(super) packs: SmallVec<[u32; 2]>,
+    pub(super) packs: Vec<u32>,
     /// Whether one of those packs decides the order of the rows.
     pub(super) is_packed: bool,
     /// Insertions and removals so far, from which the loop judges what a pack would cost.
@@ -36,6 +35,16 @@ pub(super) struct Index {
     pub rows: Vec<u32>,
     /// The slot of each filled row.
     pub owners: Vec<u32>,
+}
+
+impl Index {
+    /// Gives a member's row to the last one. Returns both rows.
+    fn release(&mut self, slot: u32) -> (usize, usize) {
+        let (row, last) = (self.rows[slot as usize], self.owners.len() - 1);
+        self.rows[self.owners[last] as usize] = row;
+        self.owners.swap_remove(row as usize);
+        (row as usize, last)
+    }
 }
 
 /// Who must hear of changes to a pool.
@@ -74,7 +83,7 @@ impl Pool {
             label,
             // The first change takes the slow path, where the tracker learns of the pool and corrects this.
             observers: AtomicU8::new(Observers::VALUES.0),
-            packs: SmallVec::new(),
+            packs: Vec::new(),
             is_packed: false,
             churn: 0,
         }
@@ -133,7 +142,7 @@ impl Pool {
         (self.values.start(), self.index.as_ref().map_or(std::ptr::null(), |index| index.rows.as_ptr()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn row_of(&self, slot: u32) -> Option<usize> {
         self.members
             .contains(slot)
@@ -157,35 +166,66 @@ impl Pool {
             .try_for_each(|run| visit(unsafe { Slice::new(self.values.row(run.start), run.len(), self.info.id()) }))
     }
 
+    /// Whether a change concerns the pool alone.
+    #[inline(always)]
+    pub(super) fn is_unobserved(&self) -> bool {
+        !self.observers().follow_membership() & self.packs.is_empty()
+    }
+
+    /// # Safety
+    ///
+    /// The pool holds `T`.
+    #[inline(always)]
+    pub(super) unsafe fn locate<T>(&self, slot: u32) -> Option<NonNull<T>> {
+        // SAFETY: a member's row lies within the values.
+        self.row_of(slot).map(|row| unsafe { NonNull::new_unchecked(self.values.start().cast::<T>().add(row)) })
+    }
+
     #[inline]
     pub fn get<T: 'static>(&self, slot: u32) -> Option<&T> {
         self.info.shape.assert_is::<T>();
         // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed.
-        self.row_of(slot).map(|row| unsafe { &*self.values.start().cast::<T>().add(row) })
+        unsafe { self.locate(slot).map(|value| value.as_ref()) }
     }
 
     #[inline]
     pub fn get_mut<T: 'static>(&mut self, slot: u32) -> Option<&mut T> {
         self.info.shape.assert_is::<T>();
         // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed mutably.
-        self.row_of(slot).map(|row| unsafe { &mut *self.values.start().cast::<T>().add(row) })
+        unsafe { self.locate(slot).map(|mut value| value.as_mut()) }
     }
 
     /// Returns the value that it replaces. A new value goes behind the pack, if there is one.
     #[inline]
     pub fn insert<T: 'static>(&mut self, slot: u32, value: T) -> Option<T> {
-        if let Some(old) = self.get_mut(slot) {
-            return Some(std::mem::replace(old, value));
+        self.info.shape.assert_is::<T>();
+        // SAFETY: the pool holds `T`, as just checked.
+        unsafe { self.insert_unchecked(slot, value) }
+    }
+
+    /// # Safety
+    ///
+    /// The pool holds `T`.
+    #[inline(always)]
+    pub(super) unsafe fn insert_unchecked<T>(&mut self, slot: u32, value: T) -> Option<T> {
+        // SAFETY: the pool holds `T`. A member's row is filled, and `claim_row` gives a vacant one within the capacity.
+        unsafe {
+            if let Some(old) = self.locate(slot) {
+                return Some(old.replace(value));
+            }
+            let row = if self.is_direct() && (slot as usize) < self.values.capacity() {
+                slot as usize
+            } else {
+                self.claim_row(slot)
+            };
+            self.members.insert(slot);
+            self.churn += 1;
+            self.values.start().cast::<T>().add(row).write(value);
         }
-        let row = self.claim_row(slot);
-        // SAFETY: `get_mut` checked the type, and `claim_row` gives a vacant row within the capacity.
-        unsafe { self.values.start().cast::<T>().add(row).write(value) };
-        self.members.insert(slot);
-        self.churn += 1;
         None
     }
 
-    #[inline]
+    #[inline(never)]
     fn claim_row(&mut self, slot: u32) -> usize {
         let place = slot as usize;
         let has_room = match &self.index {
@@ -206,6 +246,15 @@ impl Pool {
     #[inline]
     pub(super) fn take<T: 'static>(&mut self, slot: u32) -> Option<T> {
         self.info.shape.assert_is::<T>();
+        // SAFETY: the pool holds `T`, as just checked.
+        unsafe { self.take_unchecked(slot) }
+    }
+
+    /// # Safety
+    ///
+    /// The pool holds `T`.
+    #[inline(always)]
+    pub(super) unsafe fn take_unchecked<T>(&mut self, slot: u32) -> Option<T> {
         let (row, last) = self.release_row(slot)?;
         let values = self.values.start().cast::<T>();
         // SAFETY: both rows held values of `T`. The one is moved out, and the other, now past the end, fills its place.
@@ -231,18 +280,13 @@ impl Pool {
     }
 
     /// Forgets a member. Returns its row, and the row whose value must move there, which may be the same.
-    #[inline]
+    #[inline(always)]
     fn release_row(&mut self, slot: u32) -> Option<(usize, usize)> {
         if !self.members.remove(slot) {
             return None;
         }
         self.churn += 1;
-        let Some(index) = &mut self.index else { return Some((slot as usize, slot as usize)) };
-        let row = index.rows[slot as usize];
-        let last = index.owners.len() - 1;
-        index.rows[index.owners[last] as usize] = row;
-        index.owners.swap_remove(row as usize);
-        Some((row as usize, last))
+        Some(self.index.as_mut().map_or((slot as usize, slot as usize), |index| index.release(slot)))
     }
 
     /// Drops a value of a pool that is no part of a world's storage.

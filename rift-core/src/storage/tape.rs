@@ -4,6 +4,9 @@ use std::mem::MaybeUninit;
 
 use crate::{Entity, World};
 
+/// How many commands ahead an entity's records are fetched into the cache.
+const LOOK_AHEAD: usize = 4;
+
 /// Work that waits for `&mut World`.
 pub trait Command: Send + 'static + Sized {
     fn apply(self, world: &mut World, target: Option<Entity>);
@@ -144,6 +147,11 @@ impl Tape {
     pub fn consume(&mut self, mut world: Option<&mut World>) {
         while let Some(&record) = self.records.get(self.next) {
             self.next += 1;
+            if let (Some(world), Some(Record { target: Some(target), .. })) =
+                (&world, self.records.get(self.next + LOOK_AHEAD))
+            {
+                world.storage.entities.prefetch(target.slot);
+            }
             // SAFETY: `push` wrote `count` commands of this function's type at the offset, and `next` has moved past
             // them, so they are consumed once even if this panics.
             unsafe {

@@ -73,8 +73,8 @@ fn every_layout_and_pack_agrees_with_a_map() {
                 16 if !storage.pool(a).is_packed() => storage.pools[a.place()].lay_out(rng.chance(0.5)),
                 17 if !storage.entities.has_free_slot() => {
                     let first = storage.entities.ids().len() as u32;
-                    let mut bundles = (0..5).map(|n| (Boxed::<0>(Box::new(n)), Boxed::<1>(Box::new(step))));
-                    storage.append(&[a, b], &mut bundles, 8);
+                    let bundles = (0..5).map(|n| (Boxed::<0>(Box::new(n)), Boxed::<1>(Box::new(step))));
+                    storage.append(&[a, b], bundles.filter(|_| true));
                     model.extend((0..5).map(|n| (first + n, (Some(n), Some(step), false))));
                 }
                 _ => {

@@ -11,14 +11,25 @@ pub(super) struct Attach<'w>(pub &'w mut World, pub Entity);
 impl ComponentSink for Attach<'_> {
     #[inline]
     fn put<T: Component>(&mut self, component: T) {
+        if const { T::ON_ATTACH.is_some() || T::ON_DETACH.is_some() } {
+            Attach(self.0, self.1).put_and_tell(component);
+        } else if let Err(component) = self.0.storage.insert_unobserved(self.1.slot, component) {
+            Attach(self.0, self.1).put_and_tell(component);
+        }
+    }
+}
+
+impl Attach<'_> {
+    #[inline(never)]
+    fn put_and_tell<T: Component>(self, component: T) {
         let Self(world, entity) = self;
         let pool = world.storage.register::<T>();
         let old = world.insert(pool, entity.slot, component);
         if let (Some(hook), Some(old)) = (T::ON_DETACH, &old) {
-            world.call_detach_hook(hook, *entity, old);
+            world.call_detach_hook(hook, entity, old);
         }
         if let Some(hook) = T::ON_ATTACH {
-            world.call_attach_hook(hook, *entity, pool);
+            world.call_attach_hook(hook, entity, pool);
         }
     }
 }
@@ -40,8 +51,20 @@ impl World {
     /// Takes a component off an entity. `None` if it has none, or is dead.
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
-        let pool = self.storage.find::<T>().filter(|_| self.storage.entities.is_latest(entity))?;
-        let component = self.take(pool, entity)?;
+        if !self.storage.entities.is_latest(entity) {
+            return None;
+        } else if T::ON_DETACH.is_none()
+            && !self.events.records_anything()
+            && let Some(taken) = self.storage.take_unobserved(entity.slot)
+        {
+            return taken;
+        }
+        self.remove_and_tell(entity)
+    }
+
+    #[inline(never)]
+    fn remove_and_tell<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        let component = self.take(self.storage.find::<T>()?, entity)?;
         if let Some(hook) = T::ON_DETACH {
             self.call_detach_hook(hook, entity, &component);
             self.settle_or_report();
@@ -52,8 +75,7 @@ impl World {
     /// An entity's component. `None` if it has none, or is dead.
     #[inline]
     pub fn get<T: Readable>(&self, entity: Entity) -> Option<&T> {
-        let pool = self.storage.find::<T>().filter(|_| self.storage.entities.is_latest(entity))?;
-        self.storage.pool(pool).get(entity.slot)
+        self.storage.get(entity)
     }
 
     /// An entity's component, to change. `None` if it has none, or is dead.

@@ -43,7 +43,11 @@ impl World {
     }
 
     #[inline]
+    pub(super) fn is_lent(&self) -> bool {
+        self.loans.lent.load(Relaxed)
+    }
+
     pub(crate) fn check_between_ticks(&self, action: &'static str) -> Result<()> {
-        if self.loans.lent.load(Relaxed) { Err(Error::InsideTick { action }) } else { Ok(()) }
+        if self.is_lent() { Err(Error::InsideTick { action }) } else { Ok(()) }
     }
 }

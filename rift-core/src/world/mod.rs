@@ -150,14 +150,21 @@ impl World {
         if self.contains(entity) { Ok(()) } else { Err(Error::DeadEntity { entity }) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_can_tick(&mut self) -> Result<()> {
-        self.check_between_ticks("run a loop or a system")?;
-        if let Some(system) = &self.poison {
-            return Err(Error::Poisoned { system: system.clone() });
-        }
         self.hook_asked_to_stop = false;
-        if self.pending_error.is_some() { self.pending_error.take().map_or(Ok(()), Err) } else { Ok(()) }
+        if self.is_lent() | self.poison.is_some() | self.pending_error.is_some() {
+            self.refuse_to_tick()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn refuse_to_tick(&mut self) -> Result<()> {
+        self.check_between_ticks("run a loop or a system")?;
+        let poisoned = self.poison.clone().map(|system| Error::Poisoned { system });
+        poisoned.or_else(|| self.pending_error.take()).map_or(Ok(()), Err)
     }
 
     /// Keeps the first error for the running tick, or else the next one, to return.

@@ -7,8 +7,8 @@ use crate::event::Channel;
 use crate::storage::PoolId;
 use crate::{Component, Entity, World};
 
-/// A batch is written in pieces of at least this size. It bounds the room that a loose size hint leaves unused.
-const LEAST_PIECE: usize = 32;
+/// Fewer bundles than this are quicker to spawn one by one.
+const LEAST_BULK: usize = 16;
 
 impl World {
     /// Spawns an entity in the lowest free slot. If a hook despawns it, the handle is dead already.
@@ -35,21 +35,17 @@ impl World {
         assert_distinct::<B>();
         let mut bundles = bundles.into_iter();
         let mut entities = Vec::with_capacity(bundles.size_hint().0);
-        let pools = self.storage.register_bundle::<B>();
         loop {
-            let wanted = bundles.size_hint().0;
-            if wanted < LEAST_PIECE || self.storage.entities.has_free_slot() || has_attach_hook::<B>() {
-                let Some(bundle) = bundles.next() else { break };
-                entities.push(self.spawn_unsettled(bundle));
-                continue;
-            }
-            let appended = Appended { first: self.storage.entities.ids().len() as u32, world: self, pools: &pools };
-            appended.world.storage.append(&pools, &mut bundles, wanted);
-            let slots = appended.slots();
-            entities.extend(slots.clone().map(|slot| Entity { slot, generation: NonZeroU32::MIN }));
-            if slots.len() < wanted {
+            if bundles.size_hint().0 >= LEAST_BULK && !self.storage.entities.has_free_slot() && !has_attach_hook::<B>()
+            {
+                let pools = self.storage.register_bundle::<B>();
+                let appended = Appended { first: self.storage.entities.ids().len() as u32, world: self, pools: &pools };
+                appended.world.storage.append(&pools, bundles);
+                entities.extend(appended.slots().map(|slot| Entity { slot, generation: NonZeroU32::MIN }));
                 break;
             }
+            let Some(bundle) = bundles.next() else { break };
+            entities.push(self.spawn_unsettled(bundle));
         }
         self.settle_or_report();
         entities
