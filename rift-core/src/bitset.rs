@@ -88,18 +88,38 @@ impl BitSet {
     /// Returns whether the slot is new.
     #[inline(always)]
     pub fn insert(&mut self, slot: u32) -> bool {
+        self.try_insert(slot)
+            || !self.contains(slot) && {
+                self.insert_word(slot as usize / 64, bit(slot as usize));
+                true
+            }
+    }
+
+    /// Inserts a slot if it is new and its word is in use, so that no summary changes.
+    #[inline(always)]
+    pub fn try_insert(&mut self, slot: u32) -> bool {
         let (index, bit) = (slot as usize / 64, bit(slot as usize));
-        match self.words.get_mut(index) {
-            Some(word) if *word & bit != 0 => return false,
-            Some(word) if *word != 0 => *word |= bit,
-            _ => _ = self.set_bits(index, bit),
-        }
+        let Some(word) = self.words.get_mut(index).filter(|word| **word != 0 && **word & bit == 0) else {
+            return false;
+        };
+        *word |= bit;
         self.len += 1;
         self.end = self.end.max(slot as usize + 1);
         true
     }
 
-    #[inline]
+    /// Removes a slot if it is held and its word stays in use, so that no summary changes.
+    #[inline(always)]
+    pub fn try_remove(&mut self, slot: u32) -> bool {
+        let (index, bit) = (slot as usize / 64, bit(slot as usize));
+        let Some(word) = self.words.get_mut(index).filter(|word| **word & bit != 0 && **word != bit) else {
+            return false;
+        };
+        *word ^= bit;
+        self.len -= 1;
+        true
+    }
+
     pub fn insert_word(&mut self, index: usize, bits: u64) {
         if bits != 0 {
             let before = self.set_bits(index, bits);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::description::Description;
-use crate::storage::TypeKey;
+
 use crate::{Component, Entity, Readable};
 
 /// Hides an entity from the signatures, views, groups and queries that do not name `Inactive`, but not from `get`.
@@ -15,12 +15,6 @@ use crate::{Component, Entity, Readable};
 pub struct Inactive;
 
 impl Component for Inactive {
-    #[inline]
-    fn __key() -> Option<&'static TypeKey<Self>> {
-        static KEY: TypeKey<Inactive> = TypeKey::new();
-        Some(&KEY)
-    }
-
     fn __describe() -> Description<Self> {
         Description::new().serializable(Some("rift.inactive"), 1, None).comparable()
     }
@@ -166,12 +160,6 @@ impl fmt::Debug for Children {
 macro_rules! read_only {
     ($builtin:ident, $saved_name:literal, $from_saved:expr) => {
         impl Readable for $builtin {
-            #[inline]
-            fn __stored_key() -> Option<&'static TypeKey<Self>> {
-                static KEY: TypeKey<$builtin> = TypeKey::new();
-                Some(&KEY)
-            }
-
             fn __stored_description() -> Description<Self> {
                 Description::new().serializable(Some($saved_name), 1, None).comparable()
             }

@@ -1,5 +1,5 @@
 use crate::description::Description;
-use crate::storage::TypeKey;
+
 use crate::{Commands, Entity};
 
 /// What `on_attach` and `on_detach` take.
@@ -19,13 +19,6 @@ pub trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const ON_DETACH: Option<Hook<Self>> = None;
 
-    /// A generic type has none, because a `static` is shared by all of its instances.
-    #[doc(hidden)]
-    #[inline]
-    fn __key() -> Option<&'static TypeKey<Self>> {
-        None
-    }
-
     #[doc(hidden)]
     fn __describe() -> Description<Self> {
         Description::new()
@@ -36,19 +29,11 @@ pub trait Component: Sized + Send + Sync + 'static {
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a component", label = "needs `#[derive(Component)]`")]
 pub trait Readable: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    fn __stored_key() -> Option<&'static TypeKey<Self>>;
-
-    #[doc(hidden)]
     fn __stored_description() -> Description<Self>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Component> Readable for T {
-    #[inline]
-    fn __stored_key() -> Option<&'static TypeKey<Self>> {
-        T::__key()
-    }
-
     fn __stored_description() -> Description<Self> {
         T::__describe().of_component()
     }

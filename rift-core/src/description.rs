@@ -47,8 +47,7 @@ pub struct Property {
 #[doc(hidden)]
 pub struct TypeInfo {
     pub(crate) shape: Shape,
-    /// Counts up from 0 within the process. It differs between runs, so it must never decide an outcome.
-    pub(crate) index: u32,
+
     pub(crate) role: Role,
     pub(crate) full_name: &'static str,
     pub(crate) transient: bool,
@@ -78,8 +77,8 @@ impl TypeInfo {
         static KNOWN: LazyLock<Mutex<Known>> = LazyLock::new(Mutex::default);
 
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = known.len() as u32;
-        known.entry((id, role)).or_insert_with(|| Box::leak(Box::new(Self { index, role, ..describe() })))
+
+        known.entry((id, role)).or_insert_with(|| Box::leak(Box::new(Self { role, ..describe() })))
     }
 
     #[inline]
@@ -94,7 +93,7 @@ impl TypeInfo {
 
 impl PartialEq for TypeInfo {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
+        std::ptr::eq(self, other)
     }
 }
 
@@ -132,7 +131,7 @@ impl<T: Send + Sync + 'static> Description<T> {
     pub fn new() -> Self {
         let info = TypeInfo {
             shape: Shape::of::<T>(),
-            index: 0,
+
             role: Role::Component,
             full_name: type_name::<T>(),
             transient: false,

@@ -68,7 +68,7 @@ pub mod __private {
     pub use crate::schedule::{
         Access, Declaration, DeclaredTerm, DeclaredTerms, Halt, LoopCall, LoopSpec, Order, Pass, Phase, Runner, Step,
     };
-    pub use crate::storage::TypeKey;
+
     pub use crate::time::DEFAULT_TICK;
     pub use crate::track::Freshness;
     pub use crate::type_name::short_name;

@@ -58,10 +58,9 @@ impl Queue {
 
     /// Puts the pass's commands in the order of their issuers.
     #[inline(always)]
-    pub fn end_pass(queue: &RefCell<Self>) {
-        let mut queue = queue.borrow_mut();
-        if queue.used {
-            queue.settle_order();
+    pub fn end_pass(&mut self) {
+        if self.used {
+            self.settle_order();
         }
     }
 

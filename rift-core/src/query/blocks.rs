@@ -9,10 +9,10 @@ use std::ops::Range;
 use super::matches::Matches;
 use crate::bitset::{slots_in, word_of_range};
 
-/// A list is handed over once it holds this many slots.
-const LIST_LEN: usize = 512;
+/// How many words make one list.
+const WORDS: usize = 16;
 /// Below one match in this many slots, finding each bit beats looking up each byte.
-const SPARSE: usize = 16;
+const SPARSE: usize = 48;
 
 /// For each byte, the places of its bits, and how many there are.
 static BITS_OF_BYTE: ([[u16; 8]; 256], [u8; 256]) = {
@@ -40,8 +40,7 @@ pub(super) struct Blocks<'m> {
     matches: &'m Matches<'m>,
     slots: Range<usize>,
     wants_runs: bool,
-    /// With room for one more word, whose last byte writes eight places whatever it holds.
-    offsets: [MaybeUninit<u16>; LIST_LEN + 64],
+    offsets: [MaybeUninit<u16>; WORDS * 64],
 }
 
 impl<'m> Blocks<'m> {
@@ -52,54 +51,92 @@ impl<'m> Blocks<'m> {
 
     #[inline(never)]
     pub fn next(&mut self) -> Option<Block<'_>> {
-        let Self { matches, slots, wants_runs, offsets } = self;
-        let (leader, others) = (matches.leader(), matches.others());
-        let word_at = |index: usize| others.narrow(index, leader.word(index));
-        let next_word = |slots: &Range<usize>| {
-            leader.next_word(slots.start / 64).filter(|index| slots.start < slots.end && index * 64 < slots.end)
-        };
-        let is_sparse = leader.len() * SPARSE < leader.end();
-
-        let first = next_word(slots)? * 64;
-        let (mut len, mut rest) = (0, slots.clone());
-        while let Some(index) = next_word(&rest).filter(|index| len < LIST_LEN && index * 64 - first < 1 << 16) {
-            let word = word_at(index) & word_of_range(index, &rest);
-            if word == u64::MAX && *wants_runs {
-                let is_full = |&later: &usize| word_at(later) == u64::MAX;
-                if len == 0 {
-                    slots.start =
-                        (index + 1..rest.end / 64).find(|later| !is_full(later)).unwrap_or(rest.end / 64) * 64;
-                    return Some(Block::Run(index * 64..slots.start));
-                } else if index + 1 < rest.end / 64 && is_full(&(index + 1)) {
-                    break;
-                }
+        let leader = self.matches.leader();
+        let first = self.next_word()?;
+        let len = if leader.len() * SPARSE < leader.end() && leader.word(first) != u64::MAX {
+            self.list_bits(first)
+        } else {
+            let words = self.words_from(first);
+            if self.wants_runs && words[0] == u64::MAX {
+                return Some(Block::Run(self.run_from(first, words)));
             }
-            rest.start = index * 64 + 64;
-            let base = (index * 64 - first) as u16;
-            let room: &mut [_; 64] = offsets[len..].first_chunk_mut().expect("the list has room for one more word");
-            len += if is_sparse || word == 0 { list_bits(word, base, room) } else { list_bytes(word, base, room) };
+            self.list_bytes(first, &words)
+        };
+        // SAFETY: both ways of listing write as many places as they return.
+        Some(Block::List(first as u32 * 64, unsafe { self.offsets[..len].assume_init_ref() }))
+    }
+
+    /// The first word of the leader that is still to do.
+    #[inline(always)]
+    fn next_word(&self) -> Option<usize> {
+        let index = self.matches.leader().next_word(self.slots.start / 64)?;
+        (self.slots.start.max(index * 64) < self.slots.end).then_some(index)
+    }
+
+    /// The matches that are still to do, in the words from `first`.
+    #[inline(always)]
+    fn words_from(&self, first: usize) -> [u64; WORDS] {
+        let mut words = self.matches.words_from(first);
+        if self.slots.start > first * 64 || self.slots.end < (first + WORDS) * 64 {
+            for (index, word) in (first..).zip(&mut words) {
+                *word &= if index * 64 < self.slots.end { word_of_range(index, &self.slots) } else { 0 };
+            }
         }
-        *slots = rest;
-        // SAFETY: each word wrote the places that it added to `len`.
-        Some(Block::List(first as u32, unsafe { offsets[..len].assume_init_ref() }))
+        words
     }
-}
 
-#[inline(always)]
-fn list_bits(word: u64, base: u16, room: &mut [MaybeUninit<u16>; 64]) -> usize {
-    slots_in(0, word).zip(room).map(|(bit, place)| place.write(base + bit as u16)).count()
-}
-
-#[inline(always)]
-fn list_bytes(word: u64, base: u16, room: &mut [MaybeUninit<u16>; 64]) -> usize {
-    let (places, counts) = &BITS_OF_BYTE;
-    let mut len = 0;
-    for byte in 0..8 {
-        let bits = usize::from((word >> (8 * byte)) as u8);
-        let offsets: [u16; 8] = std::array::from_fn(|place| places[bits][place] + base + 8 * byte);
-        // SAFETY: the bytes before this added at most 56 places, so eight more fit.
-        unsafe { room.as_mut_ptr().add(len).cast::<[u16; 8]>().write(offsets) };
-        len += usize::from(counts[bits]);
+    fn run_from(&mut self, first: usize, mut words: [u64; WORDS]) -> Range<usize> {
+        let mut end = first;
+        while words == [u64::MAX; WORDS] {
+            end += WORDS;
+            words = self.words_from(end);
+        }
+        self.slots.start = (end + words.iter().take_while(|&&word| word == u64::MAX).count()) * 64;
+        first * 64..self.slots.start
     }
-    len
+
+    fn list_bits(&mut self, first: usize) -> usize {
+        let (leader, slots) = (self.matches.leader(), self.slots.clone());
+        let narrow = self.matches.narrower();
+        // An offset has 16 bits.
+        let end = slots.end.div_ceil(64).min(first + (1 << 10));
+        let (mut index, mut len) = (first, 0);
+        while index < end && len <= (WORDS - 1) * 64 {
+            let word = narrow(index, leader.word(index)) & word_of_range(index, &slots);
+            if word == u64::MAX && self.wants_runs && index > first {
+                break;
+            }
+            for offset in slots_in(index - first, word) {
+                self.offsets[len].write(offset as u16);
+                len += 1;
+            }
+            index = leader.next_word(index + 1).unwrap_or(slots.end.div_ceil(64));
+        }
+        self.slots.start = index * 64;
+        len
+    }
+
+    fn list_bytes(&mut self, first: usize, words: &[u64; WORDS]) -> usize {
+        /// One in each of four 16-bit lanes.
+        const ONES: u64 = 0x0001_0001_0001_0001;
+        let starts_run = |pair: &[u64]| self.wants_runs && pair[0] & pair[1] == u64::MAX;
+        let count = words.windows(2).position(starts_run).unwrap_or(WORDS);
+        self.slots.start = (first + count) * 64;
+
+        let (places, counts) = &BITS_OF_BYTE;
+        let (mut len, mut base) = (0, 0);
+        for word in &words[..count] {
+            for byte in word.to_le_bytes().map(usize::from) {
+                // SAFETY: any bits are valid in either array. Each byte before this one added at most eight places, so
+                // eight more fit.
+                unsafe {
+                    let [low, high] = std::mem::transmute::<[u16; 8], [u64; 2]>(places[byte]);
+                    self.offsets.as_mut_ptr().add(len).cast::<[u64; 2]>().write_unaligned([low + base, high + base]);
+                }
+                len += usize::from(counts[byte]);
+                base += 8 * ONES;
+            }
+        }
+        len
+    }
 }

@@ -59,21 +59,6 @@ impl<'w> std::ops::Deref for Sets<'w> {
     }
 }
 
-/// The sets of a [`Matches`] but for its leader.
-#[derive(Clone, Copy)]
-pub(super) struct Others<'m> {
-    required: &'m [&'m BitSet],
-    excluded: &'m [&'m BitSet],
-}
-
-impl Others<'_> {
-    #[inline(always)]
-    pub fn narrow(self, index: usize, word: u64) -> u64 {
-        let word = self.required.iter().fold(word, |word, set| word & set.word(index));
-        self.excluded.iter().fold(word, |word, set| word & !set.word(index))
-    }
-}
-
 impl<'w> Matches<'w> {
     pub fn require(&mut self, set: &'w BitSet) {
         self.required.push(set);
@@ -105,13 +90,33 @@ impl<'w> Matches<'w> {
     }
 
     #[inline]
-    pub(super) fn others(&self) -> Others<'_> {
-        Others { required: &self.required[1..], excluded: &self.excluded }
+    pub fn word(&self, index: usize) -> u64 {
+        self.narrower()(index, self.leader().word(index))
     }
 
-    #[inline]
-    pub fn word(&self, index: usize) -> u64 {
-        Others { required: &self.required, excluded: &self.excluded }.narrow(index, u64::MAX)
+    /// Takes what does not match out of a word of the leader.
+    #[inline(always)]
+    pub(super) fn narrower(&self) -> impl Fn(usize, u64) -> u64 {
+        let (required, excluded) = (&self.required[1..], &*self.excluded);
+        move |index, word| {
+            let word = required.iter().fold(word, |word, set| word & set.word(index));
+            excluded.iter().fold(word, |word, set| word & !set.word(index))
+        }
+    }
+
+    /// Several words at once, set by set, which the compiler vectorises.
+    #[inline(always)]
+    pub(super) fn words_from<const N: usize>(&self, first: usize) -> [u64; N] {
+        let mut words = [u64::MAX; N];
+        for (sets, flip) in [(&self.required, 0), (&self.excluded, u64::MAX)] {
+            for set in sets.iter() {
+                match set.words().get(first..).and_then(<[u64]>::first_chunk::<N>) {
+                    Some(own) => words.iter_mut().zip(own).for_each(|(word, own)| *word &= own ^ flip),
+                    None => (first..).zip(&mut words).for_each(|(index, word)| *word &= set.word(index) ^ flip),
+                }
+            }
+        }
+        words
     }
 
     #[inline]

@@ -11,6 +11,7 @@ mod matches;
 mod parallel;
 mod pass;
 mod selection;
+mod solid;
 mod terms;
 mod uses;
 mod view;

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::matches::Matches;
 use super::parallel::fan_out;
 use super::selection::{Context, Selection, unplanned};
+use super::solid::solid_rows;
 use super::terms::Terms;
 use super::uses::{Planned, Uses};
 use super::view::NO_SLOT;
@@ -16,7 +17,7 @@ use crate::bitset::BitSet;
 use crate::command::Queue;
 use crate::rng::StreamKey;
 use crate::schedule::{Pass, Scratch};
-use crate::storage::PoolId;
+
 use crate::{Commands, EntityCommands, Result, Rng, Time};
 
 /// What is in scope in a body. Each part costs nothing until it is used.
@@ -83,7 +84,7 @@ pub struct Passes<'w, Q: Terms, U: Uses> {
     context: Context<'w>,
     held: U::Held<'w>,
     scratch: &'w mut Scratch,
-    queue: &'w RefCell<Queue>,
+    queue: &'w mut RefCell<Queue>,
     moment: StreamKey,
     time: Time,
     signature: PhantomData<Q>,
@@ -108,7 +109,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     pub(crate) fn new(
         context: Context<'w>,
         scratch: &'w mut Scratch,
-        queue: &'w RefCell<Queue>,
+        queue: &'w mut RefCell<Queue>,
         moment: StreamKey,
         time: Time,
     ) -> Result<Self> {
@@ -126,7 +127,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     }
 
     #[inline(always)]
-    fn turns(&self, pass: Pass) -> Turns<'w> {
+    fn turns(&self, pass: Pass) -> Turns<'_> {
         let stream = self.context.plan.stream(pass, self.moment);
         let generations = self.context.storage.entities.generations().as_ptr();
         Turns { first: Turn::only(self.queue, stream, self.time), generations }
@@ -144,15 +145,12 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     pub fn once(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), U::Item<'t>)) {
         // SAFETY: it is no entity's turn, and this is the only item.
         body(self.turns(pass).first, (), unsafe { U::item(U::handle(&self.held), NO_SLOT) });
-        Queue::end_pass(self.queue);
+        self.queue.get_mut().end_pass();
     }
 
     /// Gives each matching entity its turn.
     #[inline(always)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
-        let (context, signature) = (self.context, self.signature());
-        let mut source = signature.source(&context);
-        let fetch = Q::fetch(&mut source);
         let (turns, uses) = (self.turns(pass), U::handle(&self.held));
         let mut visit = std::convert::identity(
             #[inline(always)]
@@ -160,15 +158,15 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
             // is, and `body` can keep nothing past that turn.
             move |slot, item| unsafe { body(turns.of(slot, slot), item, U::item(uses, slot)) },
         );
-        let is_unfiltered = signature.is_bare && context.storage.pool(PoolId::INACTIVE).members().is_empty();
-        // SAFETY: the rows and the route are those of the pools of `fetch`.
+        // SAFETY: the rows and the route are those of the pools that are fetched.
         unsafe {
-            match source.solid_rows() {
-                Some(len) if is_unfiltered => walk_rows::<Q>(0..len, std::ptr::null(), &fetch, &mut visit),
-                _ => walk_route::<Q>(context, self.queue, &fetch, &mut visit),
+            match solid_rows::<Q>(self.context.storage, self.context.plan) {
+                Some((len, ref fetch)) => walk_rows::<Q>(0..len, std::ptr::null(), fetch, &mut visit),
+                None => walk_route::<Q>(&{ self.context }, self.queue, &mut visit),
             }
         }
-        Queue::end_pass(self.queue);
+        drop(visit);
+        self.queue.get_mut().end_pass();
     }
 
     /// Like `each`, on all threads.
@@ -177,7 +175,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         assert!(self.context.plan.declaration.parallel);
         let mut matches = None;
         let route = route(&self.context, &mut matches);
-        let fetch = Q::fetch(&mut self.signature().source(&self.context));
+        let fetch = fetch::<Q>(&self.context);
         let shared = Shareable((fetch, self.turns(pass), U::handle(&self.held)));
         self.queue.borrow_mut().set_in_order(route.is_in_entity_order());
         fan_out(route.span(), self.queue, &|piece: Range<usize>, queue: &RefCell<Queue>| {
@@ -197,7 +195,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
                 );
             }
         });
-        Queue::end_pass(self.queue);
+        self.queue.get_mut().end_pass();
         self.queue.borrow_mut().set_in_order(true);
     }
 
@@ -208,7 +206,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     ) -> Ordered<'_, 'w, Q, U> {
         let mut keyed =
             self.scratch.keys.take().and_then(|keys| keys.downcast::<Vec<(K, u32)>>().ok()).unwrap_or_default();
-        let fetch = Q::fetch(&mut self.signature().source(&self.context));
+        let fetch = fetch::<Q>(&self.context);
         let (turns, uses) = (self.turns(Pass::OrderBy), U::handle(&self.held));
 
         self.signature().matches(&self.context).slots().for_each(|slot| {
@@ -217,13 +215,18 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
                 unsafe { key(turns.of(slot, slot), Q::Shared::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
             keyed.push((key, slot));
         });
-        Queue::end_pass(self.queue);
+        self.queue.get_mut().end_pass();
         keyed.sort_unstable();
         self.scratch.order.clear();
         self.scratch.order.extend(keyed.drain(..).map(|(_, slot)| slot));
         self.scratch.keys = Some(keyed);
         Ordered(self)
     }
+}
+
+#[inline(never)]
+fn fetch<Q: Terms>(context: &Context<'_>) -> Q::Fetch {
+    Q::fetch(&mut context.plan.signature.as_ref().unwrap_or_else(|| unplanned()).source(context))
 }
 
 fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
@@ -241,17 +244,16 @@ fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>
 /// As for [`walk`], with the route of the plan's signature.
 #[inline(never)]
 unsafe fn walk_route<'w, Q: Terms>(
-    context: Context<'_>,
+    context: &Context<'_>,
     queue: &RefCell<Queue>,
-    fetch: &Q::Fetch,
     visit: &mut impl FnMut(u32, Q::Item<'w>),
 ) {
     let mut matches = None;
-    let route = route(&context, &mut matches);
+    let route = route(context, &mut matches);
     queue.borrow_mut().set_in_order(route.is_in_entity_order());
     // SAFETY: the caller's promise is the same.
-    unsafe { walk::<Q>(route, route.span(), fetch, visit) };
-    Queue::end_pass(queue);
+    unsafe { walk::<Q>(route, route.span(), &fetch::<Q>(context), visit) };
+    queue.borrow_mut().end_pass();
     queue.borrow_mut().set_in_order(true);
 }
 
@@ -263,13 +265,13 @@ impl<Q: Terms, U: Uses> Ordered<'_, '_, Q, U> {
     #[inline]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
         let passes = &*self.0;
-        let fetch = Q::fetch(&mut passes.signature().source(&passes.context));
+        let fetch = fetch::<Q>(&passes.context);
         let (turns, uses) = (passes.turns(pass), U::handle(&passes.held));
 
         for (rank, &slot) in (0..).zip(&passes.scratch.order) {
             // SAFETY: `order_by` listed matching slots, and nothing has changed since. The rest is as in `Passes::each`.
             unsafe { body(turns.of(slot, rank), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
         }
-        Queue::end_pass(passes.queue);
+        passes.queue.borrow_mut().end_pass();
     }
 }

@@ -20,8 +20,16 @@ pub struct Term {
     pub fresh: Option<(WatcherId, Freshness)>,
     /// For `old`: the place of the plan's copy.
     pub old: Option<usize>,
-    /// Whether it has either.
-    pub is_special: bool,
+    /// Its [`Term::access`], or 0 if it has either of those.
+    pub plain_access: u8,
+}
+
+impl Term {
+    /// Never 0.
+    #[inline(always)]
+    pub fn access(write: bool, required: bool) -> u8 {
+        1 | u8::from(write) << 1 | u8::from(required) << 2
+    }
 }
 
 pub struct Selection {
@@ -92,31 +100,26 @@ impl Selection {
         if !self.is_unfiltered(storage) {
             return None;
         }
-        let mut len = usize::MAX;
-        for term in self.terms.iter().filter(|term| term.required) {
-            let pool = storage.pool(term.pool);
-            if let Some(owners) = pool.owners() {
-                return plan.walks_one_pool.then_some(Route::Rows { len: owners.len(), owners: Some(owners) });
-            } else if !pool.members().is_solid() {
-                return None;
-            }
-            len = len.min(pool.members().len());
+        let mut required = self.terms.iter().filter(|term| term.required).map(|term| storage.pool(term.pool));
+        match required.clone().next()?.owners() {
+            Some(owners) => plan.walks_one_pool.then_some(Route::Rows { len: owners.len(), owners: Some(owners) }),
+            None => required
+                .try_fold(usize::MAX, |len, pool| {
+                    (pool.is_direct() && pool.members().is_solid()).then(|| len.min(pool.members().len()))
+                })
+                .map(|len| Route::Rows { len, owners: None }),
         }
-        Some(Route::Rows { len, owners: None })
     }
 
     #[inline(always)]
     pub(super) fn source<'s, 'w>(&'s self, context: &'s Context<'w>) -> PlannedTerms<'s, 'w> {
-        PlannedTerms { terms: self.terms.iter(), context, solid_rows: usize::MAX, is_solid: true }
+        PlannedTerms { terms: self.terms.iter(), context }
     }
 }
 
 pub(super) struct PlannedTerms<'s, 'w> {
     terms: std::slice::Iter<'s, Term>,
     context: &'s Context<'w>,
-    /// Whether each required pool so far is direct and has no gaps, and the shortest of them.
-    is_solid: bool,
-    solid_rows: usize,
 }
 
 impl PlannedTerms<'_, '_> {
@@ -124,43 +127,21 @@ impl PlannedTerms<'_, '_> {
     pub fn is_used_up(&self) -> bool {
         self.terms.len() == 0
     }
-
-    /// How many slots from 0 have every required component, if no others do and each is its own row.
-    #[inline(always)]
-    pub fn solid_rows(&self) -> Option<usize> {
-        (self.is_solid && self.is_used_up()).then_some(self.solid_rows)
-    }
-}
-
-/// The column of an `old` term, or of an optional `added` or `changed` one.
-#[inline(never)]
-fn special_column(context: Context<'_>, term: &Term) -> Column {
-    let pool = context.pool(term);
-    let Some((watcher, freshness)) = term.fresh.filter(|_| !term.required) else {
-        return Column::new(pool, pool.members());
-    };
-    let fresh = context.tracker.watcher(watcher).fresh(freshness);
-    assert!(fresh.nonzero_words().all(|(index, word)| word & !pool.members().word(index) == 0));
-    Column::new(pool, fresh)
 }
 
 // SAFETY: each need is checked against its planned term, and a plan is made only from a declaration that passed
 // `Declaration::check`, which refuses a written type that can be reached twice.
 unsafe impl Source for PlannedTerms<'_, '_> {
-    #[inline(always)]
     fn column(&mut self, need: Need) -> Column {
         let allows = |term: &&Term| term.id == need.id && term.required == need.required && (term.write || !need.write);
         let Some(term) = self.terms.next().filter(allows) else { unplanned() };
-        if term.is_special {
-            self.is_solid = false;
-            return special_column(*self.context, term);
-        }
-        let pool = self.context.storage.pool(term.pool);
-        if need.required {
-            self.is_solid &= pool.is_direct() & pool.members().is_solid();
-            self.solid_rows = self.solid_rows.min(pool.members().len());
-        }
-        Column::new(pool, pool.members())
+        let pool = self.context.pool(term);
+        let Some((watcher, freshness)) = term.fresh.filter(|_| !need.required) else {
+            return Column::new(pool, pool.members());
+        };
+        let fresh = self.context.tracker.watcher(watcher).fresh(freshness);
+        assert!(fresh.nonzero_words().all(|(index, word)| word & !pool.members().word(index) == 0));
+        Column::new(pool, fresh)
     }
 
     #[inline(always)]

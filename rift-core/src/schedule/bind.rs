@@ -164,7 +164,8 @@ impl Binder<'_> {
                 })
             });
             let fresh = term.freshness.map(|freshness| (self.watcher(pool, shared), freshness));
-            let is_special = fresh.is_some() || old.is_some();
+            let plain_access =
+                if fresh.is_some() || old.is_some() { 0 } else { Term::access(term.write, term.required) };
             terms.push(Term {
                 pool,
                 id: term.info.id(),
@@ -172,7 +173,7 @@ impl Binder<'_> {
                 required: term.required,
                 fresh,
                 old,
-                is_special,
+                plain_access,
             });
         }
         let mut excluded: Vec<_> =

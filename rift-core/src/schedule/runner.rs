@@ -224,7 +224,7 @@ impl Runner<'_> {
     pub fn exclusive(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), (&'t mut World,))) -> Step {
         let turn = Turn::only(self.queue, self.listings[self.current].0.stream(pass, self.moment), self.time);
         self.world.lend(|world| body(turn, (), (world,)));
-        Queue::end_pass(self.queue);
+        self.queue.get_mut().end_pass();
         self.needs_upkeep = true;
         self.take_the_world_back().inspect_err(|_| _ = self.queue.get_mut().drain(None))
     }

@@ -8,12 +8,8 @@ use super::{PoolId, Storage};
 use crate::Component;
 use crate::bundle::{Bundle, ComponentSink, TypeVisitor};
 
-/// Where the values of one component go.
-#[derive(Clone, Copy)]
-struct Destination {
-    first_row: *mut u8,
-    id: TypeId,
-}
+/// A larger bundle is spawned one entity at a time.
+pub const MOST_IN_BULK: usize = 16;
 
 struct Register<'s>(&'s mut Storage, PoolList);
 
@@ -23,18 +19,24 @@ impl TypeVisitor for Register<'_> {
     }
 }
 
-struct RowWriter<'d> {
-    destinations: std::slice::Iter<'d, Destination>,
+struct RowWriter<'w> {
+    /// For each component: its type, and the first of its vacant rows.
+    ids: &'w [TypeId; MOST_IN_BULK],
+    first_rows: &'w [*mut u8; MOST_IN_BULK],
+    written: usize,
     offset: usize,
 }
+
+/// The type of the entries that a bundle does not use.
+struct Nothing;
 
 impl ComponentSink for RowWriter<'_> {
     #[inline(always)]
     fn put<T: Component>(&mut self, component: T) {
-        let destination = self.destinations.next().filter(|destination| destination.id == TypeId::of::<T>());
-        let destination = destination.expect("a bundle gave other components than it listed");
-        // SAFETY: the pool holds `T`, as just checked, and has room for this many vacant rows from `first_row`.
-        unsafe { destination.first_row.cast::<T>().add(self.offset).write(component) }
+        assert!(self.ids[self.written] == TypeId::of::<T>(), "a bundle gave other components than it listed");
+        // SAFETY: the pool holds `T`, as just checked, and has more vacant rows than the offset.
+        unsafe { self.first_rows[self.written].cast::<T>().add(self.offset).write(component) };
+        self.written += 1;
     }
 }
 
@@ -42,7 +44,7 @@ impl ComponentSink for RowWriter<'_> {
 struct Batch<'s> {
     storage: &'s mut Storage,
     pools: &'s [PoolId],
-    destinations: Vec<Destination>,
+    first_rows: [*mut u8; MOST_IN_BULK],
     count: usize,
     room: usize,
 }
@@ -58,17 +60,15 @@ impl Batch<'_> {
     #[cold]
     fn renew(&mut self, room: usize) {
         self.commit();
-        let Self { storage, pools, destinations, .. } = self;
+        let Self { storage, pools, first_rows, .. } = self;
         let first = storage.entities.ids().len();
         assert!(room <= MAX_SLOTS - first, "a world holds at most {MAX_SLOTS} entities");
         assert!((0..pools.len()).all(|index| !pools[..index].contains(&pools[index])), "a bundle listed a type twice");
-        destinations.clear();
-        destinations.extend(pools.iter().map(|id| {
+        for (id, first_row) in pools.iter().zip(first_rows) {
             let pool = &mut storage.pools[id.place()];
             pool.make_room(first + room, room);
-            let row = pool.owners().map_or(first, <[u32]>::len);
-            Destination { first_row: pool.values.row(row), id: pool.info.id() }
-        }));
+            *first_row = pool.values.row(pool.owners().map_or(first, <[u32]>::len));
+        }
         self.room = room;
     }
 
@@ -111,17 +111,21 @@ impl Storage {
 
     /// Spawns the bundles in new slots after the last. No slot may be free.
     pub fn append<B: Bundle>(&mut self, pools: &[PoolId], bundles: impl Iterator<Item = B>) {
-        let mut batch = Batch { storage: self, pools, destinations: Vec::new(), count: 0, room: 0 };
+        let ids =
+            std::array::from_fn(|place| pools.get(place).map_or(TypeId::of::<Nothing>(), |&pool| self.pool(pool).id));
+        let batch = &mut Batch { storage: self, pools, first_rows: [std::ptr::null_mut(); _], count: 0, room: 0 };
         batch.renew(bundles.size_hint().0.max(1));
-        // `for_each` hands each bundle over in place. Through `next` it is copied, and the copy stalls the processor.
-        bundles.for_each(|bundle| {
-            if batch.count == batch.room {
-                batch.renew(batch.room * 2);
+        // `fold` hands each bundle over in place. Through `next` it is copied, and the copy stalls the processor.
+        bundles.fold(0, move |mut offset, bundle| {
+            if offset == batch.room {
+                batch.renew(offset * 2);
+                offset = 0;
             }
-            let mut writer = RowWriter { destinations: batch.destinations.iter(), offset: batch.count };
+            let mut writer = RowWriter { ids: &ids, first_rows: &batch.first_rows, written: 0, offset };
             bundle.__unpack(&mut writer);
-            assert!(writer.destinations.len() == 0, "a bundle gave fewer components than it listed");
-            batch.count += 1;
+            assert!(writer.written == pools.len(), "a bundle gave fewer components than it listed");
+            batch.count = offset + 1;
+            offset + 1
         });
     }
 }

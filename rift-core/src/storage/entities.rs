@@ -24,6 +24,11 @@ impl Footprint {
     }
 
     #[inline]
+    pub fn join(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    #[inline]
     pub fn may_hold(self, pool: PoolId) -> bool {
         let mut with_pool = self;
         with_pool.add(pool);
@@ -127,6 +132,11 @@ impl Entities {
     #[inline]
     pub(super) fn footprint(&mut self, slot: u32) -> &mut Footprint {
         &mut self.footprints[slot as usize]
+    }
+
+    #[inline]
+    pub(super) fn try_footprint(&mut self, slot: u32) -> Option<&mut Footprint> {
+        self.footprints.get_mut(slot as usize)
     }
 
     #[inline]

@@ -14,13 +14,14 @@ mod shape;
 mod tape;
 #[cfg(test)]
 mod tests;
-mod type_key;
+mod type_cache;
 mod typed;
 mod values;
 
 use std::any::TypeId;
 use std::sync::Arc;
 
+pub use batch::MOST_IN_BULK;
 pub use entities::{Entities, Footprint, MAX_SLOTS};
 use hashbrown::HashMap;
 pub use pack::{PackId, PackRule, PoolList};
@@ -28,7 +29,7 @@ pub use pool::{Observers, Pool};
 pub use resources::{ResourceId, Resources};
 pub use shape::{Cloner, FirstPanic, Shape};
 pub use tape::{Command, Tape};
-pub use type_key::TypeKey;
+
 pub use values::{Slice, Values};
 
 use crate::description::TypeInfo;
@@ -39,7 +40,6 @@ use crate::{Children, Inactive, Name, Parent, Readable};
 pub struct PoolId(u32);
 
 impl PoolId {
-    const NONE: Self = Self(u32::MAX);
     pub const INACTIVE: Self = Self(0);
     pub const NAME: Self = Self(1);
     pub const PARENT: Self = Self(2);
@@ -54,8 +54,7 @@ impl PoolId {
 pub struct Storage {
     pub entities: Entities,
     pools: Vec<Pool>,
-    /// By `TypeInfo::index`, with `PoolId::NONE` in the gaps.
-    by_key: Vec<PoolId>,
+    cache: type_cache::TypeCache,
     by_type: HashMap<TypeId, PoolId>,
     by_label: HashMap<Arc<str>, Vec<PoolId>>,
     packs: Vec<Option<pack::Pack>>,
@@ -68,7 +67,7 @@ impl Storage {
         let mut storage = Self {
             entities: Entities::default(),
             pools: Vec::new(),
-            by_key: Vec::new(),
+            cache: type_cache::TypeCache::new(),
             by_type: HashMap::new(),
             by_label: HashMap::new(),
             packs: Vec::new(),
@@ -102,23 +101,25 @@ impl Storage {
     }
 
     #[inline(always)]
-    pub fn find<T: Readable>(&self) -> Option<PoolId> {
-        let known = T::__stored_key().and_then(|key| self.by_key.get(key.index()).copied());
-        Some(known.unwrap_or_else(|| self.find_and_set_key::<T>())).filter(|id| id.place() < self.pools.len())
-    }
-
-    #[inline(never)]
-    fn find_and_set_key<T: Readable>(&self) -> PoolId {
-        let Some(id) = self.find_type(TypeId::of::<T>()) else { return PoolId::NONE };
-        if let Some(key) = T::__stored_key() {
-            key.set(self.pool(id).info.index);
-        }
-        id
+    pub fn find<T: 'static>(&self) -> Option<PoolId> {
+        self.guess_type(TypeId::of::<T>()).or_else(|| self.find_by_hash::<T>())
     }
 
     #[inline]
     pub fn find_type(&self, id: TypeId) -> Option<PoolId> {
-        self.by_type.get(&id).copied()
+        self.guess_type(id).or_else(|| self.by_type.get(&id).copied())
+    }
+
+    #[inline(always)]
+    fn guess_type(&self, id: TypeId) -> Option<PoolId> {
+        Some(self.cache.guess(id)).filter(|guess| self.pools.get(guess.place()).is_some_and(|pool| pool.id == id))
+    }
+
+    /// Generic, so that the compiler sees that it writes nothing, and can lift `find` out of a loop.
+    #[cold]
+    #[inline(never)]
+    fn find_by_hash<T: 'static>(&self) -> Option<PoolId> {
+        self.by_type.get(&TypeId::of::<T>()).copied()
     }
 
     pub fn find_labelled(&self, id: TypeId, label: Option<&str>) -> Option<PoolId> {
@@ -140,13 +141,12 @@ impl Storage {
         }
         let id = PoolId(self.pools.len() as u32);
         self.pools.push(Pool::new(info, label.cloned()));
+        self.pools[id.place()].footprint.add(id);
         self.has_detach_hooks |= info.on_detach.is_some();
         if let Some(label) = label {
             self.by_label.entry(label.clone()).or_default().push(id);
         } else {
-            let key = info.index as usize;
-            self.by_key.resize(self.by_key.len().max(key + 1), PoolId::NONE);
-            self.by_key[key] = id;
+            self.cache.remember(info.id(), id);
             self.by_type.insert(info.id(), id);
         }
         id
@@ -233,9 +233,11 @@ impl Storage {
         if !footprints_hold {
             self.entities.forget_footprints();
         }
-        for (place, pool) in self.pools.iter().enumerate() {
+        for (place, pool) in self.pools.iter_mut().enumerate() {
             assert!(pool.members.exact_end() <= self.entities.ids().len(), "a component has no entity");
             let id = PoolId(place as u32);
+            pool.footprint = Footprint::default();
+            pool.footprint.add(id);
             if !footprints_hold || kept.contains(&id) {
                 pool.members.iter().for_each(|slot| self.entities.footprint(slot).add(id));
             }

@@ -1,10 +1,12 @@
 //! The values of one component type.
 
+use std::any::TypeId;
 use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::buffer::Buffer;
+use super::entities::Footprint;
 use super::values::Slice;
 use crate::bitset::BitSet;
 use crate::description::TypeInfo;
@@ -17,6 +19,10 @@ pub struct Pool {
     pub(super) members: BitSet,
     pub(super) index: Option<Index>,
     pub(super) info: &'static TypeInfo,
+    /// That of `info`, one load nearer.
+    pub(super) id: TypeId,
+    /// The mark that it leaves on its members.
+    pub(super) footprint: Footprint,
     /// Tells apart the pools of a type that stands for many run-time components.
     pub(super) label: Option<Arc<str>>,
     /// Atomic because a group can be read for the first time through `&World`.
@@ -80,6 +86,8 @@ impl Pool {
             members: BitSet::new(),
             index: None,
             info,
+            id: info.id(),
+            footprint: Footprint::default(),
             label,
             // The first change takes the slow path, where the tracker learns of the pool and corrects this.
             observers: AtomicU8::new(Observers::VALUES.0),
@@ -136,6 +144,11 @@ impl Pool {
         self.index.as_ref().map(|index| &index.owners[..])
     }
 
+    #[inline(always)]
+    fn assert_holds<T: 'static>(&self) {
+        assert!(self.id == TypeId::of::<T>(), "a pool of one type was used as another");
+    }
+
     /// The first row of the values, and the rows by slot, which is null for a direct pool.
     #[inline]
     pub fn raw_parts(&self) -> (*mut u8, *const u32) {
@@ -166,12 +179,6 @@ impl Pool {
             .try_for_each(|run| visit(unsafe { Slice::new(self.values.row(run.start), run.len(), self.info.id()) }))
     }
 
-    /// Whether a change concerns the pool alone.
-    #[inline(always)]
-    pub(super) fn is_unobserved(&self) -> bool {
-        !self.observers().follow_membership() & self.packs.is_empty()
-    }
-
     /// # Safety
     ///
     /// The pool holds `T`.
@@ -183,14 +190,14 @@ impl Pool {
 
     #[inline]
     pub fn get<T: 'static>(&self, slot: u32) -> Option<&T> {
-        self.info.shape.assert_is::<T>();
+        self.assert_holds::<T>();
         // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed.
         unsafe { self.locate(slot).map(|value| value.as_ref()) }
     }
 
     #[inline]
     pub fn get_mut<T: 'static>(&mut self, slot: u32) -> Option<&mut T> {
-        self.info.shape.assert_is::<T>();
+        self.assert_holds::<T>();
         // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed mutably.
         unsafe { self.locate(slot).map(|mut value| value.as_mut()) }
     }
@@ -198,34 +205,24 @@ impl Pool {
     /// Returns the value that it replaces. A new value goes behind the pack, if there is one.
     #[inline]
     pub fn insert<T: 'static>(&mut self, slot: u32, value: T) -> Option<T> {
-        self.info.shape.assert_is::<T>();
-        // SAFETY: the pool holds `T`, as just checked.
-        unsafe { self.insert_unchecked(slot, value) }
-    }
-
-    /// # Safety
-    ///
-    /// The pool holds `T`.
-    #[inline(always)]
-    pub(super) unsafe fn insert_unchecked<T>(&mut self, slot: u32, value: T) -> Option<T> {
+        self.assert_holds::<T>();
         // SAFETY: the pool holds `T`. A member's row is filled, and `claim_row` gives a vacant one within the capacity.
         unsafe {
-            if let Some(old) = self.locate(slot) {
-                return Some(old.replace(value));
-            }
             let row = if self.is_direct() && (slot as usize) < self.values.capacity() {
                 slot as usize
             } else {
-                self.claim_row(slot)
+                self.row_of(slot).unwrap_or_else(|| self.claim_row(slot))
             };
-            self.members.insert(slot);
+            if !self.members.insert(slot) {
+                return Some(self.values.start().cast::<T>().add(row).replace(value));
+            }
             self.churn += 1;
             self.values.start().cast::<T>().add(row).write(value);
         }
         None
     }
 
-    #[inline(never)]
+    #[inline]
     fn claim_row(&mut self, slot: u32) -> usize {
         let place = slot as usize;
         let has_room = match &self.index {
@@ -245,16 +242,7 @@ impl Pool {
     /// The slot must be outside the pack, if there is one.
     #[inline]
     pub(super) fn take<T: 'static>(&mut self, slot: u32) -> Option<T> {
-        self.info.shape.assert_is::<T>();
-        // SAFETY: the pool holds `T`, as just checked.
-        unsafe { self.take_unchecked(slot) }
-    }
-
-    /// # Safety
-    ///
-    /// The pool holds `T`.
-    #[inline(always)]
-    pub(super) unsafe fn take_unchecked<T>(&mut self, slot: u32) -> Option<T> {
+        self.assert_holds::<T>();
         let (row, last) = self.release_row(slot)?;
         let values = self.values.start().cast::<T>();
         // SAFETY: both rows held values of `T`. The one is moved out, and the other, now past the end, fills its place.

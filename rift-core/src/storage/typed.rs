@@ -1,33 +1,53 @@
-//! The commonest operations by type, for a pool that nothing else follows. Finding the pool proves its type.
+//! The commonest operations by type, where they take no more than a few instructions and no call.
 
-use super::Storage;
-use crate::{Entity, Readable};
+use std::any::TypeId;
+
+use super::{Pool, Storage};
+use crate::Entity;
 
 impl Storage {
     #[inline(always)]
-    pub fn get<T: Readable>(&self, entity: Entity) -> Option<&T> {
-        let pool = self.pool(self.find::<T>()?);
+    pub fn get<T: 'static>(&self, entity: Entity) -> Option<&T> {
+        let pool = self.pools.get(self.find::<T>()?.place())?;
         // SAFETY: `find` gave the pool of `T`, a member's row is filled, and `self` stays borrowed.
         unsafe { pool.locate(entity.slot).filter(|_| self.entities.is_latest(entity)).map(|value| value.as_ref()) }
     }
 
-    /// Adds or replaces a value, or hands it back if a pack, a group or a watcher would have to know.
+    /// Adds a value, or hands it back if there is more to do than to write it and set its bit.
     #[inline(always)]
-    pub fn insert_unobserved<T: Readable>(&mut self, slot: u32, value: T) -> Result<(), T> {
-        let Some(id) = self.find::<T>().filter(|&id| self.pool(id).is_unobserved()) else { return Err(value) };
-        let pool = &mut self.pools[id.place()];
-        self.entities.footprint(slot).add(id);
-        // SAFETY: `find` gave the pool of `T`.
-        drop(unsafe { pool.insert_unchecked(slot, value) });
+    pub fn try_insert<T: 'static>(&mut self, slot: u32, value: T) -> Result<(), T> {
+        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).place());
+        let pool = pool.filter(|pool| pool.is_simple::<T>() && (slot as usize) < pool.values.capacity());
+        let (Some(pool), Some(footprint)) = (pool, self.entities.try_footprint(slot)) else { return Err(value) };
+        if !pool.members.try_insert(slot) {
+            return Err(value);
+        }
+        footprint.join(pool.footprint);
+        pool.churn += 1;
+        // SAFETY: the pool is direct and holds `T`, and the slot's row is vacant and within the capacity.
+        unsafe { pool.values.start().cast::<T>().add(slot as usize).write(value) };
         Ok(())
     }
 
-    /// Takes a value if there is one, or gives `None` if a pack, a group or a watcher would have to know.
+    /// Takes a value, unless there is none, or more to do than to read it and clear its bit.
     #[inline(always)]
-    pub fn take_unobserved<T: Readable>(&mut self, slot: u32) -> Option<Option<T>> {
-        let Some(id) = self.find::<T>() else { return Some(None) };
-        let pool = &mut self.pools[id.place()];
-        // SAFETY: `find` gave the pool of `T`.
-        pool.is_unobserved().then(|| unsafe { pool.take_unchecked(slot) })
+    pub fn try_take<T: 'static>(&mut self, slot: u32) -> Option<T> {
+        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).place())?;
+        (pool.is_simple::<T>() && pool.members.try_remove(slot)).then(|| {
+            pool.churn += 1;
+            // SAFETY: the pool is direct and holds `T`, and the slot's row was filled and now counts as vacant.
+            unsafe { pool.values.start().cast::<T>().add(slot as usize).read() }
+        })
+    }
+}
+
+impl Pool {
+    /// Whether it is a direct pool of `T` that no pack, group or watcher follows.
+    #[inline(always)]
+    fn is_simple<T: 'static>(&self) -> bool {
+        self.id == TypeId::of::<T>()
+            && self.is_direct()
+            && !self.observers().follow_membership()
+            && self.packs.is_empty()
     }
 }

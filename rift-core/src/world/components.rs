@@ -13,7 +13,7 @@ impl ComponentSink for Attach<'_> {
     fn put<T: Component>(&mut self, component: T) {
         if const { T::ON_ATTACH.is_some() || T::ON_DETACH.is_some() } {
             Attach(self.0, self.1).put_and_tell(component);
-        } else if let Err(component) = self.0.storage.insert_unobserved(self.1.slot, component) {
+        } else if let Err(component) = self.0.storage.try_insert(self.1.slot, component) {
             Attach(self.0, self.1).put_and_tell(component);
         }
     }
@@ -55,9 +55,9 @@ impl World {
             return None;
         } else if T::ON_DETACH.is_none()
             && !self.events.records_anything()
-            && let Some(taken) = self.storage.take_unobserved(entity.slot)
+            && let Some(component) = self.storage.try_take(entity.slot)
         {
-            return taken;
+            return Some(component);
         }
         self.remove_and_tell(entity)
     }

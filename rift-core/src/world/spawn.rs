@@ -4,7 +4,7 @@ use std::ops::Range;
 use super::components::Attach;
 use crate::bundle::{Bundle, TypeVisitor, check_distinct};
 use crate::event::Channel;
-use crate::storage::PoolId;
+use crate::storage::{MOST_IN_BULK, PoolId};
 use crate::{Component, Entity, World};
 
 /// Fewer bundles than this are quicker to spawn one by one.
@@ -36,8 +36,7 @@ impl World {
         let mut bundles = bundles.into_iter();
         let mut entities = Vec::with_capacity(bundles.size_hint().0);
         loop {
-            if bundles.size_hint().0 >= LEAST_BULK && !self.storage.entities.has_free_slot() && !has_attach_hook::<B>()
-            {
+            if bundles.size_hint().0 >= LEAST_BULK && !self.storage.entities.has_free_slot() && suits_bulk::<B>() {
                 let pools = self.storage.register_bundle::<B>();
                 let appended = Appended { first: self.storage.entities.ids().len() as u32, world: self, pools: &pools };
                 appended.world.storage.append(&pools, bundles);
@@ -119,16 +118,21 @@ fn assert_distinct<B: Bundle>() {
     }
 }
 
+/// A hook must see each value as it arrives, so its bundles go one by one.
 #[inline(always)]
-fn has_attach_hook<B: Bundle>() -> bool {
-    struct Any(bool);
-    impl TypeVisitor for Any {
+fn suits_bulk<B: Bundle>() -> bool {
+    struct Survey {
+        components: usize,
+        has_hook: bool,
+    }
+    impl TypeVisitor for Survey {
         #[inline(always)]
         fn visit<T: Component>(&mut self) {
-            self.0 |= T::ON_ATTACH.is_some();
+            self.components += 1;
+            self.has_hook |= T::ON_ATTACH.is_some();
         }
     }
-    let mut any = Any(false);
-    B::__types(&mut any);
-    any.0
+    let mut survey = Survey { components: 0, has_hook: false };
+    B::__types(&mut survey);
+    survey.components <= MOST_IN_BULK && !survey.has_hook
 }

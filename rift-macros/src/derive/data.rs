@@ -64,7 +64,7 @@ impl Derive<'_> {
     }
 
     fn expand(&self, properties: &[TokenStream]) -> TokenStream {
-        let Self { rift, options, input, .. } = self;
+        let Self { rift, options, .. } = self;
         let saveable = options.serializable.iter().map(|_| quote!(#rift::__private::Saveable));
         let header = self.impl_line(
             self.trait_path(),
@@ -81,23 +81,13 @@ impl Derive<'_> {
                 quote!(const #name: ::core::option::Option<#rift::__private::Hook<Self>> = ::core::option::Option::Some(#hook);)
             })
         });
-        let name = &input.ident;
-        let key = (self.role == Role::Component && !self.is_generic()).then(|| {
-            quote! {
-                #[inline]
-                fn __key() -> ::core::option::Option<&'static #rift::__private::TypeKey<Self>> {
-                    static __KEY: #rift::__private::TypeKey<#name> = #rift::__private::TypeKey::new();
-                    ::core::option::Option::Some(&__KEY)
-                }
-            }
-        });
         let (description, registration) =
             (self.description(properties), options.serializable.as_ref().map(|_| self.registration()));
         quote! {
             #header {
                 #transient
                 #(#hooks)*
-                #key
+
                 fn __describe() -> #rift::__private::Description<Self> {
                     #[allow(unused_imports)] use #rift::__private::Undetected as _;
                     #description
