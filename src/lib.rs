@@ -1,4 +1,7 @@
-#![doc = include_str!("../README.md")]
+//! An entity-component-system framework for games and simulations.
+//!
+//! Behaviour is written with [`system!`], [`game_loop!`] and [`group!`], and all state lives in a [`World`]. A tick gives
+//! the same result on any number of threads and across a save. The manual is in the package's `docs` folder.
 
 pub use rift_core::{
     Bundle, Candidate, Children, Commands, Component, Conflict, Despawned, Difference, Entity, EntityCommands,
@@ -21,3 +24,6 @@ pub mod prelude {
         Snapshot, Spawned, System, Time, Turn, Update, View, World, game_loop, group, system,
     };
 }
+
+#[cfg(doctest)]
+mod manual;

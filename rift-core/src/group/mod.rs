@@ -23,8 +23,8 @@ pub trait Group: 'static {
 
 /// A [`Group`] with a `key` of type `K`. `group!` implements it.
 #[diagnostic::on_unimplemented(
-    message = "the group `{Self}` has no key of type `{K}`",
-    label = "`at` needs a group declared with `key: {K} {{ … }}`"
+    message = "the group `{Self}` has no key of this type",
+    label = "`at` needs a group declared with `key: Type {{ … }}`"
 )]
 pub trait KeyedBy<K> {}
 

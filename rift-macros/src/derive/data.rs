@@ -131,7 +131,7 @@ impl Derive<'_> {
         let own = info(self.role);
         let linked = (!self.is_generic()).then(|| {
             quote! {
-                #[allow(warnings, unexpected_cfgs)]
+                #[allow(warnings)]
                 const _: () = {
                     #rift::__private::inventory::submit!(#rift::__private::LinkedType(#own::<#name>));
                 };

@@ -35,6 +35,19 @@ impl Block {
         Ok(Self { keyword, bindings, body, braces })
     }
 
+    /// The body with its last statement closed. A half-typed one would otherwise also fail for not being `()`.
+    pub fn statements(&self) -> TokenStream {
+        let body = &self.body;
+        match body.clone().into_iter().last() {
+            Some(TokenTree::Punct(last)) if last.as_char() == ';' => body.clone(),
+            Some(TokenTree::Group(last)) if matches!(last.delimiter(), Delimiter::Brace | Delimiter::None) => {
+                body.clone()
+            }
+            Some(last) => quote::quote_spanned!(last.span()=> #body;),
+            None => TokenStream::new(),
+        }
+    }
+
     /// The patterns that stand for one term each.
     pub fn patterns(&self) -> impl Iterator<Item = &TokenStream> {
         self.bindings.iter().flatten().filter(|pattern| !is_rest(pattern))

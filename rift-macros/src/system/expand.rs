@@ -97,7 +97,7 @@ impl System<'_> {
             ("time", quote!(#turn.time()), false),
             ("rng", quote!(&mut #turn.rng()), true),
         ];
-        let mut body = block.body.clone();
+        let mut body = if block.keyword == "order_by" { block.body.clone() } else { block.statements() };
         let names = bind_names(&mut body, &self.unshadowed(entity.into_iter().chain(always).collect()));
         let bound_uses = self.bind_uses(self.uses.iter().map(Use::pattern));
         let body = block.with_setup(quote!(#names #bound_uses), quote!(#item), body);

@@ -1,0 +1,53 @@
+//! Workloads that set Rift beside one other library, or beside itself at another size.
+
+mod contested;
+mod ephemeral;
+mod few;
+mod persistence;
+mod reactive;
+
+use crate::rift::{Game, LargeGame, SmallGame};
+use crate::shared::{Case, Plan, TICK_N, plan};
+use crate::{Column, hecs, measure, rift};
+
+/// The cases of the column with this name.
+type Cases = fn(&str) -> Vec<Case>;
+
+fn growth<L: ::rift::GameLoop, const N: u32>(column: &str) -> Vec<Case> {
+    match column {
+        "rift" => vec![rift::game::<L, N>()],
+        "hecs" => vec![hecs::game::<N>()],
+        _ => vec![],
+    }
+}
+
+const PLANS: &[Plan<Cases>] = &[
+    plan("contested", contested::cases, 50, 10),
+    plan("ephemeral", ephemeral::cases, 100, 10),
+    plan("growth_10k", growth::<SmallGame, 10_000>, 200, 100),
+    plan("growth_100k", growth::<Game, TICK_N>, 200, 10),
+    plan("growth_1m", growth::<LargeGame, 1_000_000>, 200, 1),
+    plan("few_in_group", few::in_group, 50, 500),
+    plan("few_matching", few::matching, 50, 500),
+    plan("changed", reactive::changed, 10, 20),
+    plan("events", reactive::events, 10, 10),
+    plan("snapshot", persistence::snapshot, 3, 5),
+    plan("restore", persistence::restore, 3, 5),
+    plan("save", persistence::save, 1, 1),
+    plan("load", persistence::load, 1, 1),
+];
+
+const SCALING: &str = "persistence_scaling";
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    PLANS.iter().map(|plan| plan.name).chain([SCALING])
+}
+
+pub fn run(columns: &[&Column], rounds: usize, wanted: impl Fn(&str) -> bool) {
+    for plan in PLANS.iter().filter(|plan| wanted(plan.name)) {
+        measure(plan, columns, rounds, |column| (plan.workload)(column.name));
+    }
+    if wanted(SCALING) && columns.iter().any(|column| column.name == "rift") {
+        persistence::report_scaling(rounds.min(7));
+    }
+}

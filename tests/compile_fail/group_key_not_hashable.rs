@@ -1,0 +1,22 @@
+#![allow(dead_code)]
+
+use rift::prelude::*;
+
+#[derive(Component)]
+struct Health(i32);
+
+group! {
+    Chosen(Health) { key: f32 { 1.0 } }
+}
+
+system! {
+    Uses in Chosen { run {} }
+}
+
+game_loop! {
+    Game { main(Uses) }
+}
+
+fn main() {
+    Game::tick(&mut World::new()).unwrap();
+}

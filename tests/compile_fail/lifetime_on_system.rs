@@ -1,0 +1,15 @@
+#![allow(dead_code)]
+
+use rift::prelude::*;
+
+system! {
+    Mistake<'a> { run {} }
+}
+
+game_loop! {
+    Game { main(Mistake) }
+}
+
+fn main() {
+    Game::tick(&mut World::new()).unwrap();
+}

@@ -1,0 +1,21 @@
+#![allow(dead_code)]
+
+use rift::prelude::*;
+
+#[derive(Component)]
+struct Health(i32);
+
+system! {
+    Mistake(mut Health) { run { (health) ->
+        health.0 += 1
+        health.0 += 2;
+    } }
+}
+
+game_loop! {
+    Game { main(Mistake) }
+}
+
+fn main() {
+    Game::tick(&mut World::new()).unwrap();
+}

@@ -1,0 +1,18 @@
+#![allow(dead_code)]
+
+use rift::prelude::*;
+
+#[derive(Resource)]
+struct Score(u32);
+
+system! {
+    Mistake { uses { a: Score, a: view(Entity) } run {} }
+}
+
+game_loop! {
+    Game { main(Mistake) }
+}
+
+fn main() {
+    Game::tick(&mut World::new()).unwrap();
+}
