@@ -9,6 +9,9 @@ pub use rift_core::{
     Parent, Profile, Query, QueryIter, ReadQuery, Readable, ReadableEvent, Removed, Resource, Result, Rng, SaveFault,
     Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, View, World,
 };
+#[cfg(feature = "kit")]
+#[doc(inline)]
+pub use rift_kit as kit;
 #[doc(hidden)]
 pub use rift_loop::__private;
 pub use rift_loop::{
@@ -27,3 +30,18 @@ pub mod prelude {
 
 #[cfg(doctest)]
 mod manual;
+
+#[cfg(all(doctest, feature = "kit"))]
+mod kit_manual {
+    #[doc = include_str!("../docs/kit.md")]
+    struct Overview;
+    #[doc = include_str!("../docs/kit-steps.md")]
+    struct Steps;
+    #[doc = include_str!("../docs/kit-transforms.md")]
+    struct Transforms;
+    #[doc = include_str!("../docs/kit-entities.md")]
+    struct Entities;
+    #[cfg(feature = "contacts")]
+    #[doc = include_str!("../docs/kit-contacts.md")]
+    struct Contacts;
+}

@@ -1,0 +1,85 @@
+//! Whether two solids share some of their inside.
+//!
+//! parry's general tests count touching as overlapping, and iterate to a tolerance. Its closed-form distances and
+//! separating axes can tell the two apart.
+
+use glam::{Quat, Vec3};
+use parry3d::math::Pose;
+use parry3d::query::{PointQuery, details, sat};
+use parry3d::shape::{Cuboid, Segment};
+
+use super::solid::{Form, Solid};
+
+pub(super) fn overlap(first: &Solid, second: &Solid) -> bool {
+    // parry's tolerances are absolute, so it is handed every pair at about the same size.
+    let zoom = size_of(first.form).max(size_of(second.form)).recip();
+    let offset = (second.center - first.center) * zoom;
+    match (zoomed(first.form, zoom), zoomed(second.form, zoom)) {
+        (Form::Round { reach, radius }, Form::Round { reach: other_reach, radius: other_radius }) => {
+            distance(&line(Vec3::ZERO, reach), &line(offset, other_reach)) < radius + other_radius
+        }
+        (Form::Box { rotation, half_size }, Form::Round { reach, radius }) => {
+            is_near_box(rotation, half_size, line(offset, reach), radius)
+        }
+        (Form::Round { reach, radius }, Form::Box { rotation, half_size }) => {
+            is_near_box(rotation, half_size, line(-offset, reach), radius)
+        }
+        (Form::Box { rotation, half_size }, Form::Box { rotation: other_rotation, half_size: other_half_size }) => {
+            let pose = Pose::from_parts(rotation.inverse() * offset, rotation.inverse() * other_rotation);
+            boxes_overlap(&Cuboid::new(half_size), &Cuboid::new(other_half_size), &pose)
+        }
+    }
+}
+
+fn size_of(form: Form) -> f32 {
+    match form {
+        Form::Round { reach, radius } => reach.abs().max_element() + radius,
+        Form::Box { half_size, .. } => half_size.max_element(),
+    }
+}
+
+fn zoomed(form: Form, zoom: f32) -> Form {
+    match form {
+        Form::Round { reach, radius } => Form::Round { reach: reach * zoom, radius: radius * zoom },
+        Form::Box { rotation, half_size } => Form::Box { rotation, half_size: half_size * zoom },
+    }
+}
+
+fn line(center: Vec3, reach: Vec3) -> Segment {
+    Segment::new(center - reach, center + reach)
+}
+
+fn distance(first: &Segment, second: &Segment) -> f32 {
+    let (on_first, on_second) =
+        details::closest_points_segment_segment_with_locations_nD((&first.a, &first.b), (&second.a, &second.b));
+    first.point_at(&on_first).distance(second.point_at(&on_second))
+}
+
+/// Whether `core` comes nearer than `radius` to a box at the origin.
+fn is_near_box(rotation: Quat, half_size: Vec3, core: Segment, radius: f32) -> bool {
+    let cuboid = Cuboid::new(half_size);
+    let core = Segment::new(rotation.inverse() * core.a, rotation.inverse() * core.b);
+    let is_near = |point| cuboid.distance_to_local_point(point, true) < radius;
+    if core.a == core.b {
+        return is_near(core.a);
+    }
+    // A line that misses a box is nearest to it at one of its own ends, or at an edge.
+    is_near(core.a)
+        || is_near(core.b)
+        || details::intersection_test_cuboid_segment(&Pose::IDENTITY, &cuboid, &core)
+        || edges(half_size).any(|edge| distance(&edge, &core) < radius)
+}
+
+fn edges(half_size: Vec3) -> impl Iterator<Item = Segment> {
+    (0..3).flat_map(move |axis| {
+        let [along, across, up] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * half_size);
+        [across + up, across - up, up - across, -across - up].map(|middle| line(middle, along))
+    })
+}
+
+/// `pose` places the second box in the first one's space.
+fn boxes_overlap(first: &Cuboid, second: &Cuboid, pose: &Pose) -> bool {
+    let mut face_normals = Vec3::AXES.into_iter().flat_map(|axis| [axis, pose.rotation * axis]);
+    face_normals.all(|normal| sat::cuboid_cuboid_compute_separation_wrt_local_line(first, second, pose, normal).0 < 0.0)
+        && sat::cuboid_cuboid_find_local_separating_edge_twoway(first, second, pose).0 < 0.0
+}
