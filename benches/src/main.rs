@@ -80,7 +80,9 @@ fn measure<W>(plan: &Plan<W>, columns: &[&Column], rounds: usize, cases: impl Fn
     for entry in &mut entries {
         entry.samples.sort_by(f64::total_cmp);
     }
-    let best = entries.iter().filter(|e| e.column.is_peer).map(Entry::median).fold(f64::NAN, f64::min);
+    // Without a peer, ratios are to the first variant.
+    let best = entries.iter().filter(|e| e.column.is_peer).map(Entry::median).reduce(f64::min);
+    let best = best.or(entries.first().map(Entry::median)).unwrap_or(f64::NAN);
     println!("\n{} (checksum {checksum:016x})", plan.name);
     for entry in &entries {
         let (median, min) = (entry.median(), entry.samples[0]);

@@ -60,7 +60,7 @@ system! {
     pub Populate {
         uses { map: Map }
         run {
-            commands.defer(|world| _ = world.insert_resource(Chronicle::default()));
+            commands.defer(|world| world.insert_resource(Chronicle::default()));
             for number in 0..map.population {
                 match number % 5 {
                     0 => commands.spawn(Creature::new(Side::Player, map, rng)),

@@ -66,7 +66,8 @@ fn a_panic_drops_the_commands_once_and_poisons_the_world() {
         }
         Calm(mut A) { run { (a) -> a.0 = 0; } }
     }
-    let cases: [(fn(&mut World) -> rift::Result<()>, _, _); 2] =
+    type RunOnce = fn(&mut World) -> rift::Result<()>;
+    let cases: [(RunOnce, _, _); 2] =
         [(InBody::run_once, "body panics", "`InBody`"), (InCommand::run_once, "command panics", "`InCommand`")];
     for (system, message, name) in cases {
         let (mut world, census) = (World::new(), Census::default());
@@ -130,4 +131,21 @@ fn payloads_of_any_size_and_alignment_survive_the_queue() {
             .count(),
         50
     );
+}
+
+#[test]
+fn a_deferred_closure_may_return_a_value_or_an_error() {
+    system! {
+        Rename(A) {
+            run {
+                let handle = entity.id();
+                commands.defer(|world| world.spawn(B(0)));
+                commands.defer(move |world| world.set_name(handle, "only"));
+            }
+        }
+    }
+    let mut world = World::new();
+    world.spawn_batch([A(0), A(1)]);
+    assert_fails(Rename::run_once(&mut world), &["\"only\" belongs to Entity(0v1)"]);
+    assert_eq!(world.len(), 4);
 }

@@ -87,28 +87,32 @@ saved_components! {
     7 Frozen frozen
 }
 
+fn dose(number: u32) -> Option<Dose> {
+    (0..4).find_map(|tick| bite(number, tick))
+}
+
 macro_rules! populate {
-    ($world:ident.$add:ident, $n:expr) => {
-        for number in 0..$n {
+    ($world:ident.$add:ident, $n:expr, $numbers:expr) => {
+        for number in $numbers {
             let entity =
                 with_bundle!(number, Target(Some((hash(number, 1) % $n, 1)), number), |bundle| $world.spawn(bundle));
-            (0..4)
-                .find_map(|tick| bite(number, tick))
-                .into_iter()
-                .for_each(|dose| $world.$add(entity, Poisoned(dose)).unwrap());
+            dose(number).into_iter().for_each(|dose| $world.$add(entity, Poisoned(dose)).unwrap());
         }
     };
 }
 
 fn rift_world(n: u32) -> World {
     let mut world = World::new();
-    populate!(world.add, n);
+    populate!(world.add, n, 0..n);
     world
 }
 
+/// Spawned archetype by archetype, which is hecs's best case: it loads interleaved ids in quadratic time.
 fn hecs_world() -> hecs::World {
+    let mut numbers: Vec<u32> = (0..TICK_N).collect();
+    numbers.sort_by_key(|&number| (birth(number).kind, dose(number).is_some()));
     let mut world = hecs::World::new();
-    populate!(world.insert_one, TICK_N);
+    populate!(world.insert_one, TICK_N, numbers);
     world
 }
 

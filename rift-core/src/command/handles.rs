@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::cell::RefCell;
 use std::num::NonZeroU32;
 
@@ -93,20 +94,34 @@ impl<'a> Commands<'a> {
     }
 
     /// Emits an event. It lives until this loop has finished the next tick.
-    #[inline]
+    #[inline(always)]
     pub fn emit<E: Event>(&self, event: E) {
-        let mut queue = self.queue();
-        if queue.in_order {
-            queue.tape.push_joined(self.issuer, Emit(event));
-        } else {
-            queue.tape.push(self.issuer, None, Emit(event));
+        let joined = self.queue.borrow_mut().tape.try_join(Emit(event));
+        if let Err(event) = joined {
+            self.push_event(event);
         }
     }
 
-    /// Runs `work` with the whole world.
+    #[inline(never)]
+    fn push_event<E: Event>(self, event: Emit<E>) {
+        let mut queue = self.queue();
+        if queue.in_order {
+            queue.tape.push_open(self.issuer, event);
+        } else {
+            queue.tape.push(self.issuer, None, event);
+        }
+    }
+
+    /// Runs `work` with the whole world. If it returns a `rift::Result<()>`, an error ends the tick. Any other value is
+    /// dropped.
     #[inline]
-    pub fn defer(&self, work: impl FnOnce(&mut World) + Send + 'static) {
-        self.push(None, |world, _| world.lend(work));
+    pub fn defer<R: 'static>(&self, work: impl FnOnce(&mut World) -> R + Send + 'static) {
+        self.push(None, |world, _| {
+            let returned: &mut dyn Any = &mut world.lend(work);
+            if let Some(result) = returned.downcast_mut() {
+                world.report(std::mem::replace(result, Ok(())));
+            }
+        });
     }
 
     /// Ends the tick with an error, once this system has finished and its commands have applied. The first error wins.

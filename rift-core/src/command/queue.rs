@@ -65,6 +65,7 @@ impl Queue {
     }
 
     fn settle_order(&mut self) {
+        self.tape.close();
         if !self.in_order {
             self.tape.sort_from(self.pass_start);
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SaveFault;
 use crate::description::TypeInfo;
-use crate::storage::{Slice, Values};
+use crate::storage::{Pool, Slice, Values};
 use crate::type_name::{short_name, snake_case};
 use crate::{Error, Result};
 
@@ -48,10 +48,17 @@ impl OldValue<'_> {
 
 type ErasedMigrate = Box<dyn Fn(OldValue<'_>, &mut Values) -> Result<()> + Send + Sync>;
 
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Slice(Slice<'a>),
+    /// In slot order.
+    Pool(&'a Pool),
+}
+
 pub struct Codec {
     pub name: String,
     pub version: u32,
-    encode: fn(Slice<'_>, &mut Vec<u8>) -> Result<(), String>,
+    encode: fn(Source<'_>, &mut Vec<u8>) -> Result<(), String>,
     decode: fn(&[u8], usize, &mut Values) -> Result<(), String>,
     migrate: Option<ErasedMigrate>,
 }
@@ -69,7 +76,15 @@ impl Codec {
     }
 
     pub fn encode(&self, info: &TypeInfo, values: Slice<'_>, out: &mut Vec<u8>) -> Result<()> {
-        (self.encode)(values, out).map_err(|reason| Error::Unencodable { type_name: info.name(), reason })
+        self.encode_from(info, Source::Slice(values), out)
+    }
+
+    pub fn encode_pool(&self, pool: &Pool, out: &mut Vec<u8>) -> Result<()> {
+        self.encode_from(pool.info(), Source::Pool(pool), out)
+    }
+
+    fn encode_from(&self, info: &TypeInfo, source: Source<'_>, out: &mut Vec<u8>) -> Result<()> {
+        (self.encode)(source, out).map_err(|reason| Error::Unencodable { type_name: info.name(), reason })
     }
 
     /// Reads exactly `count` values, saved at `version`.
@@ -119,17 +134,25 @@ fn first_value_len(bytes: &[u8]) -> Result<usize, String> {
     Ok(deserializer.position() as usize)
 }
 
-fn encode<T: Serialize + 'static>(values: Slice<'_>, out: &mut Vec<u8>) -> Result<(), String> {
-    for value in values.of::<T>() {
-        let start = out.len();
-        value
-            .serialize(&mut rmp_serde::Serializer::new(&mut *out).with_struct_map())
-            .map_err(|error| error.to_string())?;
+fn encode<T: Serialize + 'static>(source: Source<'_>, out: &mut Vec<u8>) -> Result<(), String> {
+    // It owns the bytes, which saves an indirection for each that it writes.
+    let mut serializer = rmp_serde::Serializer::new(std::mem::take(out)).with_struct_map();
+    let mut encode_one = |value: &T| {
+        let start = serializer.get_ref().len();
+        value.serialize(&mut serializer).map_err(|error| error.to_string())?;
         // Better no save than one that will not load. Each level takes a byte, so a short value is shallow.
-        if out.len() - start > MAX_DEPTH {
-            first_value_len(&out[start..]).map_err(|_| format!("it nests more than {MAX_DEPTH} levels deep"))?;
+        match &serializer.get_ref()[start..] {
+            long if long.len() > MAX_DEPTH && first_value_len(long).is_err() => {
+                Err(format!("it nests more than {MAX_DEPTH} levels deep"))
+            }
+            _ => Ok(()),
         }
+    };
+    match source {
+        Source::Slice(values) => values.of::<T>().iter().try_for_each(&mut encode_one)?,
+        Source::Pool(pool) => pool.members().iter().filter_map(|slot| pool.get(slot)).try_for_each(&mut encode_one)?,
     }
+    *out = serializer.into_inner();
     Ok(())
 }
 

@@ -81,6 +81,12 @@ impl<'a> Sorted<'a> {
 
     pub fn write(&self, out: &mut Writer) -> Result<()> {
         let contents = self.contents;
+        // A guess that saves copying the bytes as they grow.
+        let values = self
+            .pools
+            .iter()
+            .map(|(_, pool)| pool.members().len() * (1 + 2 * pool.info().shape.layout().size().min(64)));
+        out.0.reserve(12 * contents.entities.ids().len() + values.sum::<usize>());
         out.u64(contents.seed);
         out.flag(contents.stopped);
         write_entities(out, contents.entities);
@@ -124,12 +130,9 @@ impl<'a> Sorted<'a> {
 fn write_entities(out: &mut Writer, entities: &Entities) {
     out.u64(entities.last_id());
     out.u32(entities.generations().len() as u32);
-    out.0.extend(entities.generations().iter().flat_map(|generation| generation.get().to_le_bytes()));
+    out.arrays(entities.generations().iter().map(|generation| generation.get().to_le_bytes()));
     out.slots(entities.alive());
-    entities
-        .alive()
-        .runs()
-        .for_each(|run| out.0.extend(entities.ids()[run].iter().flat_map(|id| id.get().to_le_bytes())));
+    entities.alive().runs().for_each(|run| out.arrays(entities.ids()[run].iter().map(|id| id.get().to_le_bytes())));
 }
 
 fn write_pool(out: &mut Writer, codec: &Codec, pool: &Pool) -> Result<()> {
@@ -137,7 +140,7 @@ fn write_pool(out: &mut Writer, codec: &Codec, pool: &Pool) -> Result<()> {
     out.optional_text(pool.label().map(|label| &**label));
     out.slots(pool.members());
     out.u32(codec.version);
-    out.block(|out| pool.try_for_each_run(|values| codec.encode(pool.info(), values, &mut out.0)))
+    out.block(|out| codec.encode_pool(pool, &mut out.0))
 }
 
 fn write_values(out: &mut Writer, values: &Values) -> Result<()> {

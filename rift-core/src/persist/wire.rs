@@ -30,6 +30,12 @@ impl Writer {
         self.0.extend_from_slice(&value.to_le_bytes());
     }
 
+    pub fn arrays<const N: usize>(&mut self, arrays: impl ExactSizeIterator<Item = [u8; N]>) {
+        let start = self.0.len();
+        self.0.resize(start + arrays.len() * N, 0);
+        self.0[start..].as_chunks_mut().0.iter_mut().zip(arrays).for_each(|(place, array)| *place = array);
+    }
+
     pub fn duration(&mut self, value: Duration) {
         self.u64(value.as_secs());
         self.u32(value.subsec_nanos());

@@ -123,6 +123,11 @@ impl<'m> Blocks<'m> {
         let count = words.windows(2).position(starts_run).unwrap_or(WORDS);
         self.slots.start = (first + count) * 64;
 
+        #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+        if std::arch::is_x86_feature_detected!("avx512vbmi2") && std::arch::is_x86_feature_detected!("popcnt") {
+            // SAFETY: the processor has both, as just checked.
+            return unsafe { list_by_compressing(&words[..count], &mut self.offsets) };
+        }
         let (places, counts) = &BITS_OF_BYTE;
         let (mut len, mut base) = (0, 0);
         for word in &words[..count] {
@@ -139,4 +144,30 @@ impl<'m> Blocks<'m> {
         }
         len
     }
+}
+
+/// Lists 32 bits with one instruction.
+#[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+#[target_feature(enable = "avx512vbmi2,popcnt")]
+fn list_by_compressing(words: &[u64], offsets: &mut [MaybeUninit<u16>; WORDS * 64]) -> usize {
+    use std::arch::x86_64::{__m512i, _mm512_add_epi16, _mm512_maskz_compress_epi16, _mm512_set1_epi16};
+
+    // SAFETY: any bits are valid in either type.
+    let mut places = unsafe { std::mem::transmute::<[u16; 32], __m512i>(std::array::from_fn(|place| place as u16)) };
+    let mut len = 0;
+    for word in words.iter().take(WORDS) {
+        for half in [*word as u32, (word >> 32) as u32] {
+            // SAFETY: each half before this one added at most 32 places, so 32 more fit.
+            unsafe {
+                offsets
+                    .as_mut_ptr()
+                    .add(len)
+                    .cast::<__m512i>()
+                    .write_unaligned(_mm512_maskz_compress_epi16(half, places))
+            };
+            len += half.count_ones() as usize;
+            places = _mm512_add_epi16(places, _mm512_set1_epi16(32));
+        }
+    }
+    len
 }

@@ -58,9 +58,11 @@ impl<Q: Terms<Shared = Q>> Clone for View<'_, Q> {
 impl<Q: Terms> View<'_, Q> {
     #[inline(always)]
     fn shows(&self, slot: u32) -> bool {
+        if self.filtered {
+            return slot != self.hidden && self.scope.matches.contains(slot);
+        }
         // SAFETY: the pools are borrowed for as long as the view lives.
-        slot != self.hidden
-            && if self.filtered { self.scope.matches.contains(slot) } else { unsafe { Q::contains(&self.fetch, slot) } }
+        slot != self.hidden && unsafe { Q::contains(&self.fetch, slot) }
     }
 
     /// # Safety

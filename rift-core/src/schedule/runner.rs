@@ -49,6 +49,7 @@ impl Drop for PanicGuard<'_, '_> {
     fn drop(&mut self) {
         let runner = &mut *self.0;
         runner.world.poison = Some(runner.system_name().to_owned());
+        runner.world.forget_hook_commands();
         if runner.is_at_home() {
             runner.upkeep().close();
         }

@@ -38,11 +38,16 @@ impl Footprint {
     /// Visits every pool below `count` that was added, and perhaps a few more.
     #[inline]
     pub fn for_each(self, count: usize, mut visit: impl FnMut(PoolId)) {
-        for grid in (0..count as u32).step_by(32 * 32) {
+        let mut grid = 0;
+        while grid < count as u32 {
             for row in slots_in(0, self.0 >> 32) {
-                let pools = slots_in(0, self.0 & u64::from(u32::MAX)).map(|column| grid + row * 32 + column);
-                pools.filter(|&pool| (pool as usize) < count).for_each(|pool| visit(PoolId(pool)));
+                for pool in slots_in(0, self.0 & u64::from(u32::MAX)).map(|column| grid + row * 32 + column) {
+                    if (pool as usize) < count {
+                        visit(PoolId(pool));
+                    }
+                }
             }
+            grid += 32 * 32;
         }
     }
 }

@@ -20,7 +20,8 @@ impl IdIndex {
     /// `None` if an id repeats or lies outside `1..=last_id`.
     pub fn of(alive: &BitSet, ids: &[EntityId], last_id: u64) -> Option<Self> {
         let mut index = Self::default();
-        index.compact(alive, ids);
+        alive.iter().for_each(|slot| index.push(ids[slot as usize], slot, 1));
+        index.runs.sort_unstable_by_key(|run| run.id);
         let end =
             index.runs.iter().try_fold(1, |next, run| run.id.checked_add(run.len.into()).filter(|_| run.id >= next))?;
         (end - 1 <= last_id).then_some(index)
@@ -49,9 +50,13 @@ impl IdIndex {
 
     #[cold]
     pub fn compact(&mut self, alive: &BitSet, ids: &[EntityId]) {
-        self.runs.clear();
-        alive.iter().for_each(|slot| self.push(ids[slot as usize], slot, 1));
-        self.runs.sort_unstable_by_key(|run| run.id);
+        self.runs.retain_mut(|run| {
+            // Trimmed, so that no dead id is looked at twice.
+            while run.len > 0 && !(alive.contains(run.slot) && ids[run.slot as usize].0 == run.id) {
+                *run = Run { id: run.id + 1, slot: run.slot + 1, len: run.len - 1 };
+            }
+            run.len > 0
+        });
     }
 
     pub fn copy_from(&mut self, source: &Self) {

@@ -168,17 +168,6 @@ impl Pool {
         self.row_of(slot).map(|row| unsafe { Slice::new(self.values.row(row), 1, self.info.id()) })
     }
 
-    /// All values in slot order, in as few pieces as the layout allows.
-    pub fn try_for_each_run<E>(&self, mut visit: impl FnMut(Slice<'_>) -> Result<(), E>) -> Result<(), E> {
-        if !self.is_direct() {
-            return self.members.iter().filter_map(|slot| self.value(slot)).try_for_each(visit);
-        }
-        // SAFETY: in a direct pool, consecutive members fill consecutive rows.
-        self.members
-            .runs()
-            .try_for_each(|run| visit(unsafe { Slice::new(self.values.row(run.start), run.len(), self.info.id()) }))
-    }
-
     /// # Safety
     ///
     /// The pool holds `T`.

@@ -19,12 +19,12 @@ pub trait Command: Send + 'static + Sized {
 }
 
 /// Takes `count` commands from the pointer, and applies them if there is a world or else drops them.
-type Consume = unsafe fn(*const u8, u32, Option<&mut World>, Option<Entity>);
+type Consume = unsafe fn(*const u8, usize, Option<&mut World>, Option<Entity>);
 
 #[derive(Clone, Copy)]
 struct Record {
     issuer: u32,
-    count: u32,
+    count: usize,
     /// The place among all records, which keeps one issuer's commands in order through a sort.
     number: usize,
     offset: usize,
@@ -39,6 +39,9 @@ pub struct Tape {
     records: Vec<Record>,
     /// The records before this have been consumed.
     next: usize,
+    /// The function of the last record while more commands may join it, and how many have.
+    open: Option<Consume>,
+    joined: usize,
     /// Commands are `Send`, but need not be `Sync`.
     marker: std::marker::PhantomData<Box<dyn Send>>,
 }
@@ -75,8 +78,8 @@ impl<C> Drop for Unread<C> {
     }
 }
 
-unsafe fn consume<C: Command>(first: *const u8, count: u32, world: Option<&mut World>, target: Option<Entity>) {
-    let commands = Unread { next: first.cast::<C>(), count: count as usize };
+unsafe fn consume<C: Command>(first: *const u8, count: usize, world: Option<&mut World>, target: Option<Entity>) {
+    let commands = Unread { next: first.cast::<C>(), count };
     if let Some(world) = world {
         C::apply_all(commands, world, target);
     }
@@ -101,24 +104,53 @@ impl Tape {
 
     #[inline]
     pub fn push<C: Command>(&mut self, issuer: u32, target: Option<Entity>, command: C) {
+        self.close();
         let (number, offset) = (self.records.len(), self.bytes.len());
         self.write(command);
         self.records.push(Record { issuer, count: 1, number, offset, target, consume: consume::<C> });
     }
 
-    /// Like `push`, but joins the last record if that holds this type. Sorting cannot part them again.
+    /// Like `push`, and lets commands of this type join the record until anything else is pushed or `close` is called.
+    /// Sorting cannot part them again.
+    pub fn push_open<C: Command>(&mut self, issuer: u32, command: C) {
+        if self.is_open_for::<C>() {
+            self.write(command);
+            self.joined += 1;
+        } else {
+            self.push(issuer, None, command);
+            self.open = Some(consume::<C>);
+        }
+    }
+
+    /// Functions that share an address share their code, so the open record would treat a `C` just as its own would.
+    #[inline(always)]
+    fn is_open_for<C: Command>(&self) -> bool {
+        self.open.is_some_and(|open| std::ptr::fn_addr_eq(open, consume::<C> as Consume))
+    }
+
+    /// Joins the open record if that takes no allocation, or else hands the command back.
+    #[inline(always)]
+    pub fn try_join<C: Command>(&mut self, command: C) -> Result<(), C> {
+        let offset = self.bytes.len();
+        if !self.is_open_for::<C>() || self.bytes.capacity() - offset < size_of::<C>() {
+            return Err(command);
+        }
+        self.joined += 1;
+        // SAFETY: there is room, as just checked, the write needs no alignment, and the bytes need no initialisation.
+        unsafe {
+            self.bytes.set_len(offset + size_of::<C>());
+            self.bytes.as_mut_ptr().add(offset).cast::<C>().write_unaligned(command);
+        }
+        Ok(())
+    }
+
     #[inline]
-    pub fn push_joined<C: Command>(&mut self, issuer: u32, command: C) {
-        let end = self.bytes.len();
-        // Functions that share an address share their code, so the record would treat this command just as its own does.
-        let same_type = |last: &Record| std::ptr::fn_addr_eq(last.consume, consume::<C> as Consume);
-        let adjoins = |last: &Record| last.offset + last.count as usize * size_of::<C>() == end;
-        match self.records.last_mut() {
-            Some(last) if same_type(last) && adjoins(last) && last.count < u32::MAX => {
-                last.count += 1;
-                self.write(command);
-            }
-            _ => self.push(issuer, None, command),
+    pub fn close(&mut self) {
+        if self.open.is_some()
+            && let Some(last) = self.records.last_mut()
+        {
+            last.count += std::mem::take(&mut self.joined);
+            self.open = None;
         }
     }
 
@@ -129,6 +161,7 @@ impl Tape {
     /// Puts the records from `start` on in the order of their issuers.
     pub fn sort_from(&mut self, start: usize) {
         assert!(self.next == 0);
+        self.close();
         self.records[start..].sort_unstable_by_key(|record| (record.issuer, record.number));
     }
 
@@ -136,6 +169,8 @@ impl Tape {
     #[cfg(feature = "threads")]
     pub fn append(&mut self, other: &mut Self) {
         assert!(other.next == 0);
+        self.close();
+        other.close();
         let (number, offset) = (self.records.len(), self.bytes.len());
         self.bytes.append(&mut other.bytes);
         let moved =
@@ -145,6 +180,7 @@ impl Tape {
 
     /// Applies every command if there is a world, or else drops it.
     pub fn consume(&mut self, mut world: Option<&mut World>) {
+        self.close();
         while let Some(&record) = self.records.get(self.next) {
             self.next += 1;
             if let (Some(world), Some(Record { target: Some(target), .. })) =

@@ -39,15 +39,25 @@ impl Storage {
             unsafe { pool.values.start().cast::<T>().add(slot as usize).read() }
         })
     }
+
+    /// Forgets a slot's value, if it has one and there is no more to do than to clear its bit.
+    #[inline(always)]
+    pub fn try_discard(&mut self, id: super::PoolId, slot: u32) -> bool {
+        let pool = &mut self.pools[id.place()];
+        let is_done = pool.is_unobserved_and_direct() && !pool.info.shape.needs_drop() && pool.members.try_remove(slot);
+        pool.churn += u64::from(is_done);
+        is_done
+    }
 }
 
 impl Pool {
-    /// Whether it is a direct pool of `T` that no pack, group or watcher follows.
+    /// Whether no pack, group or watcher follows it, and it has no index.
+    #[inline(always)]
+    fn is_unobserved_and_direct(&self) -> bool {
+        self.is_direct() && !self.observers().follow_membership() && self.packs.is_empty()
+    }
     #[inline(always)]
     fn is_simple<T: 'static>(&self) -> bool {
-        self.id == TypeId::of::<T>()
-            && self.is_direct()
-            && !self.observers().follow_membership()
-            && self.packs.is_empty()
+        self.id == TypeId::of::<T>() && self.is_unobserved_and_direct()
     }
 }

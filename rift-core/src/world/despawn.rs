@@ -53,8 +53,11 @@ impl World {
         {
             self.names.remove(&name.0);
         }
+        let is_recorded = self.events.records_anything();
         footprint.for_each(self.storage.pool_count(), |pool| {
-            if self.storage.pool(pool).members().contains(entity.slot) {
+            if (is_recorded || !self.storage.try_discard(pool, entity.slot))
+                && self.storage.pool(pool).members().contains(entity.slot)
+            {
                 self.storage.discard(pool, entity.slot, panics);
                 self.note_removal(pool, entity);
             }
