@@ -4,6 +4,7 @@ use std::any::Any;
 use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 use smallvec::SmallVec;
 
 use super::{Candidate, Key};
@@ -17,7 +18,8 @@ pub(super) trait AnyIndex: Any + Send + Sync {
 
 pub(super) struct Index<K> {
     key_of: fn(&Candidate<'_>) -> K,
-    keys: HashMap<u32, K>,
+    /// Each member's key, in pages of 64 slots, so that a refresh in entity order reads them in order.
+    keys: Vec<Option<Box<[Option<K>; 64]>>>,
     /// None is empty. The map's own order is never looked at.
     buckets: HashMap<K, Bucket>,
 }
@@ -59,7 +61,15 @@ impl Bucket {
 
 impl<K: Key> Index<K> {
     pub fn new(key_of: fn(&Candidate<'_>) -> K) -> Self {
-        Self { key_of, keys: HashMap::new(), buckets: HashMap::new() }
+        Self { key_of, keys: Vec::new(), buckets: HashMap::new() }
+    }
+
+    fn leave_bucket(&mut self, slot: u32, key: Option<K>) {
+        if let Some(Entry::Occupied(mut bucket)) = key.map(|key| self.buckets.entry(key))
+            && bucket.get_mut().remove(slot)
+        {
+            bucket.remove();
+        }
     }
 
     #[inline]
@@ -76,19 +86,22 @@ impl<K: Key> Index<K> {
 impl<K: Key> AnyIndex for Index<K> {
     fn file(&mut self, slot: u32, candidate: &Candidate<'_>) {
         let key = (self.key_of)(candidate);
-        if self.keys.get(&slot) != Some(&key) {
-            self.remove(slot);
-            self.buckets.entry(key.clone()).or_insert(Bucket::Few(SmallVec::new())).insert(slot);
-            self.keys.insert(slot, key);
+        let page = slot as usize / 64;
+        if self.keys.len() <= page {
+            self.keys.resize_with(page + 1, || None);
+        }
+        let filed = &mut self.keys[page].get_or_insert_with(|| Box::new([const { None }; 64]))[slot as usize % 64];
+        if filed.as_ref() != Some(&key) {
+            let old = filed.replace(key.clone());
+            self.leave_bucket(slot, old);
+            self.buckets.entry(key).or_insert(Bucket::Few(SmallVec::new())).insert(slot);
         }
     }
 
     fn remove(&mut self, slot: u32) {
-        if let Some(key) = self.keys.remove(&slot)
-            && self.buckets.get_mut(&key).is_some_and(|bucket| bucket.remove(slot))
-        {
-            self.buckets.remove(&key);
-        }
+        let page = self.keys.get_mut(slot as usize / 64).and_then(Option::as_mut);
+        let old = page.and_then(|page| page[slot as usize % 64].take());
+        self.leave_bucket(slot, old);
     }
 
     fn clear(&mut self) {
