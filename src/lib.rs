@@ -30,18 +30,3 @@ pub mod prelude {
 
 #[cfg(doctest)]
 mod manual;
-
-#[cfg(all(doctest, feature = "kit"))]
-mod kit_manual {
-    #[doc = include_str!("../docs/kit.md")]
-    struct Overview;
-    #[doc = include_str!("../docs/kit-steps.md")]
-    struct Steps;
-    #[doc = include_str!("../docs/kit-transforms.md")]
-    struct Transforms;
-    #[doc = include_str!("../docs/kit-entities.md")]
-    struct Entities;
-    #[cfg(feature = "contacts")]
-    #[doc = include_str!("../docs/kit-contacts.md")]
-    struct Contacts;
-}

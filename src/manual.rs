@@ -18,3 +18,14 @@ pages! {
     hierarchy "hierarchy.md"
     persistence "persistence.md"
 }
+
+#[cfg(feature = "kit")]
+pages! {
+    kit "kit.md"
+    kit_steps "kit-steps.md"
+    kit_transforms "kit-transforms.md"
+    kit_entities "kit-entities.md"
+}
+
+#[cfg(feature = "contacts")]
+pages! { kit_contacts "kit-contacts.md" }
