@@ -139,7 +139,8 @@ fn a_deferred_closure_may_return_a_value_or_an_error() {
         Rename(A) {
             run {
                 let handle = entity.id();
-                commands.defer(|world| world.spawn(B(0)));
+                commands.defer(move |world| world.remove::<B>(handle));
+                commands.defer(|world| { let new = world.spawn(()); world.add(new, B(0))?; Ok(()) });
                 commands.defer(move |world| world.set_name(handle, "only"));
             }
         }

@@ -178,3 +178,24 @@ fn reading_a_group_or_rendering_does_not_change_what_a_tick_hears() {
     Game::frame(&mut world, Game::TICK).unwrap();
     assert_eq!(notes(&mut world), "r+0v1 r-0v1");
 }
+
+#[test]
+fn a_system_that_missed_a_join_does_not_hear_the_leave() {
+    system! { Later { when { time.tick >= 1 } run(Roll<'l'>) } }
+    game_loop! { Game { main(Later) } }
+    let mut world = logged_world();
+    let entities = world.spawn_batch([A(0), A(0)]);
+    Game::tick(&mut world).unwrap();
+    world.despawn(entities[0]).unwrap();
+    Game::tick(&mut world).unwrap();
+    assert_eq!(notes(&mut world), "l+1v1");
+}
+
+#[test]
+fn what_render_reads_does_not_show_in_world_events() {
+    system! { Grow { run { commands.spawn(A(0)); } } }
+    game_loop! { Game { main(Grow) render(Roll<'r'>) } }
+    let mut world = logged_world();
+    Game::frame(&mut world, Game::TICK).unwrap();
+    assert_eq!((notes(&mut world).as_str(), world.events::<Joined<WithA>>().len()), ("r+0v1", 0));
+}

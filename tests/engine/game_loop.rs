@@ -81,7 +81,7 @@ fn a_stop_ends_the_game_on_its_tick_and_the_next_loop_can_run() {
 }
 
 #[test]
-fn a_failed_startup_goes_on_from_the_system_that_failed() {
+fn a_failed_startup_goes_on_from_the_system_that_could_not_run() {
     #[derive(Resource)]
     struct Map;
     system! { NeedsMap { uses { _map: Map } run {} } Setup { run(Note<'b'>, NeedsMap, Note<'c'>) } }
@@ -184,4 +184,20 @@ post
         reads  A
         writes resource Log";
     assert_eq!(Game::describe().to_string(), expected);
+}
+
+#[test]
+fn a_startup_system_that_has_finished_never_runs_again() {
+    system! {
+        Complain { run { commands.spawn(A(1)); commands.fail("no music"); } }
+        Fragile { uses { marks: view(Mark) } run { commands.spawn(A(2)); assert!(!marks.is_empty(), "no mark"); } }
+    }
+    game_loop! { Game { startup(Note<'a'>, Complain, Note<'b'>, Fragile) } }
+    let mut world = logged_world();
+    assert_fails(Game::start(&mut world), &["no music"]);
+    assert_eq!(panic_of(|| Game::start(&mut world)), "no mark");
+    world.clear_poison();
+    world.spawn(Mark);
+    Game::tick(&mut world).unwrap();
+    assert_eq!((notes(&mut world).as_str(), values_of_a(&world)), ("a0 b0", vec![1, 2]));
 }

@@ -154,3 +154,22 @@ fn a_hook_can_fail_the_tick_and_stop_the_game() {
     assert_fails(Curse::run_once(&mut world), &["a hook failed: cursed"]);
     assert!(world.stopped());
 }
+
+#[test]
+fn a_wide_fan_of_hooks_is_no_runaway() {
+    #[derive(Component)]
+    #[component(on_attach = fill_level)]
+    struct Level;
+    #[derive(Component)]
+    #[component(on_attach = fill_chunk)]
+    struct Chunk;
+    fn fill_level(_: Entity, _: &Level, commands: &Commands) {
+        (0..128).for_each(|_| _ = commands.spawn(Chunk));
+    }
+    fn fill_chunk(_: Entity, _: &Chunk, commands: &Commands) {
+        (0..1_024).for_each(|_| _ = commands.spawn(Mark));
+    }
+    let mut world = World::new();
+    world.spawn(Level);
+    assert_eq!(world.query::<&Mark>().count(), 128 * 1_024);
+}

@@ -260,3 +260,22 @@ fn a_world_dumps_as_json() {
     assert_eq!(json["entities"], serde_json::json!([{ "entity": "0v1", "id": 1, "components": components }]));
     assert_eq!(json["seed"], 4);
 }
+
+#[test]
+fn a_loaded_world_has_the_same_checksum_before_its_loop_runs_again() {
+    #[derive(Component, Clone, PartialEq, Serialize, Deserialize)]
+    #[component(serializable)]
+    struct Slot<T>(T);
+    system! { Watch(added A?, changed Slot<u32>?) { run {} } }
+    game_loop! { Game { main(Watch) } }
+    let (mut world, mut other) = (World::new(), World::new());
+    let entity = world.spawn(Slot(1u32));
+    Game::tick(&mut world).unwrap();
+    other.register::<Slot<u32>>();
+    other.load(&saved(&world)[..]).unwrap();
+    for world in [&mut world, &mut other] {
+        world.spawn(A(0));
+        world.get_mut::<Slot<u32>>(entity).unwrap().0 = 1;
+    }
+    assert_eq!(world.diff(&other).unwrap(), None);
+}

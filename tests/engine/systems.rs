@@ -223,3 +223,26 @@ fn a_profile_counts_runs_and_entities_only_while_it_is_on() {
     assert_eq!(rows, [("Often", 4, 16), ("Seldom", 2, 2)]);
     assert_eq!(profile.to_string().lines().count(), 3);
 }
+
+#[test]
+fn when_needs_no_resource_that_only_shares_a_name_with_a_field() {
+    #[derive(Resource)]
+    struct State {
+        gain: bool,
+    }
+    fn is_crowded(view: &View<&mut A>) -> bool {
+        view.len() > 1
+    }
+    system! {
+        Gated {
+            uses { state: State, gain: Gain, all: view(mut A) }
+            when { state.gain || is_crowded(&all) }
+            run { assert!(is_crowded(&all) && gain.0 > 0); }
+        }
+    }
+    let mut world = World::new();
+    world.insert_resource(State { gain: false });
+    assert!(Gated::run_once(&mut world).is_ok());
+    world.spawn_batch([A(0), A(0)]);
+    assert_fails(Gated::run_once(&mut world), &["`Gain`"]);
+}

@@ -1,8 +1,8 @@
-use std::any::Any;
 use std::cell::RefCell;
 use std::num::NonZeroU32;
 
 use super::Queue;
+use super::deferred::Deferred;
 use crate::error::Cause;
 use crate::storage::Command;
 use crate::{Bundle, Component, Entity, Event, World};
@@ -112,15 +112,13 @@ impl<'a> Commands<'a> {
         }
     }
 
-    /// Runs `work` with the whole world. If it returns a `rift::Result<()>`, an error ends the tick. Any other value is
-    /// dropped.
+    /// Runs `work` with the whole world. It returns nothing, an `Option` to drop, or a `rift::Result<()>` whose error ends
+    /// the tick.
     #[inline]
-    pub fn defer<R: 'static>(&self, work: impl FnOnce(&mut World) -> R + Send + 'static) {
+    pub fn defer<R: Deferred>(&self, work: impl FnOnce(&mut World) -> R + Send + 'static) {
         self.push(None, |world, _| {
-            let returned: &mut dyn Any = &mut world.lend(work);
-            if let Some(result) = returned.downcast_mut() {
-                world.report(std::mem::replace(result, Ok(())));
-            }
+            let result = world.lend(work).into_result();
+            world.report(result);
         });
     }
 

@@ -1,5 +1,6 @@
 //! Work that systems and hooks queue for later.
 
+mod deferred;
 mod handles;
 mod queue;
 

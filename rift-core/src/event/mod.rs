@@ -185,7 +185,7 @@ impl World {
 
     /// The events that were emitted during the last tick or `run_once`, in order.
     ///
-    /// Built-in events are recorded only while a started loop reads them.
+    /// Built-in events are recorded only while a started loop reads them outside `render`.
     pub fn events<E: ReadableEvent>(&self) -> &[E] {
         let EventInfo { kind, wrap, .. } = E::__info();
         let logs = match kind {
@@ -199,8 +199,8 @@ impl World {
             }
             _ => Vec::new(),
         };
-        let queues =
-            self.events.queues.iter().filter(|queue| kind.is_carried_by(&queue.channel, &logs) && queue.has_recent());
-        queues.min_by_key(|queue| queue.channel.audience()).map_or(&[], |queue| wrap(queue.recent()).of())
+        let mut queues = self.events.queues.iter().filter(|queue| queue.channel.audience() == Audience::Tick);
+        let queue = queues.find(|queue| kind.is_carried_by(&queue.channel, &logs) && queue.has_recent());
+        queue.map_or(&[], |queue| wrap(queue.recent()).of())
     }
 }

@@ -79,12 +79,18 @@ impl Reading {
         self.queue
     }
 
-    /// Before the system runs. Its group, if it has one, is current.
-    pub fn open(&mut self, events: &mut Events, tracker: &Tracker, entities: &Entities) {
+    /// Its group, if it has missed some of that group's events before its first run.
+    pub fn late_group(&self, events: &Events) -> Option<GroupId> {
+        self.group.filter(|_| events.queue(self.queue).readers[self.reader].first_run == FirstRun::AheadAndMissedSome)
+    }
+
+    /// Before the system runs. Its group, if it has one, is current. A system that is late for a group's joins must not
+    /// hear its leaves either, so `late` holds the late groups of all its readings.
+    pub fn open(&mut self, events: &mut Events, tracker: &Tracker, entities: &Entities, late: &[GroupId]) {
         let queue = events.queue_mut(self.queue);
         queue.gather(self.reader);
-        let is_late = queue.readers[self.reader].first_run == FirstRun::AheadAndMissedSome;
-        self.catch_up = self.group.filter(|_| is_late).map(|group| match queue.channel {
+
+        self.catch_up = self.group.filter(|group| late.contains(group)).map(|group| match queue.channel {
             Channel::Joined(_) => tracker.group(group).members().iter().map(|slot| entities.at(slot)).collect(),
             _ => Vec::new(),
         });

@@ -110,6 +110,14 @@ impl Codec {
 }
 
 impl TypeInfo {
+    /// By `PartialEq` if the derive could see it, which it cannot for a generic type, or else by their saved bytes.
+    pub(crate) fn look_equal(&self, a: Slice<'_>, b: Slice<'_>) -> bool {
+        let bytes = |values| {
+            let mut bytes = Vec::new();
+            self.codec.as_ref()?.encode(self, values, &mut bytes).ok().map(|()| bytes)
+        };
+        self.equal.map_or_else(|| bytes(a).is_some_and(|first| Some(first) == bytes(b)), |equal| equal(a, b))
+    }
     pub(super) fn codec(&self) -> Result<&Codec> {
         self.codec.as_ref().ok_or_else(|| Error::NotSerializable { type_name: self.name() })
     }

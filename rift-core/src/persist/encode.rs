@@ -51,10 +51,11 @@ impl<'a> Sorted<'a> {
         }
         resources.sort_by_key(|&(codec, _)| &codec.name);
 
-        // A watcher without values is just like one that is new.
+        // A watcher that has seen none of the values is just like one that is new.
         let mut watchers = Vec::new();
         for &(info, watcher) in &contents.watchers {
             if let Some(&(codec, values)) = pools.iter().find(|(_, pool)| pool.info() == info && pool.label().is_none())
+                && watcher.arrived.len() < values.members().len()
             {
                 watchers.push(Unseen { info, codec, watcher, changed: watcher.really_changed(values) });
             }

@@ -205,6 +205,7 @@ impl<Q: Terms> Uses for ViewOf<Q> {
             matches: selection.matches(context),
             direct: selection.is_direct(context),
             count: OnceLock::new(),
+            first_slots: OnceLock::new(),
             touched: if selection.terms.iter().any(followed) { touched } else { std::ptr::null_mut() },
         };
         let mut source = selection.source(context);

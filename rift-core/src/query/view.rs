@@ -24,6 +24,8 @@ pub struct Scope<'w> {
     pub(super) matches: Matches<'w>,
     pub(super) direct: bool,
     pub(super) count: OnceLock<usize>,
+    /// Enough of the first matches to tell whether one is left when another is hidden.
+    pub(super) first_slots: OnceLock<[Option<u32>; 3]>,
     /// Where to note the entities borrowed mutably. Null if nothing follows their components.
     pub(super) touched: *mut BitSet,
 }
@@ -109,8 +111,13 @@ impl<Q: Terms> View<'_, Q> {
 
     /// The only item, or `None` if there are none or several.
     pub fn single(&self) -> Option<Shared<'_, Q>> {
-        let mut items = self.iter();
-        items.next().filter(|_| items.next().is_none())
+        let first = self.scope.first_slots.get_or_init(|| {
+            let mut slots = self.scope.matches.slots();
+            std::array::from_fn(|_| slots.next())
+        });
+        let mut shown = first.iter().flatten().filter(|&&slot| slot != self.hidden);
+        // SAFETY: the slot matches and is not hidden.
+        shown.next().filter(|_| shown.next().is_none()).map(|&slot| unsafe { self.read(slot) })
     }
 
     /// Every item, in entity order.

@@ -21,7 +21,7 @@ pub struct LoopCall<'w> {
 pub(super) struct Ending {
     /// The loop's place in the world as it is now, unless it has none there.
     pub place: Option<usize>,
-    /// The listing that ran last.
+    /// The first listing that has not run.
     pub listing: usize,
     pub stop_asked: bool,
     pub error: Option<Box<crate::Error>>,
@@ -39,7 +39,7 @@ impl<'w> LoopCall<'w> {
         &mut self.world.loops[self.place]
     }
 
-    /// Runs `phases`, and then `conclude` with the listing that failed, if any.
+    /// Runs `phases`, and then `conclude` with the first listing that an error kept from running.
     #[inline(always)]
     fn run(
         &mut self,
@@ -78,7 +78,7 @@ impl<'w> LoopCall<'w> {
         }
     }
 
-    /// Runs startup unless it is over. After an error, the next call goes on from the system that failed.
+    /// Runs startup unless it is over. After an error, the next call goes on from the first system that has not run.
     #[inline(always)]
     pub fn startup(&mut self, phase: fn(&mut Runner<'_>) -> Step) -> Result<()> {
         self.state().progress.startup_from.map_or(Ok(()), |from| self.startup_from(from as usize, phase))

@@ -52,6 +52,9 @@ impl Drop for PanicGuard<'_, '_> {
         runner.world.forget_hook_commands();
         if runner.is_at_home() {
             runner.upkeep().close();
+            if let Stage::Startup { .. } = runner.stage {
+                runner.world.loops[runner.home.1].progress.startup_from = Some(runner.current as u32);
+            }
         }
     }
 }
@@ -95,7 +98,7 @@ impl Runner<'_> {
         std::mem::forget(guard);
 
         let place = runner.is_at_home().then_some(runner.home.1);
-        let Runner { current: listing, stop_asked, error, .. } = runner;
+        let Runner { next: listing, stop_asked, error, .. } = runner;
         world.idle_queue.put_back(queue);
         if let Some(place) = place {
             world.loops[place].plans.get_or_insert(plans);
@@ -217,6 +220,7 @@ impl Runner<'_> {
     /// The system cannot begin.
     #[cold]
     fn abandon(&mut self, error: Error) -> Halt {
+        self.next = self.current;
         self.upkeep().close();
         self.halt(error)
     }

@@ -43,9 +43,10 @@ impl<'a> Upkeep<'a> {
         for group in plan.signature.iter().chain(plan.views()).filter_map(|selection| selection.group) {
             tracker.refresh_group(storage, group);
         }
+        let late: Vec<_> = plan.readings().filter_map(|reading| reading.late_group(events)).collect();
         for entry in &mut plan.uses {
             if let Use::Events(reading) = entry {
-                reading.open(events, tracker, &storage.entities);
+                reading.open(events, tracker, &storage.entities, &late);
             }
         }
     }

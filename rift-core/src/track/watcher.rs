@@ -110,12 +110,11 @@ impl Watcher {
         let Some(copies) = &self.copies else { return BitSet::new() };
         let mut changed = self.dirty.clone();
         changed.retain(|slot| values.members().contains(slot) && !self.arrived.contains(slot));
-        match (self.differ, values.info().equal) {
-            (Some(differ), _) => (differ.keep_changed)(&mut changed, values, copies),
-            (None, Some(equal)) => {
-                changed.retain(|slot| values.value(slot).zip(copies.value(slot)).is_some_and(|(a, b)| !equal(a, b)))
-            }
-            (None, None) => {}
+        match self.differ {
+            Some(differ) => (differ.keep_changed)(&mut changed, values, copies),
+            None => changed.retain(|slot| {
+                values.value(slot).zip(copies.value(slot)).is_some_and(|(a, b)| !values.info().look_equal(a, b))
+            }),
         }
         changed
     }

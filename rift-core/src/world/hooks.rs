@@ -8,8 +8,8 @@ use crate::storage::{FirstPanic, Footprint, PoolId};
 use crate::type_name::without_paths;
 use crate::{Commands, Entity, Error, Result, World};
 
-/// One operation's hooks may queue this many commands, and `COMMANDS_PER_ENTITY` more for each entity in the world and
-/// each command of their first round. Past that they are taken to be endless.
+/// In one operation, hooks that fire again in later rounds may queue this many commands, and `COMMANDS_PER_ENTITY` more
+/// for each entity in the world and each command of the first round. Past that they are taken to be endless.
 const BASE_COMMANDS: usize = 100_000;
 const COMMANDS_PER_ENTITY: usize = 16;
 
@@ -19,8 +19,11 @@ pub(super) struct Hooks {
     /// Swapped with `queue` for each round.
     spare: IdleQueue,
     have_fired: bool,
-    /// The components whose hooks have queued commands lately.
-    culprits: Vec<&'static str>,
+    round: usize,
+    /// The components whose hooks have queued commands, with the first and the last round in which they did.
+    issuers: Vec<(&'static str, usize, usize)>,
+    /// How many commands they have queued after their first rounds.
+    repeats: usize,
 }
 
 impl Hooks {
@@ -29,9 +32,21 @@ impl Hooks {
         let queue = self.queue.get();
         let before = queue.get_mut().command_count();
         hook(&Commands::new(queue, 0));
-        if queue.get_mut().command_count() > before && !self.culprits.contains(&component) {
-            self.culprits.push(component);
+        let queued = queue.get_mut().command_count() - before;
+        match self.issuers.iter_mut().find(|(name, ..)| *name == component) {
+            _ if queued == 0 => {}
+            Some((_, first, _)) if *first == self.round => {}
+            Some((.., last)) => (*last, self.repeats) = (self.round, self.repeats + queued),
+            None => self.issuers.push((component, self.round, self.round)),
         }
+    }
+
+    /// The components whose hooks still queue commands in the later half of the rounds.
+    fn runaway(&self) -> Error {
+        let culprits = self.issuers.iter().filter(|&&(_, first, last)| last > first && 2 * last >= self.round);
+        let mut components: Vec<String> = culprits.map(|(name, ..)| without_paths(name)).collect();
+        components.sort();
+        Error::RunawayHooks { components }
     }
 }
 
@@ -79,21 +94,15 @@ impl World {
         let Some(_applying) = self.mark_applying_hooks() else { return Ok(()) };
         let first_round = self.hooks.queue.get().get_mut().command_count();
         let limit = BASE_COMMANDS + COMMANDS_PER_ENTITY * (self.len() + first_round);
-        let (mut applied, mut error) = (0, None);
+        let mut error = None;
         while std::mem::take(&mut self.hooks.have_fired) {
             let mut round = self.hooks.queue.take();
             self.hooks.queue.put_back(self.hooks.spare.take());
-            let before = applied;
-            applied += round.get_mut().command_count();
-            if applied > limit {
-                let mut components: Vec<String> = self.hooks.culprits.drain(..).map(without_paths).collect();
-                components.sort();
-                return Err(Error::RunawayHooks { components });
+            if self.hooks.repeats > limit {
+                error = Some(self.hooks.runaway());
+                break;
             }
-            if before <= limit / 4 && applied > limit / 4 {
-                // Whatever set the cycle off is no part of it.
-                self.hooks.culprits.clear();
-            }
+            self.hooks.round += 1;
             let outcome = round.get_mut().drain(Some(self));
             self.hooks.spare.put_back(round);
             if outcome.stop {
@@ -101,7 +110,8 @@ impl World {
             }
             error = error.or(outcome.failure.map(|cause| Error::HookFailed { cause }));
         }
-        self.hooks.culprits.clear();
+        self.hooks.issuers.clear();
+        (self.hooks.round, self.hooks.repeats) = (0, 0);
         error.map_or(Ok(()), Err)
     }
 

@@ -22,9 +22,16 @@ pub fn mentions(tokens: &TokenStream, name: &str) -> Vec<Span> {
 }
 
 fn find(tokens: TokenStream, name: &str, spans: &mut Vec<Span>) {
+    // The punctuation just before a token. After a lone `.` or a `::` comes a field or an item, and no variable.
+    let mut before = String::new();
     for token in tokens {
+        let is_member = before.ends_with("::") || before.ends_with('.') && !before.ends_with("..");
+        match &token {
+            TokenTree::Punct(punct) => before.push(punct.as_char()),
+            _ => before.clear(),
+        }
         match token {
-            TokenTree::Ident(ident) if ident == name => spans.push(ident.span()),
+            TokenTree::Ident(ident) if ident == name && !is_member => spans.push(ident.span()),
             TokenTree::Group(group) => find(group.stream(), name, spans),
             // First, because `rehome` cannot move a string.
             TokenTree::Literal(literal) if is_captured(&literal.to_string(), name) => spans.insert(0, literal.span()),

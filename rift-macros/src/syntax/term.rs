@@ -103,8 +103,8 @@ impl Term {
         matches!(self.kind, TermKind::Required | TermKind::Optional) && !self.is_old()
     }
 
-    fn binding_type(&self, writable: bool) -> TokenStream {
-        let (ty, mutable) = (&self.ty, self.mutable.filter(|_| writable));
+    fn binding_type(&self) -> TokenStream {
+        let (ty, mutable) = (&self.ty, self.mutable);
         match self.kind {
             TermKind::Identity => quote!(#ty),
             TermKind::Optional => quote!(::core::option::Option<&#mutable #ty>),
@@ -158,16 +158,16 @@ impl Selection {
         self.terms.iter().filter(|term| term.mutable.is_some())
     }
 
-    pub fn tuple_type(&self, writable: bool) -> TokenStream {
-        let types = self.bound().map(|term| term.binding_type(writable));
+    pub fn tuple_type(&self) -> TokenStream {
+        let types = self.bound().map(|term| term.binding_type());
         quote!((#(#types,)*))
     }
 
     /// As a view has it: the bare binding if there is one.
-    pub fn item_type(&self, writable: bool) -> TokenStream {
+    pub fn item_type(&self) -> TokenStream {
         match self.bound().collect::<Vec<_>>()[..] {
-            [only] => only.binding_type(writable),
-            _ => self.tuple_type(writable),
+            [only] => only.binding_type(),
+            _ => self.tuple_type(),
         }
     }
 

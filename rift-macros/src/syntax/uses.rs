@@ -90,7 +90,7 @@ impl Use {
         }
     }
 
-    /// The type that fetches it.
+    /// The type that fetches it. A view keeps its type where it is only read, so that one helper serves both.
     pub fn fetch_type(&self, rift: &TokenStream, writable: bool) -> TokenStream {
         let fetch = match &self.kind {
             UseKind::Resource { ty, mutable, optional } => match (*mutable && writable, optional) {
@@ -99,7 +99,7 @@ impl Use {
                 (false, true) => quote!(MaybeRead<#ty>),
                 (true, true) => quote!(MaybeWrite<#ty>),
             },
-            UseKind::View(view) => match (view.item_type(writable), &view.group) {
+            UseKind::View(view) => match (view.item_type(), &view.group) {
                 (item, None) => quote!(ViewOf<#item>),
                 (item, Some(group)) => quote!(GroupViewOf<#item, #group>),
             },

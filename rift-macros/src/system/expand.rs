@@ -1,5 +1,5 @@
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::deferred_checks;
 use super::parse::System;
@@ -80,7 +80,7 @@ impl System<'_> {
         let method = if self.world().is_some() { quote!(when_world) } else { quote!(when::<(#(#types,)*)>) };
         let mut body = block.body.clone();
         let names = bind_names(&mut body, &self.unshadowed(vec![("time", quote!(#time), false)]));
-        let bound_uses = self.bind_uses(self.uses.iter().map(Use::pattern));
+        let bound_uses = self.bind_uses(self.uses.iter().map(|entry| entry.name.to_token_stream()));
         let body = block.with_setup(quote!(#names #bound_uses), TokenStream::new(), body);
         Some(quote! {
             fn when(#runner: &mut #rift::__private::Runner<'_>) -> #rift::__private::Step<::core::primitive::bool> {
@@ -119,7 +119,7 @@ impl System<'_> {
         let calls = if self.world().is_some() {
             quote!(#(#runner.exclusive(#arguments)?;)* ::core::result::Result::Ok(()))
         } else {
-            let signature = self.signature.as_ref().map_or(quote!(()), |signature| signature.tuple_type(true));
+            let signature = self.signature.as_ref().map_or(quote!(()), |signature| signature.tuple_type());
             let uses = self.uses.iter().map(|entry| entry.fetch_type(rift, true));
             let key = self.order_by.iter().map(|block| self.closure(block));
             let method = match (&self.signature, &self.parallel) {
