@@ -18,6 +18,9 @@ pub use rift_loop::{
     GameLoop, OnRender, OnUpdate, Render, Schedule, ScheduledSystem, System, Turn, Update, game_loop, group, system,
 };
 pub use rift_macros::{Bundle, Component, Event, Resource};
+#[cfg(feature = "scene")]
+#[doc(inline)]
+pub use rift_scene as scene;
 
 /// Everything that a game needs: `use rift::prelude::*`.
 pub mod prelude {

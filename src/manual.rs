@@ -29,3 +29,11 @@ pages! {
 
 #[cfg(feature = "contacts")]
 pages! { kit_contacts "kit-contacts.md" }
+
+#[cfg(feature = "scene")]
+pages! {
+    scenes "scenes.md"
+    schemas "schemas.md"
+    queries "queries.md"
+    dungeon "dungeon.md"
+}

@@ -55,6 +55,8 @@ pub struct TypeInfo {
     pub(crate) equal: Option<fn(Slice<'_>, Slice<'_>) -> bool>,
     pub(crate) codec: Option<Codec>,
     pub(crate) on_detach: Option<fn(Entity, Slice<'_>, &Commands<'_>)>,
+    #[cfg(feature = "reflect")]
+    pub(crate) placing: Option<crate::reflect::Placing>,
     pub category: Option<&'static str>,
     pub properties: &'static [Property],
 }
@@ -139,6 +141,8 @@ impl<T: Send + Sync + 'static> Description<T> {
             equal: None,
             codec: None,
             on_detach: None,
+            #[cfg(feature = "reflect")]
+            placing: None,
             category: None,
             properties: &[],
         };
@@ -192,6 +196,10 @@ impl<T: Send + Sync + 'static> Description<T> {
         T: Component,
     {
         self.info.transient = T::TRANSIENT;
+        #[cfg(feature = "reflect")]
+        {
+            self.info.placing = Some(crate::reflect::Placing::of::<T>());
+        }
         if T::ON_DETACH.is_some() {
             self.info.on_detach = Some(|entity, value, commands| {
                 if let Some(hook) = T::ON_DETACH {

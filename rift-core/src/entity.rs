@@ -1,6 +1,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A handle to an entity. It never comes to mean another entity.
@@ -25,16 +26,37 @@ impl fmt::Debug for Entity {
     }
 }
 
+/// Lets a scene tell a handle from any other pair of numbers. It takes no room in a save.
+pub(crate) const SERDE_NAME: &str = "RiftEntity";
+
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.slot, self.generation).serialize(serializer)
+        serializer.serialize_newtype_struct(SERDE_NAME, &(self.slot, self.generation))
     }
 }
 
 impl<'de> Deserialize<'de> for Entity {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(SERDE_NAME, EntityVisitor)
+    }
+}
+
+struct EntityVisitor;
+
+impl<'de> Visitor<'de> for EntityVisitor {
+    type Value = Entity;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an entity's slot and generation")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Entity, D::Error> {
         let (slot, generation) = Deserialize::deserialize(deserializer)?;
-        Ok(Self { slot, generation })
+        Ok(Entity { slot, generation })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Entity, A::Error> {
+        self.visit_newtype_struct(serde::de::value::SeqAccessDeserializer::new(parts))
     }
 }
 

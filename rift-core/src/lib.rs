@@ -29,6 +29,8 @@ mod group;
 mod persist;
 mod probe;
 mod query;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod rng;
 mod schedule;
 mod storage;
@@ -65,6 +67,8 @@ pub mod __private {
     pub use crate::persist::LinkedType;
     pub use crate::probe::{ComponentProbe, Fallback, ResourceProbe, Same, first_fault, refuse, refuse_if};
     pub use crate::query::{EventsOf, GroupViewOf, MaybeRead, MaybeWrite, Passes, Read, Turn, Unused, ViewOf, Write};
+    #[cfg(feature = "reflect")]
+    pub use crate::reflect::*;
     pub use crate::schedule::{
         Access, Declaration, DeclaredTerm, DeclaredTerms, Halt, LoopCall, LoopSpec, Order, Pass, Phase, Runner, Step,
     };

@@ -73,6 +73,17 @@ impl Filter {
         self
     }
 
+    #[cfg(feature = "reflect")]
+    #[doc(hidden)]
+    pub fn __term(self, info: &'static TypeInfo, label: Option<&str>, wanted: Option<bool>) -> Self {
+        let presence = match wanted {
+            Some(true) => Presence::Required,
+            Some(false) => Presence::Excluded,
+            None => Presence::Optional,
+        };
+        self.term(info, label, presence)
+    }
+
     #[doc(hidden)]
     pub fn __keyed_by<K: Key>(mut self, key: fn(&Candidate<'_>) -> K) -> Self {
         self.new_index = Some(Arc::new(move || Box::new(Index::new(key))));
@@ -172,6 +183,15 @@ impl<'a> Candidate<'a> {
             )
         };
         self.storage.pool(self.pools[place]?).get(self.slot)
+    }
+
+    /// The outer `None` says that the filter does not name the component.
+    #[cfg(feature = "reflect")]
+    #[doc(hidden)]
+    pub fn __labelled<T: 'static>(&self, label: &str) -> Option<Option<&'a T>> {
+        let is_it = |term: &FilterTerm| term.info.id() == TypeId::of::<T>() && term.label.as_deref() == Some(label);
+        let pool = self.pools[self.terms.iter().position(is_it)?];
+        Some(pool.and_then(|pool| self.storage.pool(pool).get(self.slot)))
     }
 
     #[doc(hidden)]

@@ -61,6 +61,8 @@ pub struct Codec {
     encode: fn(Source<'_>, &mut Vec<u8>) -> Result<(), String>,
     decode: fn(&[u8], usize, &mut Values) -> Result<(), String>,
     migrate: Option<ErasedMigrate>,
+    #[cfg(feature = "reflect")]
+    pub mirror: crate::reflect::Mirror,
 }
 
 impl Codec {
@@ -72,7 +74,15 @@ impl Codec {
         let migrate = migrate.map(|migrate| {
             Box::new(move |old: OldValue<'_>, values: &mut Values| migrate(old).map(|value| values.push(value))) as _
         });
-        Self { name: saved_name(name, &short_name::<T>()), version, encode: encode::<T>, decode: decode::<T>, migrate }
+        Self {
+            name: saved_name(name, &short_name::<T>()),
+            version,
+            encode: encode::<T>,
+            decode: decode::<T>,
+            migrate,
+            #[cfg(feature = "reflect")]
+            mirror: crate::reflect::Mirror::of::<T>(),
+        }
     }
 
     pub fn encode(&self, info: &TypeInfo, values: Slice<'_>, out: &mut Vec<u8>) -> Result<()> {

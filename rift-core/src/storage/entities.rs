@@ -100,6 +100,11 @@ impl Entities {
         self.last_id
     }
 
+    #[cfg(feature = "reflect")]
+    pub fn skip_ids_through(&mut self, id: EntityId) {
+        self.last_id = self.last_id.max(id.0);
+    }
+
     pub fn has_free_slot(&self) -> bool {
         !self.free.is_empty()
     }

@@ -89,6 +89,16 @@ impl World {
         }
     }
 
+    /// Holds back the commands of hooks until `work` ends.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn as_one_operation<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let holding = self.mark_applying_hooks();
+        let result = work(self);
+        drop(holding);
+        self.settle_or_report();
+        result
+    }
+
     fn apply_hook_commands(&mut self) -> Result<()> {
         // An operation inside a round leaves its hooks' commands to the next round, so that a chain needs no stack.
         let Some(_applying) = self.mark_applying_hooks() else { return Ok(()) };

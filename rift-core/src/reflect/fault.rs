@@ -1,0 +1,65 @@
+//! Why a value does not fit a type.
+
+use std::fmt;
+
+#[derive(Debug)]
+pub struct Fault {
+    /// The keys and indexes that lead to the culprit.
+    pub path: Vec<String>,
+    pub kind: FaultKind,
+}
+
+#[derive(Debug)]
+pub enum FaultKind {
+    MissingField(&'static str),
+    UnknownVariant(String, &'static [&'static str]),
+    UnknownEntity(String),
+    Other(String),
+}
+
+/// A field that the type would drop.
+#[derive(Debug)]
+pub struct UnknownField {
+    /// It ends with the field's own name.
+    pub path: Vec<String>,
+    pub known: &'static [&'static str],
+}
+
+impl From<FaultKind> for Fault {
+    fn from(kind: FaultKind) -> Self {
+        Self { path: Vec::new(), kind }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            FaultKind::MissingField(field) => write!(f, "the field `{field}` is missing"),
+            FaultKind::UnknownVariant(found, known) => write!(f, "{found:?} is not one of {}", known.join(", ")),
+            FaultKind::UnknownEntity(name) => write!(f, "no entity is called {name:?}"),
+            FaultKind::Other(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl serde::ser::Error for Fault {
+    fn custom<T: fmt::Display>(reason: T) -> Self {
+        FaultKind::Other(reason.to_string()).into()
+    }
+}
+
+impl serde::de::Error for Fault {
+    fn custom<T: fmt::Display>(reason: T) -> Self {
+        FaultKind::Other(reason.to_string()).into()
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        FaultKind::MissingField(field).into()
+    }
+
+    fn unknown_variant(variant: &str, known: &'static [&'static str]) -> Self {
+        FaultKind::UnknownVariant(variant.to_owned(), known).into()
+    }
+}

@@ -1,0 +1,56 @@
+//! Reading and writing values whose type is known only by its saved name, for scenes and editors.
+
+#![allow(missing_docs, reason = "only `Value` and `Table` are a public interface")]
+
+mod fault;
+mod from_value;
+mod labelled;
+mod reflected;
+mod to_value;
+mod trace;
+#[warn(missing_docs)]
+mod value;
+
+use std::num::NonZeroU32;
+
+pub use fault::{Fault, FaultKind, UnknownField};
+pub use labelled::{get_labelled, insert_labelled, take_labelled};
+pub(crate) use reflected::{Mirror, Placing};
+pub use reflected::{Parsed, Reflected};
+pub use trace::{FieldShape, ValueShape};
+pub use value::{Table, Value};
+
+use crate::{Entity, EntityId, World};
+
+/// Finds the entity that a name in a value stands for.
+pub type Resolve<'a> = &'a dyn Fn(&str) -> Option<Entity>;
+
+/// Stands for the `index`th of some entities that are not spawned yet.
+pub fn placeholder_entity(index: u32) -> Entity {
+    Entity { slot: index, generation: NonZeroU32::MAX }
+}
+
+/// The highest id that the world has issued, or 0.
+pub fn last_id(world: &World) -> u64 {
+    world.storage.entities.last_id()
+}
+
+/// Counts every id up to `id` as issued.
+pub fn skip_ids_through(world: &mut World, id: EntityId) {
+    world.storage.entities.skip_ids_through(id);
+}
+
+/// Every living entity, inactive ones too, in entity order.
+pub fn all_entities(world: &World) -> impl Iterator<Item = Entity> {
+    world.storage.entities.alive().iter().map(|slot| world.storage.entities.at(slot))
+}
+
+/// Runs `work` as one operation: the commands of its hooks wait until it ends.
+pub fn as_one_operation<R>(world: &mut World, work: impl FnOnce(&mut World) -> R) -> R {
+    world.as_one_operation(work)
+}
+
+/// serde does not say what an absent value would have held, and `""` means none only for an entity.
+fn is_optional_entity<T: ?Sized>() -> bool {
+    std::any::type_name::<T>().trim_start_matches('&') == std::any::type_name::<Option<Entity>>()
+}

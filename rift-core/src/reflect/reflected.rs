@@ -1,0 +1,196 @@
+//! A component or resource type that is chosen at run time.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::from_value::from_value;
+use super::to_value::to_value;
+use super::trace::trace_fields;
+use super::{Fault, FaultKind, FieldShape, Resolve, UnknownField, Value};
+use crate::description::{Role, TypeInfo};
+use crate::persist::LinkedType;
+use crate::storage::{Slice, Values};
+use crate::{Component, Entity, Error, Inactive, Result, World};
+
+type Boxed = Box<dyn Any>;
+type Parse = fn(&Value, Resolve<'_>) -> Result<(Boxed, Vec<UnknownField>), Fault>;
+
+fn unbox<T: 'static>(value: Boxed) -> T {
+    *value.downcast().expect("a parsed value is of the type that parsed it")
+}
+
+/// Turns a serializable type into a [`Value`] and back.
+pub struct Mirror {
+    read: fn(Slice<'_>) -> Result<Value, Fault>,
+    parse: Parse,
+    fields: fn() -> Vec<FieldShape>,
+    replace: fn(&mut Values, Boxed),
+}
+
+impl Mirror {
+    pub fn of<T: Serialize + DeserializeOwned + 'static>() -> Self {
+        Self {
+            read: |values| to_value(&values.of::<T>()[0]),
+            parse: |value, resolve| {
+                from_value::<T>(value, resolve).map(|(value, unknown)| (Box::new(value) as _, unknown))
+            },
+            fields: trace_fields::<T>,
+            replace: |cell, value| {
+                let _old = cell.pop::<T>();
+                cell.push(unbox::<T>(value));
+            },
+        }
+    }
+}
+
+/// Adds and removes a component that can be written.
+pub struct Placing {
+    add: fn(&mut World, Entity, Boxed) -> Result<()>,
+    remove: fn(&mut World, Entity) -> bool,
+}
+
+impl Placing {
+    pub fn of<T: Component>() -> Self {
+        Self {
+            add: |world, entity, value| world.add(entity, unbox::<T>(value)),
+            remove: |world, entity| world.remove::<T>(entity).is_some(),
+        }
+    }
+}
+
+/// The serializable components of the program that can be written and are not generic.
+static COMPONENTS: LazyLock<BTreeMap<&'static str, Vec<&'static TypeInfo>>> = LazyLock::new(|| {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    let linked = inventory::iter::<LinkedType>().map(|linked| linked.0()).filter(|info| info.role == Role::Component);
+    for info in linked.chain([TypeInfo::component::<Inactive>()]) {
+        Reflected(info).saved_name().into_iter().for_each(|name| by_name.entry(name).or_default().push(info));
+    }
+    by_name
+});
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reflected(pub &'static TypeInfo);
+
+impl Reflected {
+    /// The component that is saved as `name`. It is an error if there are two.
+    pub fn component(name: &str) -> Result<Option<Self>> {
+        match COMPONENTS.get(name).map_or(&[][..], Vec::as_slice) {
+            [first, second, ..] => {
+                let mut types = [first.full_name, second.full_name];
+                types.sort_unstable();
+                Err(Error::DuplicateSavedName { name: name.to_owned(), types })
+            }
+            found => Ok(found.first().copied().map(Self)),
+        }
+    }
+
+    /// The names that [`component`](Self::component) knows.
+    pub fn component_names() -> impl Iterator<Item = &'static str> {
+        COMPONENTS.keys().copied()
+    }
+
+    /// The type and label of each component of an entity, in no fixed order. It costs a look at every pool.
+    pub fn components_of(world: &World, entity: Entity) -> impl Iterator<Item = (Self, Option<&Arc<str>>)> {
+        let pools = world.storage.pools().map(|(_, pool)| pool);
+        pools
+            .filter(move |pool| pool.members().contains(entity.slot) && world.contains(entity))
+            .map(|pool| (Self(pool.info()), pool.label()))
+    }
+
+    /// The type of each resource that the world holds, in no fixed order.
+    pub fn resources_of(world: &World) -> impl Iterator<Item = Self> {
+        world.resources.cells().iter().filter(|cell| !cell.is_empty()).map(|cell| Self(cell.info()))
+    }
+
+    /// `None` unless it is serializable.
+    pub fn saved_name(self) -> Option<&'static str> {
+        self.0.codec.as_ref().map(|codec| &*codec.name)
+    }
+
+    pub fn is<T: 'static>(self) -> bool {
+        self.0.id() == TypeId::of::<T>()
+    }
+
+    pub fn is_transient(self) -> bool {
+        self.0.transient
+    }
+
+    /// Whether it is a component other than `Name`, `Parent` and `Children`.
+    pub fn is_writable_component(self) -> bool {
+        self.0.placing.is_some()
+    }
+
+    fn mirror(self) -> Result<&'static Mirror> {
+        self.0
+            .codec
+            .as_ref()
+            .map(|codec| &codec.mirror)
+            .ok_or_else(|| Error::NotSerializable { type_name: self.0.name() })
+    }
+
+    /// Its fields as serde names them. None unless it is read as a struct.
+    pub fn fields(self) -> Result<Vec<FieldShape>> {
+        Ok((self.mirror()?.fields)())
+    }
+
+    fn read_slice(self, value: Slice<'_>) -> Result<Value> {
+        (self.mirror()?.read)(value)
+            .map_err(|fault| Error::Unencodable { type_name: self.0.name(), reason: fault.to_string() })
+    }
+
+    pub fn is_on(self, world: &World, entity: Entity) -> bool {
+        self.value_on(world, entity).is_some()
+    }
+
+    fn value_on(self, world: &World, entity: Entity) -> Option<Slice<'_>> {
+        let pool = world.storage.find_type(self.0.id()).filter(|_| world.contains(entity))?;
+        world.storage.pool(pool).value(entity.slot)
+    }
+
+    pub fn read(self, world: &World, entity: Entity) -> Result<Option<Value>> {
+        self.value_on(world, entity).map(|value| self.read_slice(value)).transpose()
+    }
+
+    pub fn read_resource(self, world: &World) -> Result<Option<Value>> {
+        let cell = world.resources.find(self.0.id()).map(|id| world.resources.cell(id));
+        cell.filter(|cell| !cell.is_empty()).map(|cell| self.read_slice(cell.all())).transpose()
+    }
+
+    /// Makes a value of this type, without touching any world. An entity may be given as a handle or by name.
+    pub fn parse(self, value: &Value, resolve: Resolve<'_>) -> Result<Parsed, Fault> {
+        let mirror = self.mirror().map_err(|error| FaultKind::Other(error.to_string()))?;
+        let (value, unknown_fields) = (mirror.parse)(value, resolve)?;
+        Ok(Parsed { ty: self, mirror, value, unknown_fields })
+    }
+
+    /// Whether the entity had it.
+    pub fn remove(self, world: &mut World, entity: Entity) -> bool {
+        self.0.placing.as_ref().is_some_and(|placing| (placing.remove)(world, entity))
+    }
+}
+
+/// A typed value that is ready to go into a world.
+pub struct Parsed {
+    ty: Reflected,
+    mirror: &'static Mirror,
+    value: Boxed,
+    pub unknown_fields: Vec<UnknownField>,
+}
+
+impl Parsed {
+    /// As `World::add`, so hooks fire and it counts as a change. Panics unless the type is a writable component.
+    pub fn add_to(self, world: &mut World, entity: Entity) -> Result<()> {
+        (self.ty.0.placing.as_ref().expect("the type is a writable component").add)(world, entity, self.value)
+    }
+
+    /// As `World::insert_resource`. Panics unless the type is a resource.
+    pub fn insert_as_resource(self, world: &mut World) {
+        assert_eq!(self.ty.0.role, Role::Resource);
+        let id = world.resources.register(self.ty.0);
+        (self.mirror.replace)(world.resources.cell_mut(id), self.value);
+    }
+}

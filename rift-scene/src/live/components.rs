@@ -1,0 +1,54 @@
+//! The components that scenes put on entities.
+
+use std::sync::Arc;
+
+use rift_core::__private::Reflected;
+use rift_macros::Component;
+use serde::{Deserialize, Serialize};
+
+use crate::{SceneId, Table, Value};
+
+/// Keeps an entity alive when its scene is unloaded. A file writes it as `"rift.persistent" = {}`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
+#[component(serializable, name = "rift.persistent")]
+pub struct Persistent;
+
+/// The archetype that a scene gave an entity.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Component, Serialize, Deserialize)]
+#[component(serializable, name = "rift.archetype")]
+pub struct Archetype(pub(crate) Arc<str>);
+
+impl Archetype {
+    /// Its name.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Ties an entity to a loaded scene, which despawns it on unloading. A copy ties another entity to the same scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Component, Serialize, Deserialize)]
+#[component(serializable, name = "rift.in_scene")]
+pub struct InScene(pub(crate) SceneId);
+
+impl InScene {
+    /// That scene.
+    pub fn scene(self) -> SceneId {
+        self.0
+    }
+}
+
+/// A component that has no Rust type. Its name is the label of its pool.
+#[derive(Clone, PartialEq, Component, Serialize, Deserialize)]
+#[component(serializable, name = "rift.run_time")]
+pub struct RunTime(pub Value);
+
+/// By component, the fields that a file gave and the Rust type has no room for.
+#[derive(Clone, Default, PartialEq, Component, Serialize, Deserialize)]
+#[component(serializable, name = "rift.extra_fields")]
+pub struct ExtraFields(pub Table);
+
+/// Whether a file can name the type, which it cannot if it only holds what the file says in other ways.
+pub fn is_nameable(ty: Reflected) -> bool {
+    ty.is_writable_component()
+        && !(ty.is::<Archetype>() || ty.is::<InScene>() || ty.is::<RunTime>() || ty.is::<ExtraFields>())
+}

@@ -1,0 +1,23 @@
+//! Scenes in a world.
+
+mod access;
+mod components;
+mod events;
+mod filter;
+mod kind;
+mod lifecycle;
+mod load;
+mod plan;
+mod scenes;
+mod world;
+mod write_back;
+
+pub use access::{component_names, has_component, read_component};
+pub use components::{Archetype, InScene, Persistent};
+pub use events::{SceneActivated, SceneDeactivated, SceneLoaded, SceneLoading, SceneUnloaded, SceneUnloading};
+pub use filter::{SceneCandidate, SceneFilter};
+pub use kind::{known_components, layered, rust_type};
+pub use load::{LoadOptions, Loaded};
+pub use scenes::{LoadedScene, SceneId, Scenes};
+pub use world::SceneWorld;
+pub use write_back::Written;

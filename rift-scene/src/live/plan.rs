@@ -1,0 +1,202 @@
+//! Everything that can fail in a load, done before the world is touched.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use rift_core::__private::{last_id, placeholder_entity};
+use rift_core::{Entity, World};
+
+use super::kind::{Built, Kind, known_components, layered};
+use super::lifecycle::goes_with_its_scene;
+use crate::diagnostic::Place;
+use crate::scene::{RESERVED_KEYS, SceneEntity};
+use crate::schema::Flaw;
+use crate::{
+    ArchetypeSchema, Diagnostic, Diagnostics, LoadOptions, Persistent, Problem, Result, Scene, Schemas, Table, Value,
+    limits,
+};
+
+/// A component of the entity at `entity` in the scene, of the kind at `kind` in the plan.
+pub struct Part {
+    pub entity: usize,
+    pub kind: usize,
+    pub state: State,
+}
+
+pub enum State {
+    Built(Built),
+    /// It names entities, so it is built again once they have their handles.
+    Linking(Value),
+}
+
+pub struct Plan<'a> {
+    scene: &'a Scene,
+    schemas: &'a Schemas,
+    /// The places of the scene's entities, in the order of their ids.
+    pub order: Vec<usize>,
+    /// By place: the entity that stands for it, if one has survived from an earlier load.
+    pub survivors: Vec<Option<Entity>>,
+    pub kinds: Vec<Kind<'a>>,
+    kinds_by_name: HashMap<Arc<str>, usize>,
+    pub parts: Vec<Part>,
+    pub report: Diagnostics,
+    can_be_built: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(world: &World, scene: &'a Scene, schemas: &'a Schemas, options: &LoadOptions) -> Result<Self> {
+        check_limits(world, scene, schemas, options)?;
+        let mut order: Vec<usize> = (0..scene.entities.len()).collect();
+        order.sort_by_key(|&place| scene.entities[place].id);
+        let mut plan = Self {
+            scene,
+            schemas,
+            order: Vec::new(),
+            survivors: vec![None; order.len()],
+            kinds: Vec::new(),
+            kinds_by_name: HashMap::new(),
+            parts: Vec::new(),
+            report: scene.faults.iter().chain(scene.remarks.iter()).cloned().collect(),
+            can_be_built: scene.faults.is_empty(),
+        };
+        let stays = |entity: &Entity| options.additive || !goes_with_its_scene(world, *entity);
+        let outsider = |name: &str| world.by_name(name).filter(stays);
+        for &place in &order {
+            let entity = &scene.entities[place];
+            let archetype = plan.archetype_of(entity);
+            if let Some(owner) = outsider(&options.name_of(&entity.name)) {
+                plan.meet_namesake(place, archetype, owner, world);
+            }
+            if plan.survivors[place].is_none() {
+                plan.add_components(place, archetype, &outsider)?;
+            }
+        }
+        if plan.can_be_built { Ok(Self { order, ..plan }) } else { Err(plan.report.into()) }
+    }
+
+    fn archetype_of(&mut self, entity: &SceneEntity) -> Option<&'a ArchetypeSchema> {
+        let name = entity.text("archetype")?;
+        let archetype = self.schemas.archetype(name);
+        if archetype.is_none() {
+            let help = self.report.suggest(name, self.schemas.archetypes().map(ArchetypeSchema::name));
+            let message = format!("the archetype `{name}` of `{}` is not defined", entity.name);
+            self.report.push(
+                self.scene.diagnostic(entity, Problem::UnknownArchetype, &["archetype"], message).with_help(help),
+            );
+        }
+        archetype
+    }
+
+    fn meet_namesake(&mut self, place: usize, archetype: Option<&ArchetypeSchema>, owner: Entity, world: &World) {
+        let entity = &self.scene.entities[place];
+        let marks = |components: &Table| components.get("rift.persistent").is_some();
+        let is_persistent = marks(&entity.body) || archetype.is_some_and(|archetype| marks(&archetype.components));
+        if is_persistent && world.has::<Persistent>(owner) {
+            self.survivors[place] = Some(owner);
+            return;
+        }
+        let message = format!("the name of `{}` is taken by {owner:?}", entity.name);
+        let help = "load the scene under another prefix, or despawn that entity first".to_owned();
+        self.report.push(self.scene.diagnostic(entity, Problem::DuplicateName, &[], message).with_help(help));
+        self.can_be_built = false;
+    }
+
+    fn add_components(
+        &mut self,
+        place: usize,
+        archetype: Option<&ArchetypeSchema>,
+        outsider: &dyn Fn(&str) -> Option<Entity>,
+    ) -> Result<()> {
+        let (scene, names_entities) = (self.scene, Cell::new(false));
+        let resolve = |name: &str| {
+            names_entities.set(true);
+            scene.place_of(name).map(|place| placeholder_entity(place as u32)).or_else(|| outsider(name))
+        };
+        let entity = &scene.entities[place];
+        let given = archetype.map(|archetype| &archetype.components);
+        let components = given.map_or_else(|| entity.body.clone(), |given| entity.body.over(given));
+        let mut flaws = Vec::new();
+        for (name, own) in components.iter().filter(|(name, _)| !RESERVED_KEYS.contains(&&***name)) {
+            let kind = self.kind_of(name, entity)?;
+            let value = self.kinds[kind].with_defaults(layered(own, given.and_then(|given| given.get(name))));
+            names_entities.set(false);
+            match self.kinds[kind].build(&value, &resolve, &mut flaws) {
+                Some(_) if names_entities.get() => {
+                    self.parts.push(Part { entity: place, kind, state: State::Linking(value) })
+                }
+                Some(built) => self.parts.push(Part { entity: place, kind, state: State::Built(built) }),
+                None => self.can_be_built = false,
+            }
+            flaws.drain(..).for_each(|flaw| report_flaw(scene, entity, name, flaw, &mut self.report));
+        }
+        Ok(())
+    }
+
+    fn kind_of(&mut self, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
+        let kind = *self.kinds_by_name.entry_ref(name).or_insert(self.kinds.len());
+        if kind == limits::COMPONENT_NAMES {
+            let message = format!("the scene uses more than {kind} kinds of component");
+            return Err(self.scene.diagnostic(entity, Problem::TooLarge, &[name], message).into());
+        }
+        if kind == self.kinds.len() {
+            self.kinds.push(Kind::of(name.clone(), self.schemas)?);
+        }
+        if !self.kinds[kind].is_known() {
+            let help = self.report.suggest(name, known_components(self.schemas).chain(RESERVED_KEYS));
+            let message = format!("the component `{name}` of `{}` has no schema", entity.name);
+            let diagnostic =
+                Diagnostic::new(Problem::UnknownComponent, message, self.scene.place(entity, &[name]).key());
+            self.report.push(diagnostic.about(Some(entity.name.clone()), Some(name.to_string())).with_help(help));
+        }
+        Ok(kind)
+    }
+}
+
+pub fn report_flaw(scene: &Scene, entity: &SceneEntity, component: &str, flaw: Flaw, report: &mut Diagnostics) {
+    let keys: Vec<&str> = std::iter::once(component).chain(flaw.path.iter().map(String::as_str)).collect();
+    let (place, field) = (scene.place(entity, &keys), flaw.field_of(component));
+    let is_own = keys.get(1).is_none_or(|key| entity.body.get(component).and_then(|own| own.get(key)).is_some());
+    let help = match (flaw.problem, &flaw.typo) {
+        (Problem::MissingField, _) => None,
+        _ if !is_own => Some("the value is a default, of its archetype or its schema".to_owned()),
+        (Problem::UnknownEntity, Some((name, _))) => report.suggest(name, scene.names()),
+        _ => None,
+    };
+    let diagnostic = flaw.into_diagnostic(&format!("`{field}` of `{}`", entity.name), place, report);
+    let help = help.or_else(|| diagnostic.help().map(str::to_owned));
+    report.push(diagnostic.with_help(help).about(Some(entity.name.clone()), Some(field)));
+}
+
+fn check_limits(world: &World, scene: &Scene, schemas: &Schemas, options: &LoadOptions) -> Result<()> {
+    let message = if options.prefix.as_ref().is_some_and(|prefix| prefix.len() > limits::PREFIX_BYTES) {
+        format!("the prefix is longer than {} bytes", limits::PREFIX_BYTES)
+    } else if last_id(world).saturating_add(scene.last_id) > i64::MAX as u64 / 2 {
+        "the world has too few ids left for this scene; give its entities smaller ones".to_owned()
+    } else if has_too_many_defaults(scene, schemas) {
+        format!("archetypes and schemas would fill in more than {} values; split the scene", limits::DEFAULTED_VALUES)
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::new(Problem::TooLarge, message, Place::default()).into())
+}
+
+fn has_too_many_defaults(scene: &Scene, schemas: &Schemas) -> bool {
+    let by_schema = |name: &str| schemas.component(name).map_or(0, |schema| schema.implied_values());
+    let by_archetype = |archetype: &ArchetypeSchema| {
+        let each = archetype
+            .components
+            .iter()
+            .map(|(name, given)| 1 + given.as_table().map_or(0, Table::len) + by_schema(name));
+        each.sum::<usize>()
+    };
+    let sizes: HashMap<&str, usize> = schemas.archetypes().map(|each| (each.name(), by_archetype(each))).collect();
+    let most =
+        sizes.values().max().unwrap_or(&0) + schemas.components().map(|each| each.implied_values()).sum::<usize>();
+    let of_entity = |entity: &SceneEntity| {
+        let given = entity.text("archetype").and_then(|name| sizes.get(&**name)).unwrap_or(&0);
+        given + entity.body.iter().map(|(name, _)| by_schema(name)).sum::<usize>()
+    };
+    most.saturating_mul(scene.entities.len()) > limits::DEFAULTED_VALUES
+        && scene.entities.iter().map(of_entity).sum::<usize>() > limits::DEFAULTED_VALUES
+}

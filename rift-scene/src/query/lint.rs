@@ -1,0 +1,82 @@
+//! Names in a query that can never match. They are no error, and so are easy to miss.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use rift_core::__private::all_entities;
+use rift_core::{Name, World};
+
+use super::{Condition, Operand, SceneQuery};
+use crate::diagnostic::Place;
+use crate::live::{component_names, known_components, read_component};
+use crate::{Diagnostic, Diagnostics, Problem, Schemas, Severity, Value};
+
+impl SceneQuery {
+    /// A warning for each component, field or ancestor in the query that neither the world nor its schemas know.
+    pub fn unknown_names(&self, world: &World) -> Diagnostics {
+        let schemas = world.resource::<Schemas>().cloned().unwrap_or_default();
+        let mut components: BTreeSet<&str> = known_components(&schemas).collect();
+        all_entities(world).for_each(|entity| components.extend(component_names(world, entity)));
+        let mut lint = Lint { query: self, world, schemas: &schemas, components, report: Diagnostics::default() };
+        self.condition.iter().for_each(|condition| lint.condition(condition));
+        self.order.iter().for_each(|(operand, _)| lint.operand(operand));
+        lint.report
+    }
+}
+
+struct Lint<'a> {
+    query: &'a SceneQuery,
+    world: &'a World,
+    schemas: &'a Schemas,
+    components: BTreeSet<&'a str>,
+    report: Diagnostics,
+}
+
+impl Lint<'_> {
+    fn warn(&mut self, problem: Problem, message: String, span: &Range<usize>, help: Option<String>) {
+        let warning = Diagnostic::new(problem, message, Place::bytes(&self.query.source, span.clone()));
+        self.report.push(warning.with_severity(Severity::Warning).with_help(help));
+    }
+
+    fn condition(&mut self, condition: &Condition) {
+        match condition {
+            Condition::Any(parts) | Condition::All(parts) => parts.iter().for_each(|part| self.condition(part)),
+            Condition::Not(inner) => self.condition(inner),
+            Condition::Holds(operand) | Condition::Compare(operand, ..) => self.operand(operand),
+            Condition::Under(name, span) if self.world.by_name(name).is_none() => {
+                let help = self.report.suggest(name, self.world.query::<&Name>());
+                self.warn(Problem::UnknownEntity, format!("no entity is called `{name}`"), span, help);
+            }
+            Condition::Under(..) => {}
+        }
+    }
+
+    fn operand(&mut self, operand: &Operand) {
+        let Operand::Field(path, span) = operand else { return };
+        let component = &*path.component;
+        if !self.components.contains(component) {
+            let help =
+                self.report.suggest(component, self.components.iter().chain(&["name", "archetype", "parent", "id"]));
+            return self.warn(
+                Problem::UnknownComponent,
+                format!("there is no component called `{component}`"),
+                span,
+                help,
+            );
+        }
+        let Some(super::path::Step::Key(field)) = path.steps.first() else { return };
+        let schema = self.schemas.component(component);
+        let mut fields: BTreeSet<_> = schema.iter().flat_map(|schema| schema.field_names()).cloned().collect();
+        let mut values = all_entities(self.world).filter_map(|it| read_component(self.world, it, component).ok()?);
+        while !fields.contains(field)
+            && let Some(value) = values.next()
+        {
+            let Value::Table(table) = value else { return };
+            fields.extend(table.iter().map(|(key, _)| key.clone()));
+        }
+        if !fields.is_empty() && !fields.contains(field) {
+            let help = self.report.suggest(field, &fields);
+            self.warn(Problem::UndeclaredField, format!("`{component}` has no field called `{field}`"), span, help);
+        }
+    }
+}

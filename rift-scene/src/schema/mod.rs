@@ -1,0 +1,179 @@
+//! What components and archetypes there are, and the rules for a scene.
+
+mod archetype;
+mod check;
+mod component;
+mod constraint;
+mod export;
+mod field;
+mod flaw;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, fs, io};
+
+pub use archetype::ArchetypeSchema;
+pub use component::{ComponentSchema, QUATERNION, TRANSFORM};
+use constraint::Constraint;
+pub use constraint::check_constraints;
+pub use flaw::Flaw;
+use rift_core::World;
+use rift_macros::Resource;
+
+use crate::text::Document;
+use crate::{Diagnostics, Result, Scene, SceneError, SceneWorld};
+
+/// Component schemas, archetypes and constraints. A world uses those that it holds as a resource.
+///
+/// Like code, they are in no snapshot or save, and a world keeps them through `restore` and `load`. A clone is cheap.
+#[derive(Clone, Default, Resource)]
+#[resource(transient)]
+pub struct Schemas(Arc<Definitions>);
+
+#[derive(Default)]
+struct Definitions {
+    components: BTreeMap<Arc<str>, ComponentSchema>,
+    archetypes: BTreeMap<Arc<str>, ArchetypeSchema>,
+    constraints: BTreeMap<Arc<str>, Constraint>,
+    warnings: Diagnostics,
+}
+
+impl Schemas {
+    /// No definitions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the `.toml` files in a folder's `components`, `archetypes` and `constraints`.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be read, or with every error of every file.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        Self::open_all([folder])
+    }
+
+    /// Reads several folders. A later definition replaces an earlier one of the same name, whole.
+    ///
+    /// # Errors
+    ///
+    /// As for [`open`](Self::open).
+    pub fn open_all(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let mut definitions = Definitions::default();
+        for folder in folders {
+            for path in files_in(folder.as_ref())? {
+                match Document::open(&path) {
+                    Ok(document) => definitions.read(&document),
+                    Err(SceneError::Invalid(errors)) => definitions.warnings.extend(errors),
+                    Err(other) => return Err(other),
+                }
+            }
+        }
+        definitions.finish()
+    }
+
+    /// Reads definitions of all three kinds from one text. Diagnostics call it `file`.
+    ///
+    /// # Errors
+    ///
+    /// With every error in the text.
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let mut definitions = Definitions::default();
+        definitions.read(&Document::parse(file, text.to_owned())?);
+        definitions.finish()
+    }
+
+    /// What the files hold that is ignored.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+
+    /// The schema of a component. One for `transform` is built in, and used unless a file defines another.
+    pub fn component(&self, name: &str) -> Option<&ComponentSchema> {
+        self.0.components.get(name).or_else(|| Some(ComponentSchema::transform()).filter(|it| it.name() == name))
+    }
+
+    /// The component schemas that the files define, in name order.
+    pub fn components(&self) -> impl Iterator<Item = &ComponentSchema> {
+        self.0.components.values()
+    }
+
+    /// The archetype with this name.
+    pub fn archetype(&self, name: &str) -> Option<&ArchetypeSchema> {
+        self.0.archetypes.get(name)
+    }
+
+    /// The archetypes, in name order.
+    pub fn archetypes(&self) -> impl Iterator<Item = &ArchetypeSchema> {
+        self.0.archetypes.values()
+    }
+
+    /// Loads a scene into a new world, and returns all its problems in the order of their lines.
+    ///
+    /// Constraints are checked if the scene can be built.
+    ///
+    /// # Errors
+    ///
+    /// If a Rust component that the scene uses shares its saved name with another, or fails to serialize.
+    pub fn validate(&self, scene: &Scene) -> Result<Diagnostics> {
+        let mut world = World::new();
+        world.insert_resource(self.clone());
+        let mut report = match world.load_scene(scene) {
+            Ok(loaded) => loaded.diagnostics,
+            Err(SceneError::Invalid(report)) => return Ok(report),
+            Err(other) => return Err(other),
+        };
+        report.extend(check_constraints(&world, Some(scene))?);
+        Ok(report.sorted())
+    }
+}
+
+impl fmt::Debug for Schemas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schemas")
+            .field("components", &self.0.components.keys())
+            .field("archetypes", &self.0.archetypes.keys())
+            .field("constraints", &self.0.constraints.keys())
+            .finish()
+    }
+}
+
+impl Definitions {
+    fn read(&mut self, document: &Document) {
+        let (root, report) = (document.root(), &mut self.warnings);
+        root.warn_of_keys_but(&["component", "archetype", "constraint"], report);
+        for (name, section) in root.sections("component", report) {
+            self.components.insert(name.clone(), ComponentSchema::read(name, &section, report));
+        }
+        for (name, section) in root.sections("archetype", report) {
+            self.archetypes.insert(name.clone(), ArchetypeSchema::read(name, &section, report));
+        }
+        for section in root.listed_sections("constraint", report) {
+            self.constraints.extend(Constraint::read(&section, report).map(|rule| (rule.name.clone(), rule)));
+        }
+    }
+
+    fn finish(self) -> Result<Schemas> {
+        if self.warnings.has_errors() { Err(self.warnings.into()) } else { Ok(Schemas(Arc::new(self))) }
+    }
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    fs::read_dir(folder).map_err(SceneError::io(folder))?;
+    let mut files = Vec::new();
+    for part in ["components", "archetypes", "constraints"].map(|part| folder.join(part)) {
+        let entries = match fs::read_dir(&part) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            entries => entries.map_err(SceneError::io(&part))?,
+        };
+        for entry in entries {
+            // Editors and archivers leave hidden files, such as `._door.toml`, that are not TOML.
+            let entry = entry.map_err(SceneError::io(&part))?;
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            files.extend((name.ends_with(".toml") && !name.starts_with('.')).then(|| entry.path()));
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,119 @@
+//! From a file to values. Every format comes through here.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Section;
+use crate::diagnostic::{Place, Source};
+use crate::{Diagnostic, Diagnostics, Problem, Result, SceneError, Table, Value, limits};
+
+fn check_size(name: &str, bytes: u64) -> Result<()> {
+    if bytes <= limits::FILE_BYTES as u64 {
+        return Ok(());
+    }
+    let message = format!("{name} is larger than {} MiB; split it into several files", limits::FILE_BYTES >> 20);
+    Err(Diagnostic::new(Problem::TooLarge, message, Place::default()).into())
+}
+
+pub fn read_text(file: &File, path: &Path) -> Result<String> {
+    let (name, size) = (path.display().to_string(), file.metadata().map_err(SceneError::io(path))?.len());
+    check_size(&name, size)?;
+    let mut text = String::with_capacity(size as usize);
+    file.take(limits::FILE_BYTES as u64 + 1).read_to_string(&mut text).map_err(SceneError::io(path))?;
+    check_size(&name, text.len() as u64).map(|()| text)
+}
+
+/// A TOML file, parsed.
+pub struct Document {
+    pub source: Arc<Source>,
+    pub table: Table,
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(SceneError::io(path))?;
+        Self::parse(&path.display().to_string(), read_text(&file, path)?)
+    }
+
+    pub fn parse(name: &str, mut text: String) -> Result<Self> {
+        check_size(name, text.len() as u64)?;
+        // Columns, and strings of several lines, then come out as in a clean file.
+        if text.starts_with('\u{feff}') || text.contains('\r') {
+            text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        }
+        let source = Source::new(name, text);
+        let (parsed, errors) = DeTable::parse_recoverable(&source.text);
+        if !errors.is_empty() {
+            return Err(syntax_errors(&source, &errors).into());
+        }
+        let mut converter = Converter { source: &source, keys: HashSet::new(), report: Diagnostics::default() };
+        let table = converter.table(parsed.into_inner(), 0);
+        let report = converter.report;
+        if report.is_empty() { Ok(Self { source, table }) } else { Err(report.into()) }
+    }
+
+    pub fn root(&self) -> Section<'_> {
+        Section { table: &self.table, place: Place::root(&self.source) }
+    }
+}
+
+/// One for each line, as the rest of a line's errors follow from its first.
+fn syntax_errors(source: &Arc<Source>, errors: &[toml::de::Error]) -> Diagnostics {
+    let diagnostics = errors.iter().map(|error| {
+        let place = Place::bytes(source, error.span().unwrap_or_default());
+        Diagnostic::new(Problem::Syntax, error.message(), place)
+    });
+    let mut lines = HashSet::new();
+    diagnostics.filter(|diagnostic| lines.insert(diagnostic.location().map(|location| location.line))).collect()
+}
+
+struct Converter<'a> {
+    source: &'a Arc<Source>,
+    /// The names of components and fields, which repeat throughout a scene.
+    keys: HashSet<Arc<str>>,
+    report: Diagnostics,
+}
+
+impl Converter<'_> {
+    fn table(&mut self, table: DeTable<'_>, depth: usize) -> Table {
+        let entry = |(key, value): (Spanned<Cow<'_, str>>, _)| {
+            let key: &str = key.get_ref();
+            let key = if depth < 2 { key.into() } else { self.keys.get_or_insert_with(key, |key| key.into()).clone() };
+            (key, self.value(value, depth + 1))
+        };
+        table.into_iter().map(entry).collect()
+    }
+
+    fn value(&mut self, value: Spanned<DeValue<'_>>, depth: usize) -> Value {
+        let span = value.span();
+        let converted = match value.into_inner() {
+            _ if depth > limits::NESTING => Err(format!("values nest more than {} levels deep", limits::NESTING)),
+            DeValue::String(text) => Ok(Value::from(&*text)),
+            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+                .map(Value::Integer)
+                .map_err(|_| "this integer does not fit in 64 bits".to_owned()),
+            DeValue::Float(number) => {
+                let fits = |parsed: &f64| !parsed.is_infinite() || number.as_str().contains("inf");
+                let parsed = number.as_str().parse().ok().filter(fits);
+                parsed.map(Value::Float).ok_or_else(|| "this float does not fit in 64 bits".to_owned())
+            }
+            DeValue::Boolean(flag) => Ok(flag.into()),
+            DeValue::Datetime(moment) => Ok(moment.to_string().into()),
+            DeValue::Array(items) => {
+                Ok(Value::Array(items.into_iter().map(|item| self.value(item, depth + 1)).collect()))
+            }
+            DeValue::Table(table) => Ok(self.table(table, depth).into()),
+        };
+        converted.unwrap_or_else(|message| {
+            self.report.push(Diagnostic::new(Problem::TooLarge, message, Place::bytes(self.source, span)));
+            Value::None
+        })
+    }
+}

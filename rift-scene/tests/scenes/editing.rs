@@ -1,0 +1,123 @@
+use std::fs;
+
+use rift::scene::{NewEntity, SceneFile, Table};
+
+use crate::*;
+
+/// The text after `edit`.
+fn edited(text: &str, edit: impl FnOnce(&SceneFile)) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.scene.toml");
+    fs::create_dir(folder.path().join("prefabs")).unwrap();
+    fs::write(folder.path().join("prefabs/pair.prefab.toml"), "[entities]\nl = {}\nr = {}").unwrap();
+    fs::write(&path, text).unwrap();
+    edit(&SceneFile::at(&path));
+    fs::read_to_string(path).unwrap()
+}
+
+fn add(file: &SceneFile, name: &str) -> u64 {
+    file.add_entity(&NewEntity::named(name), &Schemas::new()).unwrap().0.get()
+}
+
+fn with_z(text: &str) -> String {
+    edited(text, |file| _ = add(file, "z"))
+}
+
+fn without_b(text: &str) -> String {
+    edited(text, |file| _ = file.remove_entity("b").unwrap())
+}
+
+#[test]
+fn ids_are_pinned_in_every_form_of_table() {
+    let cases = [
+        ("[entities.a] # one\nx = 1", "[entities.a] # one\nid = 1\nx = 1\n"),
+        ("# a\n[entities.a.door]\n", "# a\n[entities.a]\nid = 1\n\n[entities.a.door]\n"),
+        ("[entities]\na.door.x = 1\n", "[entities]\na.id = 1\na.door.x = 1\n"),
+        ("\u{feff}entities.a.x = 1\n", "\u{feff}entities.a.id = 1\nentities.a.x = 1\n"),
+        ("[entities]\na = { x = 1 }\n", "[entities]\na = { id = 1, x = 1 }\n"),
+        ("[entities]\na = {}\n", "[entities]\na = { id = 1 }\n"),
+    ];
+    for (before, after) in cases {
+        assert_eq!(with_z(before), format!("{after}\n[entities.z]\nid = 2\n"));
+    }
+    assert_eq!(with_z("entities = { a.x = 1 }"), "entities = { a.id = 1, z = { id = 2 }, a.x = 1 }");
+}
+
+#[test]
+fn a_last_line_without_an_ending_takes_several_additions() {
+    assert_eq!(with_z("[entities.a]"), "[entities.a]\nid = 1\n\n[entities.z]\nid = 2\n");
+}
+
+#[test]
+fn each_line_keeps_its_ending() {
+    let after = with_z("\u{feff}[scene]\nname = ''\r\n[entities.a]\r\n");
+    assert_eq!(after, "\u{feff}[scene]\nname = ''\r\n[entities.a]\r\nid = 1\r\n\r\n[entities.z]\r\nid = 2\r\n");
+}
+
+#[test]
+fn removal_takes_only_the_entitys_own_lines() {
+    let text = "[entities.a]\nid = 9\n\n# Cellar\n[entities.b]\n# inside\nx = [\n 1,\n]\n\n[other]\n\n[entities.b.door]\n[[entities.b.list]]\ny = 1\n# end\n";
+    let header = "[scene]\nlast_id = 10\n";
+    assert_eq!(
+        without_b(&format!("{header}{text}")),
+        "[scene]\nlast_id = 11\n[entities.a]\nid = 9\n\n# Cellar\n\n[other]\n# end\n"
+    );
+    assert_eq!(
+        without_b("[entities]\nb.id = 1\na.id = 2 # kept\nb.door.x = 1 # gone\n"),
+        "[entities]\na.id = 2 # kept\n"
+    );
+    assert_eq!(without_b("[entities]\nb = { id = 1 }\r\na.id = 2\r\n"), "[entities]\na.id = 2\r\n");
+    assert_eq!(
+        without_b("entities = { b.id = 1, a = { id = 2 }, b.x = 1 } # kept"),
+        "entities = { a = { id = 2 }} # kept"
+    );
+}
+
+#[test]
+fn an_id_is_never_used_again() {
+    edited("scene = { name = '' }\n[entities.m]", |file| {
+        assert_eq!(add(file, "a"), 2);
+        file.remove_entity("a").unwrap();
+        assert_eq!(add(file, "b"), 3);
+        file.remove_entity("b").unwrap();
+        file.remove_entity("m").unwrap();
+        assert_eq!(add(file, "c"), 4);
+    });
+}
+
+#[test]
+fn the_entities_of_prefabs_keep_their_ids_and_cannot_be_removed() {
+    let after = edited("[prefabs.p]\ntemplate = 'pair'\nprefix = 'p'\noverrides.l.door = {}\n", |file| {
+        assert_eq!(add(file, "a"), 3);
+        assert_eq!(problems(file.remove_entity("p_l").unwrap_err().diagnostics()), [Problem::Uneditable]);
+    });
+    assert!(after.contains("overrides.l.id = 1\n") && after.contains("[prefabs.p.overrides.r]\nid = 2\n"), "{after}");
+}
+
+#[test]
+fn any_text_stays_text() {
+    let nasty = "a.b \"c\" 'é'\\\r\n[entities.x]\n\u{1b}";
+    let mut new = NewEntity::named(nasty);
+    new.components.insert(nasty, Table::from_iter([(nasty, nasty)]));
+    let text = edited("[scene]\r\nname = ''\r\n", |file| _ = file.add_entity(&new, &Schemas::new()).unwrap());
+    let mut world = World::new();
+    world.load_scene(&Scene::parse("a", &text).unwrap()).unwrap();
+    let quoted = rift::scene::SceneQuery::quote(nasty);
+    assert_eq!((world.len(), field(&world, nasty, &format!("{quoted}.{quoted}"))), (1, nasty.into()));
+}
+
+#[test]
+fn neighbours_in_any_form_and_order_keep_their_ids_and_fields() {
+    let forms = ["[entities.N]", "[entities.N.door]", "[entities.N]\ndoor.angle = 1", "[[entities.N.list]]\r"];
+    let listing = |text: &str| {
+        let world = loaded(text);
+        ["a", "c"]
+            .map(|name| (world.id_of(entity(&world, name)), field(&world, name, "door"), field(&world, name, "list")))
+    };
+    for choice in 0..forms.len().pow(3) {
+        let line = |(place, name)| forms[choice / forms.len().pow(place) % forms.len()].replace('N', name) + "\n";
+        let text: String = (0..).zip(["c", "b", "a"]).map(line).collect();
+        assert_eq!(listing(&with_z(&text)), listing(&text), "{text}");
+        assert_eq!(listing(&without_b(&text)), listing(&text), "{text}");
+    }
+}

@@ -1,0 +1,62 @@
+use std::process::ExitCode;
+use std::{fmt, io};
+
+use rift::scene::SceneError;
+
+use crate::output;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+pub enum Failure {
+    Scene(SceneError),
+    /// An argument names a `what` that does not exist.
+    Unknown {
+        what: &'static str,
+        name: String,
+        nearest: Option<String>,
+    },
+    BadProps(String),
+    Output(io::Error),
+    /// The command has printed what is wrong.
+    Reported,
+}
+
+impl Failure {
+    pub fn unknown<'a>(what: &'static str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        let scored = known.map(|known| (strsim::jaro_winkler(name, known), known)).filter(|(score, _)| *score > 0.8);
+        let nearest = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known.to_owned());
+        Self::Unknown { what, name: name.to_owned(), nearest }
+    }
+
+    pub fn report(self) -> ExitCode {
+        match &self {
+            Self::Scene(SceneError::Invalid(diagnostics)) => output::warn_of(diagnostics),
+            Self::Reported => {}
+            other => output::warn(&format!("error: {other}")),
+        }
+        ExitCode::FAILURE
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Scene(error) => error.fmt(f),
+            Self::Unknown { what, name, nearest } => {
+                write!(f, "there is no {what} called `{name}`")?;
+                nearest.iter().try_for_each(|nearest| write!(f, "; did you mean `{nearest}`?"))
+            }
+            Self::BadProps(reason) => {
+                write!(f, r#"--props: {reason}; it takes components as JSON, such as {{"door": {{"locked": true}}}}"#)
+            }
+            Self::Output(error) => write!(f, "the output cannot be written: {error}"),
+            Self::Reported => Ok(()),
+        }
+    }
+}
+
+impl From<SceneError> for Failure {
+    fn from(error: SceneError) -> Self {
+        Self::Scene(error)
+    }
+}
