@@ -14,6 +14,7 @@ use crate::{Component, Entity, Readable};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Inactive;
 
+#[diagnostic::do_not_recommend]
 impl Component for Inactive {
     fn __describe() -> Description<Self> {
         Description::new().serializable(Some("rift.inactive"), 1, None).comparable()
@@ -159,6 +160,7 @@ impl fmt::Debug for Children {
 /// Makes a built-in readable, and saves it as the value that it derefs to.
 macro_rules! read_only {
     ($builtin:ident, $saved_name:literal, $from_saved:expr) => {
+        #[diagnostic::do_not_recommend]
         impl Readable for $builtin {
             fn __stored_description() -> Description<Self> {
                 Description::new().serializable(Some($saved_name), 1, None).comparable()

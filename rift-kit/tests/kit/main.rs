@@ -3,6 +3,7 @@
 mod contacts;
 mod contacts_model;
 mod entities;
+mod scenes;
 mod step_vectors;
 mod steps;
 mod support;
