@@ -1,10 +1,10 @@
 //! Picking fights, and getting over them.
 
+use rift::kit::{Landed, Projectile, Tile};
 use rift::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::creatures::Side;
-use crate::movement::Tile;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 #[component(serializable)]
@@ -42,6 +42,14 @@ pub struct Target(pub Entity);
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 #[component(serializable)]
+pub struct Archer;
+
+impl Archer {
+    pub const RANGE: u32 = 5;
+}
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+#[component(serializable)]
 pub struct Venomous;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
@@ -50,8 +58,10 @@ pub struct Poisoned {
     ticks_left: u8,
 }
 
-#[derive(Event, Clone, Serialize, Deserialize)]
+/// As a component, it is the hit that an arrow carries.
+#[derive(Event, Component, Clone, Serialize, Deserialize)]
 #[event(serializable)]
+#[component(serializable)]
 pub struct Hit {
     attacker: Entity,
     victim: Entity,
@@ -60,10 +70,16 @@ pub struct Hit {
 }
 
 const TICKS_PER_SWING: u64 = 3;
-const GIVE_UP_DISTANCE: i32 = 12;
+const GIVE_UP_DISTANCE: u32 = 12;
+const ARROW: u32 = 10;
+
+/// The square of eight by eight tiles that a tile lies in.
+fn zone(tile: &Tile) -> (i32, i32) {
+    (tile.x >> 3, tile.y >> 3)
+}
 
 group! {
-    pub ByZone(Tile, Health) { key: (i32, i32) { (tile) -> tile.zone() } }
+    pub ByZone(Tile, Health) { key: (i32, i32) { (tile) -> zone(tile) } }
 }
 
 system! {
@@ -75,35 +91,49 @@ system! {
             if !rng.chance(if *side == Side::Player { 0.2 } else { 0.02 }) {
                 return;
             }
-            let enemies = neighbours.at(&tile.zone()).filter(|(_, _, other)| *other != side);
+            let enemies = neighbours.at(&zone(tile)).filter(|(_, _, other)| *other != side);
             if let Some((enemy, ..)) = enemies.min_by_key(|(_, other, _)| tile.distance(**other)) {
                 entity.add(Target(enemy));
             }
         }
     }
 
-    pub Attack(mut Fighter, Tile, Target, Venomous?) {
+    pub Combat { run(Attack, LandArrows, TakeHits, Poison, Heal) }
+
+    Attack(mut Fighter, Tile, Target, Archer?, Venomous?) {
         parallel = true
         uses { tiles: view(Tile) }
-        run { (fighter, tile, target, venomous) ->
-            match tiles.get(target.0).map(|&other| tile.distance(other)) {
-                None | Some(GIVE_UP_DISTANCE..) => entity.remove::<Target>(),
-                Some(..=1) if time.tick >= fighter.ready_at => {
-                    fighter.ready_at = time.tick + TICKS_PER_SWING;
-                    commands.emit(Hit {
-                        attacker: entity.id(),
-                        victim: target.0,
-                        damage: rng.range(0..=fighter.strength),
-                        poisons: venomous.is_some() && rng.chance(0.3),
-                    });
-                }
-                Some(_) => {}
+        run { (fighter, &tile, &Target(victim), archer, venomous) ->
+            let Some(&aim) = tiles.get(victim).filter(|&&aim| tile.distance(aim) < GIVE_UP_DISTANCE) else {
+                return entity.remove::<Target>();
+            };
+            let reach = if archer.is_some() { Archer::RANGE } else { 1 };
+            if tile.distance(aim) > reach || time.tick < fighter.ready_at {
+                return;
+            }
+            fighter.ready_at = time.tick + TICKS_PER_SWING;
+            let (damage, poisons) = (rng.range(0..=fighter.strength), venomous.is_some() && rng.chance(0.3));
+            let hit = Hit { attacker: entity.id(), victim, damage, poisons };
+            if archer.is_some() {
+                commands.spawn((Projectile::create(ARROW, tile, aim, 2).homing(victim), hit));
+            } else {
+                commands.emit(hit);
+            }
+        }
+    }
+
+    LandArrows {
+        uses { landings: events(Landed), arrows: view(Hit) }
+        run {
+            let on_target = landings.iter().filter(|landing| landing.target.is_some());
+            for hit in on_target.filter_map(|landing| arrows.get(landing.projectile)) {
+                commands.emit(hit.clone());
             }
         }
     }
 
     /// A victim that is not busy hits back.
-    pub TakeHits {
+    TakeHits {
         uses { hits: events(Hit), victims: view(mut Health, Target?) }
         run {
             for hit in hits {
@@ -119,7 +149,7 @@ system! {
         }
     }
 
-    pub Poison(mut Poisoned, mut Health) {
+    Poison(mut Poisoned, mut Health) {
         run { (poisoned, health) ->
             health.current -= 2;
             poisoned.ticks_left -= 1;
@@ -131,7 +161,7 @@ system! {
         }
     }
 
-    pub Heal(mut Health, !Poisoned, !Target) {
+    Heal(mut Health, !Poisoned, !Target) {
         parallel = true
         when { time.tick.is_multiple_of(5) }
         run { (health) ->

@@ -1,11 +1,16 @@
 //! Who lives in the realm.
 
+use rift::kit::{Actor, Npc, Tile, WorldObject};
 use rift::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::combat::{Fighter, Health, Venomous};
-use crate::movement::{Destination, Tile};
+use crate::combat::{Archer, Fighter, Health, Venomous};
 use crate::report::Chronicle;
+
+// Rows in the tables that a client would draw from.
+const GOBLIN: u32 = 101;
+const SPIDER: u32 = 61;
+const TREE: u32 = 1276;
 
 /// A square of tiles.
 #[derive(Resource, Clone, Serialize, Deserialize)]
@@ -18,6 +23,10 @@ pub struct Map {
 impl Map {
     pub fn for_population(population: u32) -> Self {
         Self { population, side: (population * 12).isqrt().max(8) as i32 }
+    }
+
+    fn any_tile(&self, rng: &mut Rng) -> Tile {
+        Tile::new(rng.range(0..self.side), rng.range(0..self.side))
     }
 }
 
@@ -33,40 +42,43 @@ pub enum Side {
 #[component(serializable)]
 pub struct Home(pub Tile);
 
+/// What the realm adds to the kit's `Actor` and `Npc`.
 #[derive(Bundle)]
 struct Creature {
     side: Side,
-    tile: Tile,
     home: Home,
-    destination: Destination,
     health: Health,
     fighter: Fighter,
 }
 
 impl Creature {
-    fn new(side: Side, map: &Map, rng: &mut Rng) -> Self {
-        let tile = Tile { x: rng.range(0..map.side), y: rng.range(0..map.side) };
+    fn new(side: Side, home: Tile, rng: &mut Rng) -> Self {
         let (health, strength) = match side {
             Side::Player => (rng.range(40..100), rng.range(4..12)),
             Side::Npc => (rng.range(10..50), rng.range(1..7)),
         };
-        let (health, fighter) = (Health::full(health), Fighter::new(strength));
-        Self { side, tile, home: Home(tile), destination: Destination(tile), health, fighter }
+        Self { side, home: Home(home), health: Health::full(health), fighter: Fighter::new(strength) }
     }
 }
 
 system! {
-    /// One creature in five is a player, and one in five a venomous NPC.
+    /// Of ten creatures, two are players, one of them with a bow, and two are venomous.
     pub Populate {
         uses { map: Map }
         run {
             commands.defer(|world| world.insert_resource(Chronicle::default()));
             for number in 0..map.population {
-                match number % 5 {
-                    0 => commands.spawn(Creature::new(Side::Player, map, rng)),
-                    1 => commands.spawn((Creature::new(Side::Npc, map, rng), Venomous)),
-                    _ => commands.spawn(Creature::new(Side::Npc, map, rng)),
+                let tile = map.any_tile(rng);
+                let creature = Creature::new(if number % 5 == 0 { Side::Player } else { Side::Npc }, tile, rng);
+                match number % 10 {
+                    0 => commands.spawn((Actor::create(format!("archer {number}"), tile), creature, Archer)),
+                    5 => commands.spawn((Actor::create(format!("knight {number}"), tile), creature)),
+                    1 | 6 => commands.spawn((Npc::create(SPIDER).at(tile), creature, Venomous)),
+                    _ => commands.spawn((Npc::create(GOBLIN).at(tile), creature)),
                 };
+            }
+            for _ in 0..map.population / 50 {
+                commands.spawn(WorldObject::create(TREE, map.any_tile(rng)));
             }
         }
     }

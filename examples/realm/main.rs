@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
+use rift::kit::{ExpirySystem, FlightSystem};
 use rift::prelude::*;
 
 game_loop! {
@@ -20,8 +21,8 @@ game_loop! {
         tick = 600ms
         startup(creatures::Populate)
         pre(death::Respawn, combat::PickTarget)
-        main(movement::Movement, combat::Attack, combat::TakeHits, combat::Poison, combat::Heal)
-        post(death::Die, loot::Loot, report::Count)
+        main(movement::Movement, FlightSystem, combat::Combat)
+        post(death::Die, loot::Loot, ExpirySystem, report::Count)
     }
 }
 

@@ -2,19 +2,20 @@
 
 use std::io::{self, Write};
 
+use rift::kit::{ItemId, Landed, Quantity};
 use rift::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::combat::Hit;
 use crate::creatures::Side;
 use crate::death::{Dead, Died};
-use crate::loot::{Claimed, Item};
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 #[resource(serializable)]
 pub struct Chronicle {
     hits: u64,
     damage: u64,
+    arrows: u64,
     poisonings: u64,
     players_slain: u64,
     npcs_slain: u64,
@@ -30,7 +31,9 @@ system! {
             hits: events(Hit),
             deaths: events(Died),
             respawns: events(Removed<Dead>),
-            claims: events(Claimed),
+            arrows: events(Landed),
+            taken: view(ItemId, added Parent),
+            expired: events(Removed<ItemId>),
         }
         run {
             for hit in hits {
@@ -44,12 +47,9 @@ system! {
                     Side::Npc => chronicle.npcs_slain += 1,
                 }
             }
-            for claim in claims {
-                match claim {
-                    Claimed::ByPlayer => chronicle.items_taken += 1,
-                    Claimed::ByTime => chronicle.items_expired += 1,
-                }
-            }
+            chronicle.arrows += arrows.len() as u64;
+            chronicle.items_taken += taken.len() as u64;
+            chronicle.items_expired += expired.len() as u64;
             chronicle.respawns += respawns.len() as u64;
         }
     }
@@ -62,13 +62,14 @@ pub fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
         ("creatures alive", world.query::<&Side>().count() as u64),
         ("hits", chronicle.hits),
         ("damage", chronicle.damage),
+        ("arrows", chronicle.arrows),
         ("poisonings", chronicle.poisonings),
         ("players slain", chronicle.players_slain),
         ("NPCs slain", chronicle.npcs_slain),
         ("respawns", chronicle.respawns),
         ("items taken", chronicle.items_taken),
         ("items expired", chronicle.items_expired),
-        ("coins carried", world.query::<&Item>().with::<Parent>().map(|item| u64::from(item.coins)).sum()),
+        ("coins carried", world.query::<&Quantity>().with::<Parent>().map(|coins| u64::from(coins.0)).sum()),
     ];
     lines.iter().try_for_each(|(what, count)| writeln!(out, "{what:15} {count}"))
 }

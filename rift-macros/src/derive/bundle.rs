@@ -3,7 +3,7 @@ use quote::quote;
 use syn::{Data, DeriveInput, parse_quote};
 
 use super::options::Options;
-use crate::syntax::{Errors, local, names_any, text_of, unlisted};
+use crate::syntax::{Errors, local, names_any, text_of};
 
 pub fn expand_bundle(input: TokenStream) -> TokenStream {
     let mut input: DeriveInput = match syn::parse2(input) {
@@ -36,12 +36,10 @@ pub fn expand_bundle(input: TokenStream) -> TokenStream {
     }
     let (params, arguments, conditions) = input.generics.split_for_impl();
     let (visitor, sink, members) = (local("visitor"), local("sink"), fields.members());
-    let unlisted = unlisted(&input.generics);
     let errors = errors.finish().err().map(syn::Error::into_compile_error);
     quote! {
         #errors
         #[automatically_derived]
-        #unlisted
         impl #params #rift::Bundle for #name #arguments #conditions {
             #[inline]
             fn __types(#visitor: &mut impl #rift::__private::TypeVisitor) {

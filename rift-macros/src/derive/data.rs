@@ -7,7 +7,7 @@ use syn::{DeriveInput, Generics, Ident, parse_quote};
 use super::Role;
 use super::options::Options;
 use super::property::properties;
-use crate::syntax::{local, unlisted};
+use crate::syntax::local;
 
 pub fn expand(role: Role, input: TokenStream) -> TokenStream {
     let input: DeriveInput = match syn::parse2(input) {
@@ -60,8 +60,7 @@ impl Derive<'_> {
             generics.make_where_clause().predicates.push(bound);
         }
         let ((params, arguments, conditions), name) = (generics.split_for_impl(), &self.input.ident);
-        let unlisted = unlisted(&generics);
-        quote!(#[automatically_derived] #unlisted impl #params #of_trait for #name #arguments #conditions)
+        quote!(#[automatically_derived] impl #params #of_trait for #name #arguments #conditions)
     }
 
     fn expand(&self, properties: &[TokenStream]) -> TokenStream {

@@ -5,7 +5,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, GenericParam, Generics, Ident, Token, Type, Visibility};
 
-use super::{skip_separators, unlisted};
+use super::skip_separators;
 
 /// `attributes visibility Name<generics>? (signature)? (in Group)? (where …)? { body }?`, with the groups unparsed, so
 /// that a mistake in one item leaves the others whole.
@@ -117,9 +117,8 @@ impl Header {
         let (attrs, name) = (self.shared_attrs(), &self.name);
         let private =
             (of_trait.is_none() && !self.generics.params.is_empty()).then(|| quote!(#[allow(private_bounds)]));
-        let unlisted = of_trait.as_ref().and_then(|_| unlisted(&self.generics));
         let of_trait = of_trait.map(|path| quote!(#path for));
-        quote!(#attrs #private #unlisted impl #params #of_trait #name #arguments #conditions)
+        quote!(#attrs #private impl #params #of_trait #name #arguments #conditions)
     }
 }
 

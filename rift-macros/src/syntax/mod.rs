@@ -82,9 +82,3 @@ impl Listed {
         }
     }
 }
-
-/// Keeps an impl out of rustc's "other types implement this trait", which buries the advice. A generic impl stays, since
-/// hiding it would also hide which of its bounds failed.
-pub fn unlisted(generics: &syn::Generics) -> Option<proc_macro2::TokenStream> {
-    generics.params.is_empty().then(|| quote::quote!(#[diagnostic::do_not_recommend]))
-}
