@@ -66,7 +66,7 @@ system! {
     pub Populate {
         uses { map: Map }
         run {
-            commands.defer(|world| world.insert_resource(Chronicle::default()));
+            commands.insert_resource(Chronicle::default());
             for number in 0..map.population {
                 let tile = map.any_tile(rng);
                 let creature = Creature::new(if number % 5 == 0 { Side::Player } else { Side::Npc }, tile, rng);

@@ -5,7 +5,7 @@ use super::Queue;
 use super::deferred::Deferred;
 use crate::error::Cause;
 use crate::storage::Command;
-use crate::{Bundle, Component, Entity, Event, World};
+use crate::{Bundle, Component, Entity, Event, Resource, World};
 
 /// Queues changes to the world. They apply when the system ends, in the order written, issuer by issuer.
 ///
@@ -110,6 +110,12 @@ impl<'a> Commands<'a> {
         } else {
             queue.tape.push(self.issuer, None, event);
         }
+    }
+
+    /// Inserts a resource, replacing the one of its type.
+    #[inline]
+    pub fn insert_resource<R: Resource>(&self, resource: R) {
+        self.defer(|world| world.insert_resource(resource));
     }
 
     /// Runs `work` with the whole world. It returns nothing, an `Option` to drop, or a `rift::Result<()>` whose error ends

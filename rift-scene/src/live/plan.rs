@@ -158,6 +158,7 @@ pub fn report_flaw(scene: &Scene, entity: &SceneEntity, component: &str, flaw: F
     let (place, field) = (scene.place(entity, &keys), flaw.field_of(component));
     let is_own = keys.get(1).is_none_or(|key| entity.body.get(component).and_then(|own| own.get(key)).is_some());
     let help = match (flaw.problem, &flaw.typo) {
+        (Problem::UnknownEntity, Some((name, _))) if scene.may_be_unexpanded(name) => return,
         (Problem::MissingField, _) => None,
         _ if !is_own => Some("the value is a default, of its archetype or its schema".to_owned()),
         (Problem::UnknownEntity, Some((name, _))) => report.suggest(name, scene.names()),

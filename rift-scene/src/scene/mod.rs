@@ -9,11 +9,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use entity::{RESERVED_KEYS, SceneEntity};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::diagnostic::{Place, Source};
 use crate::text::{Document, Section};
-use crate::{Diagnostic, Diagnostics, Problem, Result, Table, Value};
+use crate::{Diagnostic, Diagnostics, Problem, Result, Table, Value, limits};
 
 /// The key of `[scene]` that keeps the ids of deleted entities from being used again.
 pub const LAST_ID: &str = "last_id";
@@ -30,6 +30,8 @@ pub struct Scene {
     /// In name order.
     pub(crate) entities: Vec<SceneEntity>,
     places_by_name: HashMap<Arc<str>, usize>,
+    /// The prefixes of the prefabs whose template could not be read.
+    unexpanded: HashSet<Arc<str>>,
     pub(crate) last_id: u64,
     /// What keeps it from being built, and what is merely wrong.
     pub(crate) faults: Diagnostics,
@@ -63,6 +65,7 @@ impl Scene {
             settings: settings.map(|(key, value)| (key.clone(), value.clone())).collect(),
             entities: Vec::new(),
             places_by_name: HashMap::new(),
+            unexpanded: HashSet::new(),
             last_id: 0,
             faults: Diagnostics::default(),
             remarks: Diagnostics::default(),
@@ -113,6 +116,12 @@ impl Scene {
 
     pub(crate) fn place_of(&self, name: &str) -> Option<usize> {
         self.places_by_name.get(name).copied()
+    }
+
+    /// Whether a prefab that failed might have had this entity. Its failure is then the only thing to report.
+    pub(crate) fn may_be_unexpanded(&self, name: &str) -> bool {
+        let mut ends = name.match_indices('_').map(|(end, _)| end).take_while(|&end| end <= limits::PREFIX_BYTES);
+        ends.any(|end| self.unexpanded.contains(&name[..end]))
     }
 
     pub(crate) fn entity(&self, name: &str) -> Option<&SceneEntity> {

@@ -60,7 +60,10 @@ impl Scene {
             if !templates.contains_key(&name) {
                 templates.insert(name.clone(), self.open_template(&name, section.place.at("template"), path)?);
             }
-            let (Some(template), Some(prefix)) = (templates[&name].clone(), prefix) else { continue };
+            let (Some(template), Some(prefix)) = (templates[&name].clone(), prefix.clone()) else {
+                self.unexpanded.extend(prefix);
+                continue;
+            };
             entities += template.entities.len();
             bytes =
                 bytes.saturating_add(prefix.len().saturating_mul(template.prefix_uses) + template.source.text.len());

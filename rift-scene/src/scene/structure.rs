@@ -26,7 +26,7 @@ impl Scene {
             let entity = &self.entities[place];
             let Some(name) = entity.text("parent") else { continue };
             let parent = self.place_of(name);
-            if parent.is_none() {
+            if parent.is_none() && !self.may_be_unexpanded(name) {
                 let help = self.faults.suggest(name, self.entities.iter().map(|entity| &entity.name));
                 let message = format!("the parent of `{}` is {name:?}, which names no entity", entity.name);
                 let fault = self.diagnostic(entity, Problem::UnknownParent, &["parent"], message);

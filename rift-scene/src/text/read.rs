@@ -67,11 +67,30 @@ impl Document {
 /// One for each line, as the rest of a line's errors follow from its first.
 fn syntax_errors(source: &Arc<Source>, errors: &[toml::de::Error]) -> Diagnostics {
     let diagnostics = errors.iter().map(|error| {
-        let place = Place::bytes(source, error.span().unwrap_or_default());
-        Diagnostic::new(Problem::Syntax, error.message(), place)
+        let span = error.span().unwrap_or_default();
+        let help = lookalike_near(&source.text, span.start);
+        Diagnostic::new(Problem::Syntax, error.message(), Place::bytes(source, span)).with_help(help)
     });
     let mut lines = HashSet::new();
     diagnostics.filter(|diagnostic| lines.insert(diagnostic.location().map(|location| location.line))).collect()
+}
+
+/// Text pasted from a web page or a word processor can look right and still not be TOML.
+fn lookalike_near(text: &str, at: usize) -> Option<String> {
+    const REACH: usize = 4;
+    let (before, after) = text.split_at_checked(at)?;
+    let on_the_line = |letter: &char| *letter != '\n';
+    let near = after.chars().take_while(on_the_line).take(REACH);
+    near.chain(before.chars().rev().take_while(on_the_line).take(REACH)).find_map(|letter| {
+        let advice = match letter {
+            '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => "an invisible character; delete it",
+            '‘' | '’' | '“' | '”' | '„' => "a typographic quote; type a straight one",
+            '–' | '—' | '−' => "a typographic dash; type `-`",
+            _ if letter.is_whitespace() && !letter.is_ascii() => "an unusual space; type a plain one",
+            _ => return None,
+        };
+        Some(format!("U+{:04X} here is {advice}", u32::from(letter)))
+    })
 }
 
 struct Converter<'a> {

@@ -109,3 +109,17 @@ fn a_chain_100_000_deep_loads_is_queried_and_unloads() {
     world.unload_scene(id).unwrap();
     assert!(world.is_empty());
 }
+
+#[test]
+fn a_character_that_only_looks_like_toml_is_named() {
+    for (text, help) in [
+        ("a\u{a0}= 1", Some("U+00A0 here is an unusual space; type a plain one")),
+        ("a =\u{a0}'x'", Some("U+00A0 here is an unusual space; type a plain one")),
+        ("a = “x”", Some("U+201C here is a typographic quote; type a straight one")),
+        ("a = −1", Some("U+2212 here is a typographic dash; type `-`")),
+        ("a = 1\n\u{feff}[b]", Some("U+FEFF here is an invisible character; delete it")),
+        ("a = '“'\nb", None),
+    ] {
+        assert_eq!(Scene::parse("a", text).unwrap_err().diagnostics()[0].help(), help, "{text}");
+    }
+}

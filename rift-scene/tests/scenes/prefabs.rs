@@ -79,3 +79,11 @@ fn an_expansion_past_the_limit_is_refused_before_it_starts() {
     let instance = format!("prefabs.p = {{ template = 'gate', prefix = '{}' }}", "p".repeat(20_000));
     assert_eq!(problems(with_template(&template, &instance).unwrap_err().diagnostics()), [Problem::TooLarge]);
 }
+
+#[test]
+fn a_template_that_fails_is_not_reported_again_for_each_mention_of_its_entities() {
+    let mentions = "entities.a = { parent = 'n_leaf', door.key = 'n_leaf' }\nentities.b.parent = 's_leaf'";
+    let found = report(&format!("prefabs.a = {{ template = 'gaet', prefix = 'n' }}\n{mentions}"));
+    assert_eq!(problems(&found), [Problem::MissingPrefab, Problem::UnknownParent]);
+    assert_eq!(found[1].entity(), Some("b"));
+}
