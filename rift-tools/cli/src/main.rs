@@ -2,6 +2,7 @@
 
 mod entity;
 mod failure;
+mod fmt;
 mod options;
 mod output;
 mod query;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::Outcome;
 
-/// Creates, edits, queries and validates Rift scenes.
+/// Formats Rift's DSL, and creates, edits, queries and validates its scenes.
 #[derive(Parser)]
 #[command(name = "rift", version, after_help = "A failure exits with 1, and a usage error with 2.")]
 struct Rift {
@@ -36,6 +37,8 @@ enum Command {
     /// Create, list and summarise scene files
     #[command(subcommand)]
     Scene(scene::Command),
+    /// Format system!, game_loop! and group! in Rust files
+    Fmt(fmt::Fmt),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  source <(rift completions bash)")]
     Completions {
@@ -58,6 +61,7 @@ fn main() -> ExitCode {
         Command::Validate(validate) => validate.run(),
         Command::Schema(describe) => describe.run(),
         Command::Scene(command) => command.run(),
+        Command::Fmt(fmt) => fmt.run(),
         Command::Completions { shell } => completions(shell),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -1,0 +1,183 @@
+//! The DSL's grammar, as far as layout needs it. What is well formed but wrong is for the compiler to report.
+
+use super::cursor::{Cursor, Parsed};
+use super::find::{Invocation, Macro};
+use super::lists::{Rule, parse_list, remarks};
+use super::spacing::Context;
+use super::tokens::Kind;
+use super::tree::{Body, List, Piece, Shape};
+
+pub fn parse<'t>(invocation: &Invocation<'t>) -> Parsed<List<'t>> {
+    parse_list(invocation.brackets(), Shape::Items, &|cursor| cursor.item(invocation.which))
+}
+
+impl<'t> Cursor<'t> {
+    fn item(&mut self, which: Macro) -> Parsed {
+        if self.take_if("pub") {
+            self.take_if("(");
+        }
+        self.require_kind(Kind::Word, "a name")?;
+        if self.sees("<") {
+            self.generics()?;
+        }
+        let has_signature = self.sees("(");
+        if has_signature {
+            self.list("(", Shape::Terms, &Self::term)?;
+        }
+        self.in_group()?;
+        if self.sees("where") {
+            self.bounds()?;
+        }
+        match which {
+            Macro::System => self.list("{", Shape::Properties, &Self::system_property),
+            Macro::GameLoop => self.list("{", Shape::Properties, &Self::loop_property),
+            Macro::Group if !has_signature => self.expected("`(`"),
+            Macro::Group if self.sees("{") => self.list("{", Shape::Properties, &Self::group_property),
+            Macro::Group => Ok(()),
+        }
+    }
+
+    fn system_property(&mut self) -> Parsed {
+        let word = self.peek().text;
+        if !["run", "cleanup", "when", "order_by", "uses", "name", "parallel", "unordered"].contains(&word) {
+            return self.expected("`run`, `cleanup`, `when`, `order_by`, `uses`, `name`, `parallel` or `unordered`");
+        }
+        self.take_one();
+        match word {
+            "run" if self.sees("(") => self.list("(", Shape::Roster, &Self::a_type),
+            "uses" => self.list("{", Shape::Roster, &Self::use_entry),
+            "name" => self.require("=", "`=`").and_then(|()| self.require_kind(Kind::Literal, "a string")),
+            "parallel" | "unordered" => self.require("=", "`=`").and_then(|()| self.require_kind(Kind::Word, "`true`")),
+            _ => self.block(),
+        }
+    }
+
+    fn loop_property(&mut self) -> Parsed {
+        if self.take_if("tick") {
+            self.require("=", "`=`")?;
+            let first = self.parts.len();
+            self.take_phrase(Context::Expression, "the length of a tick")?;
+            self.parts[first].is_spaced = true;
+            Ok(())
+        } else if ["startup", "pre", "main", "post", "render"].iter().any(|phase| self.take_if(phase)) {
+            self.list("(", Shape::Roster, &Self::a_type)
+        } else {
+            self.expected("`tick`, `startup`, `pre`, `main`, `post` or `render`")
+        }
+    }
+
+    fn group_property(&mut self) -> Parsed {
+        if self.take_if("key") {
+            self.require(":", "`:`")?;
+            self.a_type()?;
+        } else {
+            self.require("where", "`where` or `key`")?;
+        }
+        self.block()
+    }
+
+    fn use_entry(&mut self) -> Parsed {
+        self.require_kind(Kind::Word, "a name")?;
+        self.require(":", "`:`")?;
+        if self.beyond().sees("(") && (self.take_if("view") || self.take_if("events")) {
+            self.list("(", Shape::Terms, &Self::term)?;
+            return self.in_group();
+        }
+        self.a_type()
+    }
+
+    fn in_group(&mut self) -> Parsed {
+        if self.take_if("in") { self.a_type() } else { Ok(()) }
+    }
+
+    fn term(&mut self) -> Parsed {
+        if self.beyond().peek().kind == Kind::Word {
+            _ = ["added", "changed", "old"].iter().any(|modifier| self.take_if(modifier));
+        }
+        self.a_type()
+    }
+
+    fn a_type(&mut self) -> Parsed {
+        if self.sees("{") { self.expected("a type") } else { self.take_phrase(Context::Type, "a type") }
+    }
+
+    fn pattern(&mut self) -> Parsed {
+        if self.sees(",") {
+            return self.expected("a pattern");
+        }
+        let mut angles = 0usize;
+        while !self.is_done() && (angles > 0 || !self.sees(",")) {
+            angles = (angles + usize::from(self.sees("<"))).saturating_sub(usize::from(self.sees(">")));
+            self.take(Context::Type);
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, open: &'static str, shape: Shape, member: Rule<'_, 't>) -> Parsed {
+        if !self.sees(open) {
+            return self.expected(if open == "{" { "`{`" } else { "`(`" });
+        }
+        self.take_comments();
+        let is_spaced = open == "{" || matches!(self.parts.last().map(|part| &part.piece), Some(Piece::Word("{")));
+        let count = self.peek().reach();
+        self.put(Piece::List(parse_list(&self.rest[..count], shape, member)?), count, is_spaced);
+        Ok(())
+    }
+
+    fn generics(&mut self) -> Parsed {
+        self.take_comments();
+        let (mut end, mut angles) = (self.beyond(), 1usize);
+        while angles > 0 {
+            if end.is_done() {
+                return end.expected("`>`");
+            }
+            angles = angles + usize::from(end.sees("<")) - usize::from(end.sees(">"));
+            end = end.beyond();
+        }
+        let count = self.rest.len() - end.rest.len();
+        self.put(Piece::List(parse_list(&self.rest[..count], Shape::Terms, &Self::pattern)?), count, false);
+        Ok(())
+    }
+
+    fn bounds(&mut self) -> Parsed {
+        self.take_comments();
+        let mut end = self.beyond();
+        while !(end.is_done() || end.sees("{") || end.sees(";")) {
+            end.a_type()?;
+            if !end.take_if(",") {
+                break;
+            }
+        }
+        let has_braces = end.sees("{");
+        if has_braces {
+            end.take_comments();
+        }
+        let count = self.rest.len() - end.rest.len();
+        self.put(
+            Piece::List(parse_list(&self.rest[..=count], Shape::Bounds { has_braces }, &Self::a_type)?),
+            count,
+            true,
+        );
+        Ok(())
+    }
+
+    /// `{ (bindings) -> body }`
+    fn block(&mut self) -> Parsed {
+        if !self.sees("{") {
+            return self.expected("`{`");
+        }
+        self.take_comments();
+        let length_after = self.rest.len() - self.peek().reach();
+        self.take_one();
+        if self.sees("(") && self.beyond().sees("->") {
+            self.list("(", Shape::Terms, &Self::pattern)?;
+            self.take_one();
+        }
+        let count = self.rest.len() - length_after;
+        let remarks = remarks(&self.rest[..count]);
+        let code = &self.rest[remarks.len()..count - 1];
+        let is_spread = !remarks.is_empty() || code.first().is_some_and(|first| first.starts_line());
+        self.put(Piece::Body(Body { remarks, code, is_spread }), count, false);
+        Ok(())
+    }
+}
