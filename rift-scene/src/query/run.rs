@@ -18,10 +18,27 @@ impl SceneQuery {
     ///
     /// If a Rust component that the query reads fails to serialize, or shares its saved name with another.
     pub fn run(&self, world: &World) -> Result<Answer> {
-        let mut found: Vec<Entity> = all_entities(world).collect();
-        if let Some(condition) = &self.condition {
-            found = condition.keep(world, found)?;
+        self.__answer(world, self.__keep(world, all_entities(world).collect())?)
+    }
+
+    /// Those of `entities` that meet the condition. With it a tool can spread a scan over several frames.
+    #[doc(hidden)]
+    pub fn __keep(&self, world: &World, entities: Vec<Entity>) -> Result<Vec<Entity>> {
+        match &self.condition {
+            Some(condition) => condition.keep(world, entities),
+            None => Ok(entities),
         }
+    }
+
+    /// Whether it asks for all the entities that meet its condition, and for no order.
+    #[doc(hidden)]
+    pub fn __only_filters(&self) -> bool {
+        !self.wants_components && self.order.is_empty() && self.limit.is_none()
+    }
+
+    /// The answer, given the entities that meet the condition.
+    #[doc(hidden)]
+    pub fn __answer(&self, world: &World, mut found: Vec<Entity>) -> Result<Answer> {
         let limit = self.limit.unwrap_or(usize::MAX);
         if self.wants_components {
             let mut names = BTreeSet::new();
