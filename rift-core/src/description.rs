@@ -57,6 +57,8 @@ pub struct TypeInfo {
     pub(crate) on_detach: Option<fn(Entity, Slice<'_>, &Commands<'_>)>,
     #[cfg(feature = "reflect")]
     pub(crate) placing: Option<crate::reflect::Placing>,
+    #[cfg(feature = "reflect")]
+    pub(crate) swap_field: Option<crate::reflect::ErasedSwap>,
     pub category: Option<&'static str>,
     pub properties: &'static [Property],
 }
@@ -143,6 +145,8 @@ impl<T: Send + Sync + 'static> Description<T> {
             on_detach: None,
             #[cfg(feature = "reflect")]
             placing: None,
+            #[cfg(feature = "reflect")]
+            swap_field: None,
             category: None,
             properties: &[],
         };
@@ -188,6 +192,16 @@ impl<T: Send + Sync + 'static> Description<T> {
 
     pub fn properties(mut self, properties: &'static [Property]) -> Self {
         self.info.properties = properties;
+        self
+    }
+
+    /// `swap` exchanges the field at a place in `properties`, which lets an editor write that field alone.
+    #[cfg_attr(not(feature = "reflect"), expect(unused_mut, unused_variables, reason = "there are no editors"))]
+    pub fn swapping(mut self, swap: fn(&mut T, &mut T, usize)) -> Self {
+        #[cfg(feature = "reflect")]
+        {
+            self.info.swap_field = Some(Box::new(swap));
+        }
         self
     }
 

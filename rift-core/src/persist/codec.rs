@@ -66,7 +66,7 @@ pub struct Codec {
 }
 
 impl Codec {
-    pub fn of<T: Serialize + DeserializeOwned + 'static>(
+    pub fn of<T: Clone + Serialize + DeserializeOwned + 'static>(
         name: Option<&str>,
         version: u32,
         migrate: Option<Migrate<T>>,

@@ -14,6 +14,8 @@ pub enum FaultKind {
     MissingField(&'static str),
     UnknownVariant(String, &'static [&'static str]),
     UnknownEntity(String),
+    /// An edit would lose something that serde does not carry: in this field, or else in the whole value.
+    Lossy(Option<&'static str>),
     Other(String),
 }
 
@@ -37,6 +39,10 @@ impl fmt::Display for Fault {
             FaultKind::MissingField(field) => write!(f, "the field `{field}` is missing"),
             FaultKind::UnknownVariant(found, known) => write!(f, "{found:?} is not one of {}", known.join(", ")),
             FaultKind::UnknownEntity(name) => write!(f, "no entity is called {name:?}"),
+            FaultKind::Lossy(field) => {
+                let holder = field.map_or("it".to_owned(), |field| format!("`{field}`"));
+                write!(f, "{holder} holds data that serde skips, which this edit would reset; change it in Rust")
+            }
             FaultKind::Other(reason) => f.write_str(reason),
         }
     }

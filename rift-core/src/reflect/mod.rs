@@ -5,6 +5,7 @@
 mod fault;
 mod from_value;
 mod labelled;
+mod merge;
 mod reflected;
 mod to_value;
 mod trace;
@@ -15,6 +16,7 @@ use std::num::NonZeroU32;
 
 pub use fault::{Fault, FaultKind, UnknownField};
 pub use labelled::{get_labelled, insert_labelled, take_labelled};
+pub(crate) use merge::ErasedSwap;
 pub(crate) use reflected::{Mirror, Placing};
 pub use reflected::{Parsed, Reflected};
 pub use trace::{FieldShape, ValueShape};
@@ -43,6 +45,16 @@ pub fn skip_ids_through(world: &mut World, id: EntityId) {
 /// Every living entity, inactive ones too, in entity order.
 pub fn all_entities(world: &World) -> impl Iterator<Item = Entity> {
     world.storage.entities.alive().iter().map(|slot| world.storage.entities.at(slot))
+}
+
+/// Roughly what a snapshot takes. It leaves out whatever the values own on the heap, and costs a look at every pool.
+pub fn approximate_bytes(world: &World) -> usize {
+    const PER_SLOT: usize = 24;
+    const PER_MEMBER: usize = 8;
+    let lasting = world.storage.pools().map(|(_, pool)| pool).filter(|pool| !pool.info().transient);
+    let values = lasting.map(|pool| pool.members().len() * (pool.info().shape.layout().size() + PER_MEMBER));
+    let resources = Reflected::resources_of(world).filter(|ty| !ty.is_transient()).map(|ty| ty.0.shape.layout().size());
+    values.chain(resources).sum::<usize>() + world.storage.entities.generations().len() * PER_SLOT
 }
 
 /// Runs `work` as one operation: the commands of its hooks wait until it ends.

@@ -8,16 +8,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::from_value::from_value;
+use super::merge::merge;
 use super::to_value::to_value;
-use super::trace::trace_fields;
-use super::{Fault, FaultKind, FieldShape, Resolve, UnknownField, Value};
-use crate::description::{Role, TypeInfo};
+use super::trace::{trace_fields, trace_shape};
+use super::{Fault, FaultKind, FieldShape, Resolve, UnknownField, Value, ValueShape};
+use crate::description::{Property, Role, TypeInfo};
 use crate::persist::LinkedType;
 use crate::storage::{Slice, Values};
 use crate::{Component, Entity, Error, Inactive, Result, World};
 
 type Boxed = Box<dyn Any>;
 type Parse = fn(&Value, Resolve<'_>) -> Result<(Boxed, Vec<UnknownField>), Fault>;
+type Merge = fn(&TypeInfo, Slice<'_>, &Value, Resolve<'_>) -> Result<(Boxed, Vec<UnknownField>), Fault>;
 
 fn unbox<T: 'static>(value: Boxed) -> T {
     *value.downcast().expect("a parsed value is of the type that parsed it")
@@ -27,18 +29,24 @@ fn unbox<T: 'static>(value: Boxed) -> T {
 pub struct Mirror {
     read: fn(Slice<'_>) -> Result<Value, Fault>,
     parse: Parse,
+    merge: Merge,
     fields: fn() -> Vec<FieldShape>,
+    shape: fn() -> ValueShape,
     replace: fn(&mut Values, Boxed),
 }
 
 impl Mirror {
-    pub fn of<T: Serialize + DeserializeOwned + 'static>() -> Self {
+    pub fn of<T: Clone + Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
             read: |values| to_value(&values.of::<T>()[0]),
             parse: |value, resolve| {
                 from_value::<T>(value, resolve).map(|(value, unknown)| (Box::new(value) as _, unknown))
             },
+            merge: |info, old, value, resolve| {
+                merge(info, &old.of::<T>()[0], value, resolve).map(|(value, unknown)| (Box::new(value) as _, unknown))
+            },
             fields: trace_fields::<T>,
+            shape: trace_shape::<T>,
             replace: |cell, value| {
                 let _old = cell.pop::<T>();
                 cell.push(unbox::<T>(value));
@@ -50,6 +58,7 @@ impl Mirror {
 /// Adds and removes a component that can be written.
 pub struct Placing {
     add: fn(&mut World, Entity, Boxed) -> Result<()>,
+    assign: fn(&mut World, Entity, Boxed),
     remove: fn(&mut World, Entity) -> bool,
 }
 
@@ -57,6 +66,7 @@ impl Placing {
     pub fn of<T: Component>() -> Self {
         Self {
             add: |world, entity, value| world.add(entity, unbox::<T>(value)),
+            assign: |world, entity, value| _ = world.get_mut(entity).map(|old| *old = unbox::<T>(value)),
             remove: |world, entity| world.remove::<T>(entity).is_some(),
         }
     }
@@ -134,7 +144,29 @@ impl Reflected {
 
     /// Its fields as serde names them. None unless it is read as a struct.
     pub fn fields(self) -> Result<Vec<FieldShape>> {
-        Ok((self.mirror()?.fields)())
+        let mut fields = (self.mirror()?.fields)();
+        let in_same_places = fields.len() == self.0.properties.len();
+        for (place, field) in fields.iter_mut().enumerate() {
+            // serde may have renamed the field: by its case, which keeps its letters, or outright, which keeps its place.
+            field.property = self.property(field.name).or_else(|| self.property_at(place).filter(|_| in_same_places));
+        }
+        Ok(fields)
+    }
+
+    /// The form that serde reads it in.
+    pub fn shape(self) -> Result<ValueShape> {
+        Ok((self.mirror()?.shape)())
+    }
+
+    /// The property of the field with these letters, in any case. A tuple's fields are called `0`, `1` and so on.
+    pub fn property(self, field: &str) -> Option<Property> {
+        let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+        self.property_at(self.0.properties.iter().position(|property| letters(property.name) == letters(field))?)
+    }
+
+    fn property_at(self, place: usize) -> Option<Property> {
+        let property = *self.0.properties.get(place)?;
+        Some(Property { range: property.range.map(|(min, max)| (tidy(min), tidy(max))), ..property })
     }
 
     fn read_slice(self, value: Slice<'_>) -> Result<Value> {
@@ -156,8 +188,33 @@ impl Reflected {
     }
 
     pub fn read_resource(self, world: &World) -> Result<Option<Value>> {
+        self.resource_in(world).map(|value| self.read_slice(value)).transpose()
+    }
+
+    fn resource_in(self, world: &World) -> Option<Slice<'_>> {
         let cell = world.resources.find(self.0.id()).map(|id| world.resources.cell(id));
-        cell.filter(|cell| !cell.is_empty()).map(|cell| self.read_slice(cell.all())).transpose()
+        cell.filter(|cell| !cell.is_empty()).map(Values::all)
+    }
+
+    /// Changes a component as `get_mut` would, so no hook fires. Only the fields in which `value` differs from what
+    /// [`read`](Self::read) gives are written, and so `#[serde(skip)]` ones stay. On a fault nothing changes.
+    pub fn edit(self, world: &mut World, entity: Entity, value: &Value) -> Result<(), Fault> {
+        let placing = self.0.placing.as_ref().ok_or_else(|| FaultKind::Other(format!("{:?} is read-only", self.0)))?;
+        let merged = self.merged(world, self.value_on(world, entity), value)?;
+        (placing.assign)(world, entity, merged.value);
+        Ok(())
+    }
+
+    /// As [`edit`](Self::edit), for a resource.
+    pub fn edit_resource(self, world: &mut World, value: &Value) -> Result<(), Fault> {
+        self.merged(world, self.resource_in(world), value).map(|merged| merged.insert_as_resource(world))
+    }
+
+    fn merged(self, world: &World, old: Option<Slice<'_>>, value: &Value) -> Result<Parsed, Fault> {
+        let mirror = self.mirror().map_err(|error| FaultKind::Other(error.to_string()))?;
+        let old = old.ok_or_else(|| FaultKind::Other(format!("there is no {:?} to edit", self.0)))?;
+        let (value, unknown_fields) = (mirror.merge)(self.0, old, value, &|name| world.by_name(name))?;
+        Ok(Parsed { ty: self, mirror, value, unknown_fields })
     }
 
     /// Makes a value of this type, without touching any world. An entity may be given as a handle or by name.
@@ -171,6 +228,14 @@ impl Reflected {
     pub fn remove(self, world: &mut World, entity: Entity) -> bool {
         self.0.placing.as_ref().is_some_and(|placing| (placing.remove)(world, entity))
     }
+}
+
+/// A bound that was written as an `f32` gets its digits back, so that `0.1` is within `0.1f32..=1.0`.
+fn tidy(bound: f64) -> f64 {
+    Value::from(bound as f32)
+        .as_f64()
+        .filter(|_| f64::from(bound as f32) == bound && bound.fract() != 0.0)
+        .unwrap_or(bound)
 }
 
 /// A typed value that is ready to go into a world.

@@ -7,6 +7,7 @@ use serde::{Serialize, forward_to_deserialize_any};
 use super::from_value::handle_parts;
 use super::to_value::to_value;
 use super::{Fault, FaultKind, Value, placeholder_entity};
+use crate::description::Property;
 use crate::entity::SERDE_NAME;
 
 /// Below this depth options and lists are left empty, which ends a recursive type.
@@ -42,6 +43,7 @@ pub struct FieldShape {
     pub shape: ValueShape,
     pub required: bool,
     pub default: Option<Value>,
+    pub property: Option<Property>,
 }
 
 pub fn trace_fields<T: Serialize + DeserializeOwned>() -> Vec<FieldShape> {
@@ -58,19 +60,33 @@ pub fn trace_fields<T: Serialize + DeserializeOwned>() -> Vec<FieldShape> {
         let (shape, required) = (shape_of::<T>(name), required.contains(&name));
         let has_default = !required && !matches!(shape, ValueShape::Optional(_));
         let default = defaults.as_ref().and_then(|all| all.get(name)).filter(|_| has_default).cloned();
-        FieldShape { name, shape, required, default }
+        FieldShape { name, shape, required, default, property: None }
     };
     names.iter().map(field).collect()
 }
 
+pub fn trace_shape<T: DeserializeOwned>() -> ValueShape {
+    of_every_variant(|variant| {
+        let mut shape = ValueShape::Any;
+        // The type may refuse the made-up value, but by then it has said what it wants.
+        _ = T::deserialize(Tracer { shape: &mut shape, depth: 0, variant });
+        shape
+    })
+}
+
 fn shape_of<T: DeserializeOwned>(field: &'static str) -> ValueShape {
-    let shape = offer::<T>(&[field], 0).2;
+    of_every_variant(|variant| offer::<T>(&[field], variant).2)
+}
+
+/// An enum is a choice only if none of its variants holds anything.
+fn of_every_variant(trace: impl Fn(usize) -> ValueShape) -> ValueShape {
+    let shape = trace(0);
     let mut inner = &shape;
     while let ValueShape::Optional(next) | ValueShape::List(next) = inner {
         inner = next;
     }
     let variants = if let ValueShape::Choice(variants) = inner { variants.len() } else { 0 };
-    if (1..variants).all(|variant| offer::<T>(&[field], variant).2 == shape) { shape } else { ValueShape::Any }
+    if (1..variants).all(|variant| trace(variant) == shape) { shape } else { ValueShape::Any }
 }
 
 /// Reads a `T` from made-up values for `fields`. Also returns all its fields' names, and the last offered one's shape.

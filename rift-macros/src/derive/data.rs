@@ -6,7 +6,7 @@ use syn::{DeriveInput, Generics, Ident, parse_quote};
 
 use super::Role;
 use super::options::Options;
-use super::property::properties;
+use super::property::{field_swapper, properties};
 use crate::syntax::local;
 
 pub fn expand(role: Role, input: TokenStream) -> TokenStream {
@@ -113,7 +113,8 @@ impl Derive<'_> {
         // Editors reach a value through serde, so only a serializable type's fields are of use to them.
         let properties = (serializable.is_some() && !properties.is_empty())
             .then(|| quote!(.properties(const { &[#(#properties),*] })));
-        let stated = quote!(#rift::__private::Description::<Self>::new() #clone #serializable #(.category(#category))* #properties);
+        let swapper = serializable.as_ref().and_then(|_| field_swapper(self.input)).into_iter();
+        let stated = quote!(#rift::__private::Description::<Self>::new() #clone #serializable #(.category(#category))* #properties #(.swapping(#swapper))*);
         match (&options.transient, &options.serializable) {
             (Some(_), _) => stated,
             (None, Some(_)) => quote!(#rift::__private::Detect(#stated).if_copy().if_partial_eq().0),

@@ -7,7 +7,7 @@ use syn::parse::ParseStream;
 use syn::{Data, DeriveInput, Field, Ident, LitStr, Token};
 
 use super::options::{parse_words, tokens_until, value};
-use crate::syntax::text_of;
+use crate::syntax::{local, text_of};
 
 /// One `Property` for each field of a struct.
 pub fn properties(rift: &TokenStream, input: &DeriveInput) -> syn::Result<Vec<TokenStream>> {
@@ -24,6 +24,22 @@ pub fn properties(rift: &TokenStream, input: &DeriveInput) -> syn::Result<Vec<To
         }
         Data::Union(_) => Ok(Vec::new()),
     }
+}
+
+/// A closure that exchanges one field of two values. None for one field or less, which is the same as the whole.
+pub fn field_swapper(input: &DeriveInput) -> Option<TokenStream> {
+    let Data::Struct(data) = &input.data else { return None };
+    // The fields of a packed struct cannot be borrowed.
+    let mut reprs = input.attrs.iter().filter(|attr| attr.path().is_ident("repr"));
+    if data.fields.len() < 2 || reprs.any(|repr| quote!(#repr).to_string().contains("packed")) {
+        return None;
+    }
+    let [a, b, place] = ["a", "b", "place"].map(local);
+    let (places, fields) = (0..data.fields.len(), data.fields.members());
+    Some(quote!(|#a, #b, #place| match #place {
+        #(#places => ::core::mem::swap(&mut #a.#fields, &mut #b.#fields),)*
+        _ => {}
+    }))
 }
 
 fn property(rift: &TokenStream, place: usize, field: &Field) -> syn::Result<TokenStream> {

@@ -1,6 +1,6 @@
 //! The schema of a Rust component.
 
-use rift_core::__private::{FieldShape, Property, Reflected, TypeInfo, ValueShape};
+use rift_core::__private::{FieldShape, Reflected, TypeInfo, ValueShape};
 use rift_core::{Component, Serializable};
 
 use super::ComponentSchema;
@@ -20,8 +20,7 @@ impl ComponentSchema {
     }
 
     pub(crate) fn of_type(ty: Reflected) -> Result<Self> {
-        let shapes = ty.fields()?;
-        let field = |(place, shape): (usize, &FieldShape)| {
+        let field = |shape: &FieldShape| {
             let mut field = Field {
                 ty: field_type(&shape.shape),
                 default: shape.default.clone().filter(can_be_written),
@@ -29,30 +28,15 @@ impl ComponentSchema {
                 description: None,
                 bounds: integer_bounds(&shape.shape),
             };
-            if let Some((min, max)) = property_of(ty.0.properties, &shapes, place).and_then(|property| property.range) {
-                field.bounds = Bounds { min: Some(tidy(min)), max: Some(tidy(max)) };
+            if let Some((min, max)) = shape.property.and_then(|property| property.range) {
+                field.bounds = Bounds { min: Some(min), max: Some(max) };
                 field.default.take_if(|default| default.as_f64().is_some_and(|number| !field.bounds.contains(number)));
             }
             (shape.name.into(), field)
         };
-        let fields = shapes.iter().enumerate().map(field).collect();
+        let fields = ty.fields()?.iter().map(field).collect();
         Ok(Self::new(ty.saved_name().unwrap_or_default().into(), None, fields))
     }
-}
-
-/// serde may have renamed the field: by its case, which keeps its letters, or outright, which keeps its place.
-fn property_of<'a>(properties: &'a [Property], shapes: &[FieldShape], place: usize) -> Option<&'a Property> {
-    let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
-    let by_name = properties.iter().find(|property| letters(property.name) == letters(shapes[place].name));
-    by_name.or(properties.get(place).filter(|_| properties.len() == shapes.len()))
-}
-
-/// A bound that was written as an `f32` gets its digits back, so that `0.1` is within `0.1f32..=1.0`.
-fn tidy(bound: f64) -> f64 {
-    Value::from(bound as f32)
-        .as_f64()
-        .filter(|_| f64::from(bound as f32) == bound && bound.fract() != 0.0)
-        .unwrap_or(bound)
 }
 
 fn can_be_written(value: &Value) -> bool {

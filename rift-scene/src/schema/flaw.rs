@@ -70,7 +70,9 @@ impl From<Fault> for Flaw {
             FaultKind::MissingField(field) => Self::missing(field),
             FaultKind::UnknownVariant(found, known) => Self::bad_choice(found, shared(known)),
             FaultKind::UnknownEntity(name) => Self::unknown_entity(name),
-            FaultKind::Other(reason) => Self::new(Problem::WrongType, format!("does not fit its Rust type: {reason}")),
+            FaultKind::Lossy(_) | FaultKind::Other(_) => {
+                Self::new(Problem::WrongType, format!("does not fit its Rust type: {fault}"))
+            }
         };
         fault.path.iter().rev().fold(flaw, Self::under)
     }

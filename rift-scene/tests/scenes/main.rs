@@ -3,6 +3,7 @@
 mod constraints;
 mod editing;
 mod files;
+mod in_place;
 mod lifecycle;
 mod prefabs;
 mod queries;
