@@ -1,0 +1,126 @@
+//! Searching with the query language, a slice of the world in each frame.
+
+use egui::{Key, RichText, TextEdit, Ui};
+use rift::__private::all_entities;
+use rift::scene::{Answer, SceneError, SceneQuery};
+use rift::{Entity, World};
+
+use crate::rows::REFRESH_SECONDS;
+
+/// How many entities one frame tests. A test may take a component through serde.
+const SLICE: usize = 2_000;
+
+#[derive(Default)]
+pub struct Search {
+    text: String,
+    query: Option<SceneQuery>,
+    progress: Progress,
+    answer: Option<Answer>,
+    error: Option<SceneError>,
+    /// The names in the query that nothing in the world has.
+    warnings: Vec<String>,
+}
+
+#[derive(Default)]
+enum Progress {
+    /// It goes on when the user types or presses Enter.
+    #[default]
+    Stopped,
+    RestingUntil(f64),
+    Scanning {
+        untested: std::vec::IntoIter<Entity>,
+        found: Vec<Entity>,
+    },
+}
+
+/// Takes a whole query, a condition alone, `#` and an id, or one word that is a component or part of a name.
+fn parse(text: &str) -> Result<SceneQuery, SceneError> {
+    let is_word = text.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
+    let query = if matches!(text.split_whitespace().next(), Some("entities" | "components")) {
+        text.to_owned()
+    } else if let Some(id) = text.strip_prefix('#') {
+        format!("entities where id == {id}")
+    } else if is_word {
+        format!("entities where name contains {0} or {0}", SceneQuery::quote(text))
+    } else {
+        format!("entities where {text}")
+    };
+    SceneQuery::parse(&query)
+}
+
+impl Search {
+    /// What was last found, or `None` while the box is empty.
+    pub fn found(&self) -> Option<&[Entity]> {
+        (!self.text.trim().is_empty()).then(|| self.answer.as_ref().map_or(&[][..], Answer::entities))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, world: &World) {
+        let hint = "Search: a name, #12, or health.current < 5";
+        let response = ui.add(TextEdit::singleline(&mut self.text).hint_text(hint).desired_width(f32::INFINITY));
+        let response = response.accessible_name("Search");
+        if response.changed() || response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            self.restart();
+        }
+        if let Err(error) = self.advance(world, ui.input(|input| input.time)) {
+            (self.error, self.answer, self.progress) = (Some(error), None, Progress::Stopped);
+        }
+        if matches!(self.progress, Progress::Scanning { .. }) {
+            ui.ctx().request_repaint();
+        }
+        self.show_outcome(ui);
+    }
+
+    fn restart(&mut self) {
+        *self = Self { text: std::mem::take(&mut self.text), ..Self::default() };
+        match Some(self.text.trim()).filter(|text| !text.is_empty()).map(parse) {
+            Some(Ok(query)) => (self.query, self.progress) = (Some(query), Progress::RestingUntil(0.0)),
+            Some(Err(error)) => self.error = Some(error),
+            None => {}
+        }
+    }
+
+    fn advance(&mut self, world: &World, now: f64) -> Result<(), SceneError> {
+        let Some(query) = &self.query else { return Ok(()) };
+        if matches!(self.progress, Progress::RestingUntil(time) if time <= now) {
+            let untested = all_entities(world).collect::<Vec<_>>().into_iter();
+            self.progress = Progress::Scanning { untested, found: Vec::new() };
+        }
+        let Progress::Scanning { untested, found } = &mut self.progress else { return Ok(()) };
+        found.extend(query.__keep(world, untested.take(SLICE).filter(|&entity| world.contains(entity)).collect())?);
+        if untested.len() > 0 {
+            return Ok(());
+        }
+        let found = std::mem::take(found);
+        // Linting and sorting cannot be sliced, so they are not repeated where they would drop frames.
+        if self.answer.is_none() && found.is_empty() || !self.warnings.is_empty() && world.len() <= SLICE {
+            let unknown = query.unknown_names(world);
+            let with_help =
+                |message: &str, help: Option<&str>| help.map_or(message.into(), |help| format!("{message}; {help}"));
+            self.warnings = unknown.iter().map(|warning| with_help(warning.message(), warning.help())).collect();
+        }
+        if !found.is_empty() {
+            self.warnings.clear();
+        }
+        let is_cheap = query.__only_filters() || found.len() <= SLICE;
+        self.progress = if is_cheap { Progress::RestingUntil(now + REFRESH_SECONDS) } else { Progress::Stopped };
+        self.answer =
+            Some(if query.__only_filters() { Answer::Entities(found) } else { query.__answer(world, found)? });
+        Ok(())
+    }
+
+    fn show_outcome(&self, ui: &mut Ui) {
+        let stale = if matches!(self.progress, Progress::Stopped) { "; press Enter to search again" } else { "" };
+        match (&self.error, &self.answer) {
+            (Some(error), _) => {
+                // The caret lines up with the query only if no line wraps.
+                let text = RichText::new(error.to_string()).monospace().color(ui.visuals().error_fg_color);
+                egui::ScrollArea::both().id_salt("error").show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+            }
+            (_, Some(Answer::Components(names))) => _ = ui.label(names.join(", ")),
+            (_, Some(answer)) => _ = ui.weak(format!("{} found{stale}", answer.entities().len())),
+            (_, None) if self.query.is_some() => _ = ui.weak("Searching…"),
+            (_, None) => {}
+        }
+        self.warnings.iter().for_each(|warning| _ = ui.colored_label(ui.visuals().warn_fg_color, warning));
+    }
+}

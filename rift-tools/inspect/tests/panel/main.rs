@@ -1,0 +1,8 @@
+//! The inspector as a user drives it, with no display.
+
+mod editing;
+mod entities;
+mod run_time;
+mod schedule;
+mod support;
+mod time;
