@@ -22,13 +22,13 @@ pub trait System: Sized + 'static {
 
     #[doc(hidden)]
     #[inline]
-    fn when(_: &mut Runner<'_>) -> Step<bool> {
+    fn when<'call, 'tick: 'call>(_: &'call mut Runner<'tick>) -> Step<bool> {
         Ok(true)
     }
 
     #[doc(hidden)]
     #[inline]
-    fn bodies(_: &mut Runner<'_>) -> Step {
+    fn bodies<'call, 'tick: 'call>(_: &'call mut Runner<'tick>) -> Step {
         Ok(())
     }
 

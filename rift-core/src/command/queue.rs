@@ -57,7 +57,7 @@ impl Queue {
     }
 
     /// Puts the pass's commands in the order of their issuers.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end_pass(&mut self) {
         if self.used {
             self.settle_order();

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::matches::Matches;
 use super::parallel::fan_out;
-use super::selection::{Context, Selection, unplanned};
+use super::selection::Context;
 use super::solid::solid_rows;
 use super::terms::Terms;
 use super::uses::{Planned, Uses};
@@ -34,7 +34,7 @@ pub struct Turn<'t> {
 
 impl<'t> Turn<'t> {
     /// The turn of a system without a signature.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn only(queue: &'t RefCell<Queue>, stream: StreamKey, time: Time) -> Self {
         Self { queue, slot: NO_SLOT, issuer: 0, generation: &NonZeroU32::MIN, stream, time }
     }
@@ -122,11 +122,6 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     }
 
     #[inline(always)]
-    fn signature(&self) -> &'w Selection {
-        self.context.plan.signature.as_ref().unwrap_or_else(|| unplanned())
-    }
-
-    #[inline(always)]
     fn turns(&self, pass: Pass) -> Turns<'_> {
         let stream = self.context.plan.stream(pass, self.moment);
         let generations = self.context.storage.entities.generations().as_ptr();
@@ -209,7 +204,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         let fetch = fetch::<Q>(&self.context);
         let (turns, uses) = (self.turns(Pass::OrderBy), U::handle(&self.held));
 
-        self.signature().matches(&self.context).slots().for_each(|slot| {
+        self.context.signature().matches(&self.context).slots().for_each(|slot| {
             // SAFETY: the slot matches, and `key` can keep nothing past its turn.
             let key =
                 unsafe { key(turns.of(slot, slot), Q::Shared::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
@@ -226,11 +221,11 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
 
 #[inline(never)]
 fn fetch<Q: Terms>(context: &Context<'_>) -> Q::Fetch {
-    Q::fetch(&mut context.plan.signature.as_ref().unwrap_or_else(|| unplanned()).source(context))
+    Q::fetch(&mut context.signature().source(context))
 }
 
 fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
-    let signature = context.plan.signature.as_ref().unwrap_or_else(|| unplanned());
+    let signature = context.signature();
     signature.rows(context).unwrap_or_else(|| Route::Masks {
         matches: matches.insert(signature.matches(context)),
         direct: signature.is_direct(context),

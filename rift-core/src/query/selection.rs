@@ -56,6 +56,11 @@ pub struct Context<'w> {
 
 impl<'w> Context<'w> {
     #[inline]
+    pub(super) fn signature(&self) -> &'w Selection {
+        self.plan.signature.as_ref().unwrap_or_else(|| unplanned())
+    }
+
+    #[inline]
     fn pool(&self, term: &Term) -> &'w Pool {
         term.old.map_or_else(|| self.storage.pool(term.pool), |place| &self.plan.old_values[place].copy)
     }

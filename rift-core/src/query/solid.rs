@@ -1,6 +1,6 @@
 //! The shortest way into a pass: every required pool is direct and has no gaps.
 
-use super::selection::Term;
+use super::selection::{Selection, Term};
 use super::terms::{Column, Need, Source, Terms};
 use crate::schedule::Plan;
 use crate::storage::{Entities, PoolId, Storage};
@@ -10,7 +10,7 @@ use crate::storage::{Entities, PoolId, Storage};
 /// Systems with one signature share this code, which keeps a long schedule within the processor's caches.
 #[inline(never)]
 pub(super) fn solid_rows<Q: Terms>(storage: &Storage, plan: &Plan) -> Option<(usize, Q::Fetch)> {
-    let signature = plan.signature.as_ref().filter(|signature| signature.is_bare)?;
+    let Some(signature @ Selection { is_bare: true, .. }) = &plan.signature else { return None };
     let is_solid = storage.pool(PoolId::INACTIVE).members().is_empty();
     let mut source = SolidTerms { terms: signature.terms.iter(), storage, is_solid, len: usize::MAX };
     let fetch = Q::fetch(&mut source);
@@ -27,7 +27,7 @@ struct SolidTerms<'w> {
 // SAFETY: a column is given only for a need that is exactly its planned term, and the plan keeps those apart. After any
 // other need, `solid_rows` drops what was fetched.
 unsafe impl Source for SolidTerms<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn column(&mut self, need: Need) -> Column {
         let is_planned =
             |term: &&Term| term.id == need.id && term.plain_access == Term::access(need.write, need.required);

@@ -17,7 +17,7 @@ pub struct Need {
 }
 
 impl Need {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of<T: 'static>(write: bool, required: bool) -> Self {
         Self { id: TypeId::of::<T>(), name: type_name::<T>, write, required }
     }
@@ -35,7 +35,7 @@ pub struct Column {
 
 impl Column {
     /// `visible` must be a subset of the pool's members.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(pool: &Pool, visible: &BitSet) -> Self {
         let (values, rows) = pool.raw_parts();
         Self { values, rows, words: visible.words().as_ptr(), word_count: visible.words().len() }
@@ -142,7 +142,7 @@ macro_rules! reference_terms {
             type Shared = &'q T;
             const WRITES: bool = $write;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn fetch(source: &mut impl Source) -> Column {
                 source.column(Need::of::<T>($write, true))
             }
@@ -166,7 +166,7 @@ macro_rules! reference_terms {
             type Shared = Option<&'q T>;
             const WRITES: bool = $write;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn fetch(source: &mut impl Source) -> Column {
                 source.column(Need::of::<T>($write, false))
             }

@@ -69,6 +69,8 @@ unsafe fn walk_masks<'w, Q: Terms>(
         unsafe {
             match block {
                 Block::Run(slots) => walk_rows::<Q>(slots, std::ptr::null(), fetch, visit),
+                // One loop less for each system is worth more to a debug build than the lookup that it would save.
+                #[cfg(not(debug_assertions))]
                 Block::List(first, offsets) if direct => walk_list::<Q, true>(first, offsets, fetch, visit),
                 Block::List(first, offsets) => walk_list::<Q, false>(first, offsets, fetch, visit),
             }

@@ -70,7 +70,7 @@ pub struct Scratch {
 }
 
 impl Plan {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn stream(&self, pass: Pass, moment: StreamKey) -> StreamKey {
         self.streams[pass as usize].and(moment)
     }

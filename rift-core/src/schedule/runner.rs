@@ -141,7 +141,7 @@ impl Runner<'_> {
     }
 
     /// Moves to the next listing. Returns `false` if an earlier startup has run it, and all its members.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn begin(&mut self) -> bool {
         (self.current, self.next) = (self.next, self.next + 1);
         self.needs_upkeep = self.all_need_upkeep | self.listings[self.current].0.is_reactive;
@@ -235,7 +235,7 @@ impl Runner<'_> {
     }
 
     /// The bodies have run: their commands apply.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end(&mut self) -> Step {
         if self.needs_upkeep | self.queue.get_mut().is_used() { self.end_with_work() } else { Ok(()) }
     }

@@ -18,7 +18,7 @@ pub(super) struct Upkeep<'a> {
 }
 
 impl<'a> Upkeep<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of(world: &'a mut World, (plan, scratch): &'a mut (Plan, Scratch)) -> Self {
         let World { storage, resources, events, tracker, .. } = world;
         Self { storage, resources, events, tracker: tracker.get_mut(), plan, scratch }
@@ -29,7 +29,7 @@ impl<'a> Upkeep<'a> {
         self.plan.readings().for_each(|reading| reading.advance(self.events, false));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn split(self) -> (Context<'a>, &'a mut Scratch) {
         let Self { storage, resources, events, tracker, plan, scratch } = self;
         (Context { storage, resources, events, tracker, plan }, scratch)

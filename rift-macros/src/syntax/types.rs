@@ -20,6 +20,12 @@ pub fn last_name(ty: &Type) -> Option<&Ident> {
 
 /// A type as a person writes it.
 pub fn text_of(ty: &Type) -> String {
+    // Nearly every type is one word, and a macro runs unoptimised on each debug build.
+    if let Type::Path(path) = ty
+        && let (None, Some(word)) = (&path.qself, path.path.get_ident())
+    {
+        return word.to_string();
+    }
     let spaced = ty.to_token_stream().to_string();
     [(" :: ", "::"), (":: ", "::"), (" < ", "<"), ("< ", "<"), (" >", ">"), (" ,", ","), (" ;", ";"), ("& ", "&")]
         .iter()

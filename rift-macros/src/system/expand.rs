@@ -22,6 +22,13 @@ fn system_type(rift: &TokenStream, header: &Header, items: TokenStream) -> Token
     }
 }
 
+/// The bound makes both lifetimes early-bound. rustc records the span of a late-bound one, so after any edit of the
+/// macro's input a debug build would compile the loops of every system in the crate again.
+fn runner_parameters(rift: &TokenStream) -> TokenStream {
+    let runner = local("runner");
+    quote!(<'call, 'tick: 'call>(#runner: &'call mut #rift::__private::Runner<'tick>))
+}
+
 pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
     system_type(rift, header, quote!(fn declare(_: &mut #rift::__private::Declaration) {}))
 }
@@ -82,8 +89,9 @@ impl System<'_> {
         let names = bind_names(&mut body, &self.unshadowed(vec![("time", quote!(#time), false)]));
         let bound_uses = self.bind_uses(self.uses.iter().map(|entry| entry.name.to_token_stream()));
         let body = block.with_setup(quote!(#names #bound_uses), TokenStream::new(), body);
+        let parameters = runner_parameters(rift);
         Some(quote! {
-            fn when(#runner: &mut #rift::__private::Runner<'_>) -> #rift::__private::Step<::core::primitive::bool> {
+            fn when #parameters -> #rift::__private::Step<::core::primitive::bool> {
                 #runner.#method(|#time, #uses| #body)
             }
         })
@@ -134,7 +142,8 @@ impl System<'_> {
                 })
             }
         };
-        Some(quote!(fn bodies(#runner: &mut #rift::__private::Runner<'_>) -> #rift::__private::Step { #calls }))
+        let parameters = runner_parameters(rift);
+        Some(quote!(fn bodies #parameters -> #rift::__private::Step { #calls }))
     }
 
     fn render_fault(&self, rift: &TokenStream) -> Option<TokenStream> {

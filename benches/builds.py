@@ -1,0 +1,147 @@
+#!/usr/bin/env python3
+"""Times debug builds of the same programs on Rift and on bevy_ecs. Usage: builds.py [rounds]
+
+The programs are written to a temporary folder. Sources are fetched before the clock starts.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parent.parent
+SYSTEMS, COMPONENTS, MODULES, EDITS = 200, 40, 10, 5
+
+DEPENDENCIES = {
+    "rift": f"rift-ecs = {{ path = '{ROOT}' }}",
+    "bevy_ecs": 'bevy_ecs = "0.20"',
+    "bevy_ecs, std only": 'bevy_ecs = { version = "0.20", default-features = false, features = ["std"] }',
+}
+
+BEVY_POISON = """
+use bevy_ecs::prelude::*;
+
+#[derive(Component)] struct Poisonable;
+#[derive(Component)] struct Poisoned { damage: i32, remaining_cycles: u32 }
+#[derive(Component)] struct Health { current: i32, max: i32 }
+
+fn heal(mut all: Query<&mut Health>) {
+    all.iter_mut().for_each(|mut health| health.current = (health.current + 1).min(health.max));
+}
+
+fn poison(mut all: Query<(Entity, &mut Poisoned, &mut Health), With<Poisonable>>, mut commands: Commands) {
+    for (entity, mut poisoned, mut health) in &mut all {
+        health.current -= poisoned.damage;
+        poisoned.remaining_cycles -= 1;
+        if poisoned.remaining_cycles == 0 {
+            commands.entity(entity).remove::<Poisoned>();
+        }
+    }
+}
+
+fn main() {
+    let (mut world, mut schedule) = (World::new(), Schedule::default());
+    schedule.add_systems((heal, poison).chain());
+    let goblin = world.spawn((Poisonable, Health { current: 10, max: 10 })).id();
+    world.entity_mut(goblin).insert(Poisoned { damage: 3, remaining_cycles: 2 });
+    schedule.run(&mut world);
+    assert_eq!(world.get::<Health>(goblin).unwrap().current, 7);
+}
+"""
+
+
+def system(is_rift, number, edit):
+    """Each has a signature of its own. One in four queues a command, and one in four reads a resource."""
+    a, b, c = (f"C{(number + step * (1 + number // COMPONENTS)) % COMPONENTS}" for step in range(3))
+    # An edit adds a line, which also moves everything below it in the file.
+    body = f"a.0 = a.0.wrapping_add(b.0 ^ {number});" + "".join(f"\na.0 ^= {line};" for line in range(edit))
+    queues, reads = number % 4 == 0, number % 4 == 1
+    if reads:
+        body += " a.0 ^= rules.0;"
+    if queues:
+        body += f" if a.0 == 7 {{ {'entity.remove' if is_rift else 'commands.entity(entity).remove'}::<{b}>(); }}"
+    if is_rift:
+        return f"system! {{ pub S{number}(mut {a}, {b}, !{c}) {{ {'uses { rules: Rules }' * reads} run {{ (a, b) -> {body} }} }} }}"
+    extra = ", rules: Res<Rules>" * reads + ", mut commands: Commands" * queues
+    query = f"Query<({'Entity, ' * queues}&mut {a}, &{b}), Without<{c}>>"
+    return f"pub fn s{number}(mut all: {query}{extra}) {{ for ({'entity, ' * queues}mut a, b) in &mut all {{ {body} }} }}"
+
+
+def write_module(folder, is_rift, module, edit=0):
+    numbers = range(module, SYSTEMS, MODULES)
+    systems = [system(is_rift, number, edit * (number == module)) for number in numbers]
+    (folder / f"src/m{module}.rs").write_text("use crate::*;\n" + "\n".join(systems) + "\n")
+
+
+def write_game(folder, is_rift):
+    lines = [f"use {'rift' if is_rift else 'bevy_ecs'}::prelude::*;", "#[derive(Resource)] pub struct Rules(u32);"]
+    lines += [f"#[derive(Component)] pub struct C{number}(u32);" for number in range(COMPONENTS)]
+    lines += [f"mod m{module};" for module in range(MODULES)]
+    start = "let mut world = World::new(); world.insert_resource(Rules(1)); world.spawn((C0(1), C1(2)));"
+    lists = [
+        ", ".join(f"m{module}::{'S' if is_rift else 's'}{number}" for number in range(module, SYSTEMS, MODULES))
+        for module in range(MODULES)
+    ]
+    if is_rift:
+        lines.append(f"game_loop! {{ Game {{ main({', '.join(lists)}) }} }}")
+        lines.append(f"fn main() {{ {start} Game::tick(&mut world).unwrap(); }}")
+    else:
+        chains = ", ".join(f"({names}).chain()" for names in lists)
+        schedule = f"let mut game = Schedule::default(); game.add_systems(({chains}).chain());"
+        lines.append(f"fn main() {{ {start} {schedule} game.run(&mut world); }}")
+    (folder / "src/main.rs").write_text("\n".join(lines) + "\n")
+    for module in range(MODULES):
+        write_module(folder, is_rift, module)
+
+
+def cargo(folder, command):
+    """Returns the seconds that it took. Settings that would change a default build are left out."""
+    ignored = ("CARGO_PROFILE_", "CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "RUSTC_WRAPPER", "RUSTFLAGS")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ignored)}
+    start = time.perf_counter()
+    subprocess.run(["cargo", command, "--quiet"], cwd=folder, env=environment, check=True)
+    return time.perf_counter() - start
+
+
+def report(title, samples):
+    own = median(samples["rift"])
+    print(f"{title}\n  {'rift':20} {own:6.2f} s")
+    for name, seconds in list(samples.items())[1:]:
+        print(f"  {name:20} {median(seconds):6.2f} s   rift takes {own / median(seconds):.2f} of it", flush=True)
+
+
+def main(scratch, rounds):
+    folders = {name: scratch / str(place) for place, name in enumerate(DEPENDENCIES)}
+    for name, folder in folders.items():
+        (folder / "src").mkdir(parents=True)
+        manifest = f'[package]\nname = "game"\nedition = "2024"\n[dependencies]\n{DEPENDENCIES[name]}\n'
+        (folder / "Cargo.toml").write_text(manifest)
+        first_program = (ROOT / "examples/poison.rs").read_text() if name == "rift" else BEVY_POISON
+        (folder / "src/main.rs").write_text(first_program)
+        cargo(folder, "fetch")
+
+    samples = {name: [] for name in folders}
+    for _ in range(rounds):
+        for name, folder in folders.items():
+            shutil.rmtree(folder / "target", ignore_errors=True)
+            samples[name].append(cargo(folder, "build"))
+    report("Clean build of the first program", samples)
+
+    samples = {name: [] for name in folders}
+    for name, folder in folders.items():
+        write_game(folder, name == "rift")
+        cargo(folder, "run")
+    for edit in range(1, rounds * EDITS + 1):
+        for name, folder in folders.items():
+            write_module(folder, name == "rift", 3, edit)
+            samples[name].append(cargo(folder, "build"))
+    report(f"Rebuild after editing one body of {SYSTEMS} systems", samples)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary), int(sys.argv[1]) if len(sys.argv) > 1 else 3)
