@@ -8,6 +8,10 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    first_game "first-game.md"
+    fundamentals "fundamentals.md"
+    translating "translating.md"
+    compile_errors "compile-errors.md"
     world "world.md"
     systems "systems.md"
     game_loop "game-loop.md"
