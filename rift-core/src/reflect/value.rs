@@ -73,6 +73,7 @@ impl Value {
     }
 
     /// A copy in which each value that is neither an array nor a table has gone through `change`.
+    #[doc(hidden)]
     pub fn map_leaves(&self, change: &mut impl FnMut(&Self) -> Self) -> Self {
         match self {
             Self::Array(items) => Self::Array(items.iter().map(|item| item.map_leaves(change)).collect()),
@@ -164,6 +165,7 @@ impl Table {
     }
 
     /// This table's values, and those of `defaults` that it lacks.
+    #[doc(hidden)]
     pub fn over(&self, defaults: &Self) -> Self {
         if self.is_empty() || defaults.is_empty() {
             return if self.is_empty() { defaults.clone() } else { self.clone() };

@@ -15,7 +15,7 @@ use rift_core::{EntityId, World};
 use crate::diagnostic::Place;
 use crate::scene::{LAST_ID, RESERVED_KEYS, SceneEntity};
 use crate::text::{check_writable, write_table};
-use crate::{Diagnostic, Diagnostics, Problem, Result, Scene, SceneWorld, Schemas, Severity, Table, Value};
+use crate::{Diagnostic, Diagnostics, Problem, Result, Scene, SceneError, SceneWorld, Schemas, Severity, Table, Value};
 
 /// An entity to add to a scene file.
 #[derive(Clone, Debug, Default)]
@@ -85,8 +85,9 @@ impl SceneFile {
 
         let mut world = World::new();
         world.insert_resource(schemas.clone());
-        let loaded = world.load_scene(&Scene::parse(&self.path, &text)?)?;
-        let own = loaded.diagnostics.into_iter().filter(|diagnostic| diagnostic.entity() == Some(&entity.name));
+        let loaded = world.load_scene(&Scene::parse(&self.path, &text)?);
+        let all = loaded.as_ref().map_or_else(SceneError::diagnostics, |loaded| &loaded.diagnostics);
+        let own = all.iter().filter(|diagnostic| diagnostic.entity() == Some(&entity.name)).cloned();
         let lenient = |diagnostic: Diagnostic| match diagnostic.problem() {
             Problem::UnknownComponent => diagnostic.with_severity(Severity::Warning),
             _ => diagnostic,
@@ -95,7 +96,7 @@ impl SceneFile {
         if report.has_errors() {
             return Err(report.into());
         }
-        file.replace(&text).map(|()| (id.into(), report))
+        loaded.and_then(|_| file.replace(&text)).map(|()| (id.into(), report))
     }
 
     /// Removes an entity and its descendants, and returns their names, that of the entity first.

@@ -121,3 +121,15 @@ fn neighbours_in_any_form_and_order_keep_their_ids_and_fields() {
         assert_eq!(listing(&without_b(&text)), listing(&text), "{text}");
     }
 }
+
+#[test]
+fn a_refused_entity_is_not_buried_under_the_problems_of_others() {
+    let untidy = "scene.name = ''\nentities.a = { archetype = 'dor', light = {} }\n";
+    let text = edited(untidy, |file| {
+        let mut orphan = NewEntity::named("z");
+        orphan.parent = Some("nobody".to_owned());
+        let error = file.add_entity(&orphan, &Schemas::new()).unwrap_err();
+        assert_eq!(problems(error.diagnostics()), [Problem::UnknownParent]);
+    });
+    assert_eq!(text, untidy);
+}
