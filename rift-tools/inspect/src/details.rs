@@ -10,7 +10,7 @@ use rift::{Children, Entity, Name, Parent, World};
 
 use crate::editor::Draw;
 use crate::form::Field;
-use crate::widgets::{Change, Sheet, entity_title, error_label, labelled_row, text_box};
+use crate::widgets::{Change, Sheet, anchored, entity_title, error_label, labelled_row, text_box};
 
 /// One component or resource.
 pub struct Part {
@@ -56,7 +56,7 @@ impl Details {
             None => _ = ui.weak("Select an entity to see its components."),
             Some(entity) if !world.contains(entity) => _ = ui.weak("The selected entity does not exist at this tick."),
             Some(entity) => {
-                ui.push_id(entity, |ui| self.show_identity(ui, world, entity));
+                anchored(ui, entity, |ui| self.show_identity(ui, world, entity));
                 self.show_parts(ui, world, &parts_of(world, entity), Some(entity));
             }
         }
@@ -100,7 +100,7 @@ impl Details {
             let header = CollapsingHeader::new(RichText::new(&part.title).strong()).default_open(starts_open);
             header.id_salt((std::ptr::from_ref(part.ty.0), &part.label)).show(ui, |ui| {
                 // Folding is kept by type, but half-typed text and refusals belong to one entity.
-                ui.push_id(entity, |ui| match (editor, &part.label, entity) {
+                anchored(ui, entity, |ui| match (editor, &part.label, entity) {
                     (Some(draw), ..) => draw(ui, world, entity),
                     (_, Some(name), Some(entity)) => self.show_run_time(ui, world, entity, name),
                     _ if part.ty.saved_name().is_some() => self.show_typed(ui, world, entity, part.ty),

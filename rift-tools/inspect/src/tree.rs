@@ -9,7 +9,7 @@ use rift::{Entity, Inactive, Name, World};
 use crate::details::parts_of;
 use crate::rows::{REFRESH_SECONDS, Row, flatten};
 use crate::search::Search;
-use crate::widgets::entity_title;
+use crate::widgets::{anchored, entity_title};
 
 const INDENT: f32 = 12.0;
 /// Deeper rows are indented no further, or they would leave the panel.
@@ -36,7 +36,9 @@ impl Tree {
     }
 
     pub fn show(&mut self, ui: &mut Ui, world: &World) {
-        self.search.show(ui, world);
+        anchored(ui, "search", |ui| self.search.show(ui, world));
+        // A host that paints only on input would otherwise leave a stale list standing.
+        ui.ctx().request_repaint_after_secs(REFRESH_SECONDS as f32);
         let to_reveal = self.selected.filter(|_| std::mem::take(&mut self.reveal_is_due));
         if let Some(entity) = to_reveal {
             self.unfolded.extend(std::iter::successors(world.parent(entity), |&above| world.parent(above)));
@@ -58,7 +60,7 @@ impl Tree {
         }
         area.show_rows(ui, height, count, |ui, visible| {
             for Row { entity, depth } in visible.map(row_at) {
-                ui.push_id(entity, |ui| {
+                anchored(ui, entity, |ui| {
                     ui.horizontal(|ui| {
                         ui.add_space(INDENT * depth.min(MAX_INDENTS) as f32);
                         let can_fold = found.is_none() && !world.children(entity).is_empty();

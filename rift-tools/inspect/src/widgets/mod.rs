@@ -8,7 +8,7 @@ mod text;
 
 use std::fmt::Display;
 
-use egui::{Align, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, AsIdSalt, Label, Layout, RichText, Ui, UiBuilder, vec2};
 use rift::{Entity, Name, World};
 pub use sheet::{Change, Sheet};
 pub use text::text_box;
@@ -22,6 +22,11 @@ pub fn entity_title(world: &World, entity: Entity) -> String {
         (_, Some(id)) => format!("#{id}"),
         (_, None) => "despawned".to_owned(),
     }
+}
+
+/// A scope whose widgets keep their ids when others come and go before it, so that a click or a drag survives that.
+pub fn anchored<R>(ui: &mut Ui, salt: impl AsIdSalt, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(salt)), add).inner
 }
 
 pub fn error_label(ui: &mut Ui, error: impl Display) {

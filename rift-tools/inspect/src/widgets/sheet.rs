@@ -6,8 +6,8 @@ use egui::{Button, Checkbox, CollapsingHeader, DragValue, Ui};
 use rift::scene::{Table, Value};
 use rift::{Entity, World};
 
-use super::labelled_row;
 use super::leaf::is_leaf;
+use super::{anchored, labelled_row};
 use crate::form::{Field, Hint, Kind, Style};
 
 /// A longer list or table is shown this many rows at a time.
@@ -62,7 +62,7 @@ impl Sheet<'_> {
             Kind::Optional(inner) => (&**inner, !matches!(**inner, Kind::Entity)),
             kind => (kind, false),
         };
-        let scope = ui.push_id(name, |ui| {
+        anchored(ui, name, |ui| {
             if style.hint == Hint::ReadOnly {
                 ui.disable();
             }
@@ -78,8 +78,7 @@ impl Sheet<'_> {
             });
             style.tooltip.as_ref().map(|tooltip| fold.header_response.on_hover_text(tooltip));
             fold.body_returned.flatten()
-        });
-        scope.inner
+        })
     }
 
     fn contents(&mut self, ui: &mut Ui, kind: &Kind, style: &Style, value: &Value) -> Option<Change> {

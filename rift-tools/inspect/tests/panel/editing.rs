@@ -84,6 +84,21 @@ fn a_dragged_slider_changes_its_field_alone() {
 }
 
 #[test]
+fn a_drag_goes_on_when_a_component_arrives_above_it() {
+    let (mut panel, subject) = showing(Wind::default());
+    let rail = panel.widget(Role::Slider, "strength").rect();
+    panel.0.hover_at(rail.center());
+    panel.0.drag_at(rail.center());
+    panel.settle();
+    panel.world().add(subject, boat()).unwrap();
+    panel.0.hover_at(rail.right_center());
+    panel.0.drop_at(rail.right_center());
+    panel.settle();
+    assert_eq!(panel.world().get::<Wind>(subject).unwrap().strength, 2.0);
+    assert_eq!(panel.world().get(subject), Some(&boat()));
+}
+
+#[test]
 fn each_kind_of_field_is_edited() {
     let (mut panel, subject) = showing(boat());
     let tug = named(panel.world(), "tug", Wind::default());
