@@ -1,11 +1,12 @@
 //! Searching with the query language, a slice of the world in each frame.
 
-use egui::{Key, RichText, TextEdit, Ui};
+use egui::{Key, Label, RichText, ScrollArea, TextEdit, Ui};
 use rift::__private::all_entities;
 use rift::scene::{Answer, SceneError, SceneQuery};
 use rift::{Entity, World};
 
 use crate::rows::REFRESH_SECONDS;
+use crate::widgets::error_label;
 
 /// How many entities one frame tests. A test may take a component through serde.
 const SLICE: usize = 2_000;
@@ -19,6 +20,8 @@ pub struct Search {
     error: Option<SceneError>,
     /// The names in the query that nothing in the world has.
     warnings: Vec<String>,
+    /// The user has pressed Enter, and so may be kept waiting once.
+    was_entered: bool,
 }
 
 #[derive(Default)]
@@ -58,8 +61,9 @@ impl Search {
         let hint = "Search: a name, #12, or health.current < 5";
         let response = ui.add(TextEdit::singleline(&mut self.text).hint_text(hint).desired_width(f32::INFINITY));
         let response = response.accessible_name("Search");
-        if response.changed() || response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-            self.restart();
+        let was_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if response.changed() || was_entered {
+            self.restart(was_entered);
         }
         if let Err(error) = self.advance(world, ui.input(|input| input.time)) {
             (self.error, self.answer, self.progress) = (Some(error), None, Progress::Stopped);
@@ -70,8 +74,8 @@ impl Search {
         self.show_outcome(ui);
     }
 
-    fn restart(&mut self) {
-        *self = Self { text: std::mem::take(&mut self.text), ..Self::default() };
+    fn restart(&mut self, was_entered: bool) {
+        *self = Self { text: std::mem::take(&mut self.text), was_entered, ..Self::default() };
         match Some(self.text.trim()).filter(|text| !text.is_empty()).map(parse) {
             Some(Ok(query)) => (self.query, self.progress) = (Some(query), Progress::RestingUntil(0.0)),
             Some(Err(error)) => self.error = Some(error),
@@ -92,14 +96,13 @@ impl Search {
         }
         let found = std::mem::take(found);
         // Linting and sorting cannot be sliced, so they are not repeated where they would drop frames.
-        if self.answer.is_none() && found.is_empty() || !self.warnings.is_empty() && world.len() <= SLICE {
+        if !found.is_empty() {
+            self.warnings.clear();
+        } else if std::mem::take(&mut self.was_entered) || world.len() <= SLICE {
             let unknown = query.unknown_names(world);
             let with_help =
                 |message: &str, help: Option<&str>| help.map_or(message.into(), |help| format!("{message}; {help}"));
             self.warnings = unknown.iter().map(|warning| with_help(warning.message(), warning.help())).collect();
-        }
-        if !found.is_empty() {
-            self.warnings.clear();
         }
         let is_cheap = query.__only_filters() || found.len() <= SLICE;
         self.progress = if is_cheap { Progress::RestingUntil(now + REFRESH_SECONDS) } else { Progress::Stopped };
@@ -111,11 +114,7 @@ impl Search {
     fn show_outcome(&self, ui: &mut Ui) {
         let stale = if matches!(self.progress, Progress::Stopped) { "; press Enter to search again" } else { "" };
         match (&self.error, &self.answer) {
-            (Some(error), _) => {
-                // The caret lines up with the query only if no line wraps.
-                let text = RichText::new(error.to_string()).monospace().color(ui.visuals().error_fg_color);
-                egui::ScrollArea::both().id_salt("error").show(ui, |ui| ui.add(egui::Label::new(text).extend()));
-            }
+            (Some(error), _) => show_error(ui, error),
             (_, Some(Answer::Components(names))) => _ = ui.label(names.join(", ")),
             (_, Some(answer)) => _ = ui.weak(format!("{} found{stale}", answer.entities().len())),
             (_, None) if self.query.is_some() => _ = ui.weak("Searching…"),
@@ -123,4 +122,14 @@ impl Search {
         }
         self.warnings.iter().for_each(|warning| _ = ui.colored_label(ui.visuals().warn_fg_color, warning));
     }
+}
+
+/// The message may wrap, but the caret lines up with the query only if those lines do not.
+fn show_error(ui: &mut Ui, error: &SceneError) {
+    let text = error.to_string();
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("-->"));
+    let (quoted, message): (Vec<_>, Vec<_>) = lines.partition(|line| line.get(1..3) == Some(" |"));
+    error_label(ui, message.join("\n"));
+    let quoted = Label::new(RichText::new(quoted.join("\n")).monospace()).extend();
+    ScrollArea::horizontal().id_salt("error").show(ui, |ui| ui.add(quoted));
 }
