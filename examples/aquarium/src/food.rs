@@ -65,7 +65,9 @@ system! {
             // Despawning waits until the system ends, and two fish may reach one flake together.
             let mut eaten = Vec::new();
             for bite in bites {
-                let (Some(mood), Some((flake, _))) = (moods.get_mut(bite.trigger), flakes.get(bite.other)) else { continue };
+                let (Some(mood), Some((flake, _))) = (moods.get_mut(bite.trigger), flakes.get(bite.other)) else {
+                    continue;
+                };
                 let step = fsm_send(*mood, Bite);
                 if step.moved_from.is_some() && !eaten.contains(&bite.other) {
                     *mood = step.machine;

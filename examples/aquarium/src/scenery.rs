@@ -52,8 +52,16 @@ system! {
         run { (vent) ->
             if rng.chance(vent.bubbles_per_second * time.delta) {
                 let radius = 2.0 + 8.0 * rng.range(0.0..1.0_f32).powi(2);
-                let rising = Kinematics { acceleration: Vec2::new(0.0, -70.0 - 9.0 * radius), drag: 1.2, ..Kinematics::default() };
-                let wobble = Oscillation { amplitude: Vec2::new(4.0, 0.0), frequency: rng.range(0.6..1.2), phase: rng.range(0.0..TAU) };
+                let rising = Kinematics {
+                    acceleration: Vec2::new(0.0, -70.0 - 9.0 * radius),
+                    drag: 1.2,
+                    ..Kinematics::default()
+                };
+                let wobble = Oscillation {
+                    amplitude: Vec2::new(4.0, 0.0),
+                    frequency: rng.range(0.6..1.2),
+                    phase: rng.range(0.0..TAU),
+                };
                 let drift = Vec2::new(rng.range(-28.0..28.0), 0.0);
                 commands.spawn((Bubble { radius }, placed(vent.position, drift), rising, wobble)).child_of(entity.id());
             }

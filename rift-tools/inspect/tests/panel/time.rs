@@ -101,7 +101,15 @@ fn a_world_that_cannot_be_copied_says_why_and_plays_on() {
 
 #[test]
 fn a_failed_tick_pauses_and_can_be_rewound() {
-    system! { Sink { run { if time.tick == 3 { commands.fail("the hull gave way"); } } } }
+    system! {
+        Sink {
+            run {
+                if time.tick == 3 {
+                    commands.fail("the hull gave way");
+                }
+            }
+        }
+    }
     game_loop! { Voyage { main(Sink) } }
 
     let mut panel = Panel::paused_with::<Voyage>(World::new(), Inspector::new());
