@@ -62,7 +62,7 @@ system! {
         run {
             world.insert_resource(Diary::default());
             let cells = world.spawn_batch((0..40).map(|_| newborn(rng)));
-            world.set_name(cells[0], "first").unwrap();
+            world.set_name(cells[0], "first").unwrap_or_else(|error| commands.fail(error));
             world.add(cells[0], (Inactive, Pouch(String::from("keepsake")))).unwrap();
         }
     }
