@@ -1,14 +1,31 @@
 //! The DSL's grammar, as far as layout needs it. What is well formed but wrong is for the compiler to report.
 
 use super::cursor::{Cursor, Parsed};
-use super::find::{Invocation, Macro};
+use super::find::{Invocation, Macro, invocations};
 use super::lists::{Rule, parse_list, remarks};
 use super::spacing::Context;
-use super::tokens::Kind;
+use super::tokens::{Kind, Token};
 use super::tree::{Body, List, Piece, Shape};
 
-pub fn parse<'t>(invocation: &Invocation<'t>) -> Parsed<List<'t>> {
-    parse_list(invocation.brackets(), Shape::Items, &|cursor| cursor.item(invocation.which))
+/// The invocations of a file, but for those that stand where another has a type or a pattern. That one lays them out.
+pub fn parse<'t>(tokens: &'t [Token<'t>]) -> Parsed<Vec<(Invocation<'t>, List<'t>)>> {
+    let mut parsed = Vec::new();
+    // The end and the bodies of each invocation around the present one.
+    let mut around: Vec<(usize, Vec<&[Token<'_>]>)> = Vec::new();
+    for invocation in invocations(tokens)? {
+        let start = invocation.start();
+        around.retain(|(end, _)| start < *end);
+        let is_in_body = around.last().is_none_or(|(_, bodies)| {
+            let next = bodies.partition_point(|body| body[body.len() - 1].start < start);
+            bodies.get(next).is_some_and(|body| body[0].start <= start)
+        });
+        if is_in_body {
+            let list = parse_list(invocation.brackets(), Shape::Items, &|cursor| cursor.item(invocation.which))?;
+            around.push((invocation.end(), list.bodies()));
+            parsed.push((invocation, list));
+        }
+    }
+    Ok(parsed)
 }
 
 impl<'t> Cursor<'t> {

@@ -3,7 +3,7 @@
 use super::batch::{Batch, Fragment};
 use super::error::FormatError;
 use super::essence::Essence;
-use super::find::{Invocation, invocations};
+use super::find::Invocation;
 use super::flaw::{Flaw, Problem};
 use super::print::{BODY_LEVEL, Formatted, Printer};
 use super::style::Style;
@@ -44,27 +44,26 @@ fn settle(source: &str, rust: &mut impl RustFormatter) -> Result<String, FormatE
             Ok(Some(next)) => (text, changed) = next,
             Err(FormatError::Flaw(flaw)) => {
                 let tokens = tokenize(&text).unwrap_or_default();
-                let found = invocations(&tokens).unwrap_or_default();
-                changed = found.iter().rposition(|invocation| invocation.start() <= flaw.offset).unwrap_or(changed);
+                let found = grammar::parse(&tokens).unwrap_or_default();
+                changed = found.iter().rposition(|(found, _)| found.start() <= flaw.offset).unwrap_or(changed);
                 problem = Problem::WouldChangeCode;
                 break;
             }
             Err(other) => return Err(other),
         }
     }
-    let start = invocations(&tokenize(source)?)?.get(changed).map_or(0, Invocation::start);
+    let start = grammar::parse(&tokenize(source)?)?.get(changed).map_or(0, |(invocation, _)| invocation.start());
     Err(problem.at(start).into())
 }
 
 /// The new text and the index of the first invocation that changed, if any did.
 fn pass(source: &str, rust: &mut impl RustFormatter) -> Result<Option<(String, usize)>, FormatError> {
     let tokens = tokenize(source)?;
-    let invocations = invocations(&tokens)?;
-    let lists = invocations.iter().map(grammar::parse).collect::<Result<Vec<_>, _>>()?;
-    let Some(style) = (if lists.is_empty() { None } else { rust.style()? }) else { return Ok(None) };
+    let invocations = grammar::parse(&tokens)?;
+    let Some(style) = (if invocations.is_empty() { None } else { rust.style()? }) else { return Ok(None) };
 
     let mut batch = Batch::new(source, style);
-    for (invocation, list) in invocations.iter().zip(&lists) {
+    for (invocation, list) in &invocations {
         let indent = style.indent_of(invocation.tokens[0].lead);
         if indent > limits::NESTING * style.tab_spaces {
             return Err(Problem::BracketsTooDeep.at(invocation.start()).into());
@@ -82,7 +81,7 @@ fn pass(source: &str, rust: &mut impl RustFormatter) -> Result<Option<(String, u
     };
 
     let (mut text, mut done, mut first_changed) = (String::new(), 0, None);
-    for (index, (invocation, list)) in invocations.iter().zip(&lists).enumerate() {
+    for (index, (invocation, list)) in invocations.iter().enumerate() {
         if invocation.start() < done {
             continue;
         }

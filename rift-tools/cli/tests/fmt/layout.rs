@@ -99,6 +99,13 @@ fn templates_and_lookalikes_are_left_as_typed() {
 }
 
 #[test]
+fn an_invocation_in_place_of_a_type_is_spaced_as_a_type() {
+    let formatted = Project::new().formatted("game_loop! { G { main(A<group!{B(C)}>) } }");
+    assert_eq!(formatted, "game_loop! { G { main(A<group! { B(C) }>) } }");
+    assert_kept("game_loop! { G { main(A<group! { B<T>(C, !D) no grammar }>) } }");
+}
+
+#[test]
 fn rustfmt_and_rift_fmt_leave_each_others_work_alone() {
     for settings in ["", "hard_tabs = true", "max_width = 60\ntab_spaces = 2"] {
         let project = Project::with_settings(settings);
