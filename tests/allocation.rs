@@ -92,7 +92,8 @@ system! {
         uses { spawned: events(Spawned), joined: events(Joined<Elders>), world_size: view(Entity) }
         run {
             let heard = spawned.len() + joined.len() + world_size.len();
-            commands.defer(move |world| world.resource_mut::<Tally>().unwrap().0 += heard + world.query::<&Ripe>().count());
+            commands
+                .defer(move |world| world.resource_mut::<Tally>().unwrap().0 += heard + world.query::<&Ripe>().count());
         }
     }
 

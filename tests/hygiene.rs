@@ -133,7 +133,10 @@ fn the_words_of_the_dsl_stay_free_as_names() {
     system! {
         Words(old::Style, changed mut changed) {
             uses { time: view }
-            run { (_, entity) -> let (turn, item, uses) = (1, 2, 3); entity.0 = time.0 + turn + item + uses; }
+            run { (_, entity) ->
+                let (turn, item, uses) = (1, 2, 3);
+                entity.0 = time.0 + turn + item + uses;
+            }
         }
     }
     let mut world = World::new();

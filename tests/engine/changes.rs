@@ -74,7 +74,9 @@ fn optional_and_viewed_changes_wait_while_when_skips() {
         Either(Entity, added A?, changed B?) {
             uses { fresh: view(changed A), log: mut Log }
             when { time.tick != 1 && !fresh.is_empty() }
-            run { (handle, a, b) -> log.note(format!("{handle}:{}{}{}", u8::from(a.is_some()), u8::from(b.is_some()), fresh.len())); }
+            run { (handle, a, b) ->
+                log.note(format!("{handle}:{}{}{}", u8::from(a.is_some()), u8::from(b.is_some()), fresh.len()));
+            }
         }
     }
     game_loop! { Waiting { main(Either) } }
@@ -92,7 +94,14 @@ fn the_built_in_components_can_be_watched() {
     system! {
         Family(changed Parent?, changed Children?, changed Name?) {
             uses { log: mut Log }
-            run { (parent, children, name) -> log.note(format!("{:?}/{:?}/{:?}", parent.map(Parent::get), children.map(|all| all.len()), name.map(Name::as_str))); }
+            run { (parent, children, name) ->
+                log.note(format!(
+                    "{:?}/{:?}/{:?}",
+                    parent.map(Parent::get),
+                    children.map(|all| all.len()),
+                    name.map(Name::as_str)
+                ));
+            }
         }
     }
     let mut world = logged_world();

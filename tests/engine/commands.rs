@@ -58,11 +58,17 @@ fn a_panic_drops_the_commands_once_and_poisons_the_world() {
         InBody(mut A) {
             parallel = true
             uses { supply: Supply }
-            run { (a) -> commands.spawn(supply.0.value(Panics::Never)); assert!(a.0 != 70, "body panics"); }
+            run { (a) ->
+                commands.spawn(supply.0.value(Panics::Never));
+                assert!(a.0 != 70, "body panics");
+            }
         }
         InCommand {
             uses { supply: Supply }
-            run { commands.defer(|_| panic!("command panics")); commands.spawn(supply.0.value(Panics::Never)); }
+            run {
+                commands.defer(|_| panic!("command panics"));
+                commands.spawn(supply.0.value(Panics::Never));
+            }
         }
         Calm(mut A) { run { (a) -> a.0 = 0; } }
     }
@@ -93,7 +99,12 @@ fn fail_lets_the_system_finish_and_ends_the_tick_with_the_first_error() {
     system! {
         Judge(mut A) {
             parallel = true
-            run { (a) -> if a.0 % 100 == 42 { commands.fail(format!("bad {}", a.0)); } entity.add(Mark); }
+            run { (a) ->
+                if a.0 % 100 == 42 {
+                    commands.fail(format!("bad {}", a.0));
+                }
+                entity.add(Mark);
+            }
             cleanup { commands.fail(std::fmt::Error); }
         }
         Never { run { unreachable!() } }
@@ -109,7 +120,14 @@ fn fail_lets_the_system_finish_and_ends_the_tick_with_the_first_error() {
 
 #[test]
 fn a_bundle_with_a_type_twice_is_an_error_in_a_command_too() {
-    system! { Twice { run { commands.spawn((A(1), A(2))); commands.spawn(B(1)); } } }
+    system! {
+        Twice {
+            run {
+                commands.spawn((A(1), A(2)));
+                commands.spawn(B(1));
+            }
+        }
+    }
     let mut world = World::new();
     assert_fails(Twice::run_once(&mut world), &["`A` twice"]);
     assert_eq!(world.len(), 1);
@@ -120,7 +138,15 @@ fn payloads_of_any_size_and_alignment_survive_the_queue() {
     #[derive(Component, Debug, PartialEq)]
     #[repr(align(64))]
     struct Wide([u8; 200]);
-    system! { Mixed(A) { run { (a) -> entity.add(Mark); entity.add(Wide([a.0 as u8; 200])); entity.add(B(a.0)); } } }
+    system! {
+        Mixed(A) {
+            run { (a) ->
+                entity.add(Mark);
+                entity.add(Wide([a.0 as u8; 200]));
+                entity.add(B(a.0));
+            }
+        }
+    }
     let mut world = World::new();
     world.spawn_batch((0..50).map(A));
     Mixed::run_once(&mut world).unwrap();
@@ -140,7 +166,11 @@ fn a_deferred_closure_may_return_a_value_or_an_error() {
             run {
                 let handle = entity.id();
                 commands.defer(move |world| world.remove::<B>(handle));
-                commands.defer(|world| { let new = world.spawn(()); world.add(new, B(0))?; Ok(()) });
+                commands.defer(|world| {
+                    let new = world.spawn(());
+                    world.add(new, B(0))?;
+                    Ok(())
+                });
                 commands.defer(move |world| world.set_name(handle, "only"));
             }
         }

@@ -71,7 +71,11 @@ fn the_outcome_depends_on_neither_threads_nor_layout() {
 }
 
 system! {
-    Draw(A) { uses { log: mut Log } run { log.note(rng.range(0..10_000)); } cleanup { log.note(rng.range(0..10_000)); } }
+    Draw(A) {
+        uses { log: mut Log }
+        run { log.note(rng.range(0..10_000)); }
+        cleanup { log.note(rng.range(0..10_000)); }
+    }
     Unrelated(A) { run { rng.chance(0.5); } }
 }
 

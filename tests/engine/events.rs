@@ -108,7 +108,16 @@ fn render_sees_each_event_once_when_two_loops_take_turns() {
 
 #[test]
 fn events_keep_their_place_among_deferred_emits() {
-    system! { Mixed { run { commands.emit(Ping(1)); commands.defer(|world| world.emit(Ping(2))); commands.emit(Ping(3)); commands.emit(Ping(4)); } } }
+    system! {
+        Mixed {
+            run {
+                commands.emit(Ping(1));
+                commands.defer(|world| world.emit(Ping(2)));
+                commands.emit(Ping(3));
+                commands.emit(Ping(4));
+            }
+        }
+    }
     let mut world = World::new();
     Mixed::run_once(&mut world).unwrap();
     assert_eq!(world.events::<Ping>(), [1, 2, 3, 4].map(Ping));
@@ -142,7 +151,12 @@ fn built_in_events_are_seen_from_the_start_of_the_readers_own_loop() {
 
 #[test]
 fn joins_and_leaves_stay_balanced_when_one_reader_despawns_the_entity() {
-    system! { Cull { uses { joined: events(Joined<WithA>) } run { joined.iter().for_each(|event| commands.entity(event.entity).despawn()); } } }
+    system! {
+        Cull {
+            uses { joined: events(Joined<WithA>) }
+            run { joined.iter().for_each(|event| commands.entity(event.entity).despawn()); }
+        }
+    }
     game_loop! { Game { main(Cull, Roll<'a'>) } }
     let mut world = logged_world();
     for _ in 0..2 {

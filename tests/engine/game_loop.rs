@@ -15,7 +15,9 @@ const fn millis(count: u64) -> Duration {
 
 #[test]
 fn phases_run_in_their_order_however_they_are_written() {
-    game_loop! { Game { render(Note<'r'>) post(Note<'o'>) main(Note<'m'>, Note<'n'>) pre(Note<'p'>) startup(Note<'s'>) } }
+    game_loop! {
+        Game { render(Note<'r'>) post(Note<'o'>) main(Note<'m'>, Note<'n'>) pre(Note<'p'>) startup(Note<'s'>) }
+    }
     let mut world = logged_world();
     Game::render(&mut world).unwrap();
     Game::start(&mut world).unwrap();
@@ -27,14 +29,22 @@ fn phases_run_in_their_order_however_they_are_written() {
 #[test]
 fn a_tick_is_a_length_a_rate_or_a_constant() {
     const SLOW: Duration = Duration::from_secs(3);
-    game_loop! { Usual {} Length { tick = 600ms } Rate { tick = 2.5hz } Constant { tick = SLOW main() } Call { tick = millis(5) } }
+    game_loop! {
+        Usual {}
+        Length { tick = 600ms }
+        Rate { tick = 2.5hz }
+        Constant { tick = SLOW main() }
+        Call { tick = millis(5) }
+    }
     let ticks = [Usual::TICK, Length::TICK, Rate::TICK, Constant::TICK, Call::TICK];
     assert_eq!(ticks, [Duration::from_secs(1) / 60, millis(600), millis(400), SLOW, millis(5)]);
 }
 
 #[test]
 fn a_frame_runs_the_due_ticks_and_drops_those_past_ten() {
-    system! { Show { uses { log: mut Log } run { log.note(format!("{}+{}@{}", time.tick, time.alpha, time.elapsed)); } } }
+    system! {
+        Show { uses { log: mut Log } run { log.note(format!("{}+{}@{}", time.tick, time.alpha, time.elapsed)); } }
+    }
     game_loop! { Game { tick = 250ms render(Show) } }
     let mut world = logged_world();
     [125, 125, 625, 10_000, 0].into_iter().for_each(|length| Game::frame(&mut world, millis(length)).unwrap());
@@ -96,7 +106,12 @@ fn a_failed_startup_goes_on_from_the_system_that_could_not_run() {
 #[test]
 fn render_may_stop_and_fail_but_its_other_commands_are_dropped() {
     system! {
-        Meddle(A) { run { entity.despawn(); commands.stop(); } }
+        Meddle(A) {
+            run {
+                entity.despawn();
+                commands.stop();
+            }
+        }
         Complain { run { commands.fail("no display"); } }
     }
     game_loop! { Meddling { render(Meddle) } Complaining { render(Complain) } }
@@ -123,7 +138,15 @@ fn ticking_saving_and_restoring_inside_a_tick_are_errors() {
         results.into_iter().for_each(|result| assert_fails(result, &["inside a tick"]));
         world.spawn(Mark);
     }
-    system! { Nested { uses { world: mut World } run { try_everything(world); commands.defer(try_everything); } } }
+    system! {
+        Nested {
+            uses { world: mut World }
+            run {
+                try_everything(world);
+                commands.defer(try_everything);
+            }
+        }
+    }
     game_loop! { Game { main(Nested) } }
     let mut world = logged_world();
     Game::tick(&mut world).unwrap();
@@ -141,7 +164,14 @@ fn a_system_may_put_another_world_in_place_of_its_own() {
         world.insert_resource(Former(old));
     }
     system! {
-        Directly { uses { world: mut World } when { time.tick == 1 } run { start_anew(world); commands.spawn(A(200)); } }
+        Directly {
+            uses { world: mut World }
+            when { time.tick == 1 }
+            run {
+                start_anew(world);
+                commands.spawn(A(200));
+            }
+        }
         Deferred(B) { when { time.tick == 2 } run { commands.defer(start_anew); } }
         Grow(changed mut A) { run { (a) -> a.0 += 1; } }
     }
@@ -189,8 +219,19 @@ post
 #[test]
 fn a_startup_system_that_has_finished_never_runs_again() {
     system! {
-        Complain { run { commands.spawn(A(1)); commands.fail("no music"); } }
-        Fragile { uses { marks: view(Mark) } run { commands.spawn(A(2)); assert!(!marks.is_empty(), "no mark"); } }
+        Complain {
+            run {
+                commands.spawn(A(1));
+                commands.fail("no music");
+            }
+        }
+        Fragile {
+            uses { marks: view(Mark) }
+            run {
+                commands.spawn(A(2));
+                assert!(!marks.is_empty(), "no mark");
+            }
+        }
     }
     game_loop! { Game { startup(Note<'a'>, Complain, Note<'b'>, Fragile) } }
     let mut world = logged_world();

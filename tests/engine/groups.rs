@@ -31,18 +31,28 @@ system! {
             joined.iter().for_each(|event| *balance.0.entry((N, event.entity)).or_default() += 1);
             left.iter().for_each(|event| *balance.0.entry((N, event.entity)).or_default() -= 1);
             balance.0.retain(|_, count| *count != 0);
-            let heard = balance.0.iter().filter(|((group, _), _)| *group == N).map(|(&(_, entity), &count)| (entity, count));
+            let heard =
+                balance.0.iter().filter(|((group, _), _)| *group == N).map(|(&(_, entity), &count)| (entity, count));
             assert!(heard.eq(members.iter().map(|member| (member, 1))));
         }
     }
     Audits { run(Audit<Plain, 0>, Audit<Even, 1>, Audit<ByRemainder, 2>, Audit<Unmarked, 3>, Audit<Large, 4>) }
-    Stir(mut A) in Even { parallel = true run { (a) -> if rng.chance(0.3) { a.0 = rng.range(0..100); } } }
+    Stir(mut A) in Even {
+        parallel = true
+        run { (a) ->
+            if rng.chance(0.3) {
+                a.0 = rng.range(0..100);
+            }
+        }
+    }
     Spread(B) {
         uses { near: view(Entity, mut A) in ByRemainder }
         run { (b) ->
             for (other, a) in near.at_mut(&(b.0 % 3)).take(2) {
                 a.0 = rng.range(0..100);
-                if rng.chance(0.02) { commands.entity(other).despawn(); }
+                if rng.chance(0.02) {
+                    commands.entity(other).despawn();
+                }
             }
         }
     }
@@ -107,8 +117,14 @@ fn one_get_mut_among_a_million_runs_the_predicate_and_the_key_once() {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
     group! {
         Rare(A) {
-            where { (a) -> CALLS.fetch_add(1, Relaxed); a.0 < 100 }
-            key: i32 { (a) -> CALLS.fetch_add(1_000_000_000, Relaxed); a.0 }
+            where { (a) ->
+                CALLS.fetch_add(1, Relaxed);
+                a.0 < 100
+            }
+            key: i32 { (a) ->
+                CALLS.fetch_add(1_000_000_000, Relaxed);
+                a.0
+            }
         }
     }
     system! { Read(A) in Rare { run {} } }
@@ -134,7 +150,14 @@ fn a_key_with_thousands_of_members_stays_in_entity_order() {
 
 #[test]
 fn a_group_is_current_after_a_panic() {
-    system! { Break(mut A) { run { (a) -> a.0 += 1; panic!("halfway"); } } }
+    system! {
+        Break(mut A) {
+            run { (a) ->
+                a.0 += 1;
+                panic!("halfway");
+            }
+        }
+    }
     let mut world = World::new();
     let entities = world.spawn_batch([A(0), A(0)]);
     assert_eq!(world.group::<Even>().len(), 2);

@@ -46,7 +46,14 @@ fn a_hooks_commands_run_after_their_operation_and_before_the_next_command() {
     fn check(entity: Entity, _: &First, commands: &Commands) {
         commands.entity(entity).update(|a: &mut A| a.0 += 1);
     }
-    system! { Light { run { commands.spawn((First, A(0), Lamp(1))); note(commands, "next".into()); } } }
+    system! {
+        Light {
+            run {
+                commands.spawn((First, A(0), Lamp(1)));
+                note(commands, "next".into());
+            }
+        }
+    }
     let mut world = logged_world();
     Light::run_once(&mut world).unwrap();
     assert_eq!((notes(&mut world).as_str(), values_of_a(&world)), ("+1 next", vec![1]));

@@ -114,10 +114,21 @@ system! {
         }
     }
     Shine(changed Cell, mut Glow) {
-        uses { gifts: events(Gift), spawned: events(Spawned), removed: events(Removed<Cell>), joined: events(Joined<ByTile>) }
+        uses {
+            gifts: events(Gift),
+            spawned: events(Spawned),
+            removed: events(Removed<Cell>),
+            joined: events(Joined<ByTile>),
+        }
         run { (_, glow) -> glow.0 += (gifts.len() + spawned.len() + removed.len() + joined.len()) as f32 + time.alpha; }
     }
-    Tip(Cell) { run { if rng.chance(0.1) { commands.emit(Gift(entity.id(), 1)); } } }
+    Tip(Cell) {
+        run {
+            if rng.chance(0.1) {
+                commands.emit(Gift(entity.id(), 1));
+            }
+        }
+    }
 }
 
 game_loop! {

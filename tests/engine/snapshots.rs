@@ -98,7 +98,9 @@ fn a_panicking_clone_leaks_nothing_and_leaves_the_world_whole() {
 
 #[test]
 fn a_restore_does_not_make_everything_changed() {
-    system! { Watch<const NAME: char>(changed A) { uses { log: mut Log } run { (a) -> log.note(format!("{NAME}{}", a.0)); } } }
+    system! {
+        Watch<const NAME: char>(changed A) { uses { log: mut Log } run { (a) -> log.note(format!("{NAME}{}", a.0)); } }
+    }
     game_loop! { Game { main(Watch<'t'>) render(Watch<'r'>) } }
     let mut world = logged_world();
     let entities = world.spawn_batch([A(1), A(2), A(3)]);

@@ -19,7 +19,10 @@ fn each_term_matches_and_binds_as_stated() {
             }
         }
         Optional(mut B?) {
-            run { (b) -> let Some(b) = b else { return }; b.0 *= 2; }
+            run { (b) ->
+                let Some(b) = b else { return };
+                b.0 *= 2;
+            }
         }
         Unmarked(!Mark) {
             uses { log: mut Log }
@@ -42,7 +45,10 @@ fn cleanup_follows_run_for_all_and_sees_no_command_applied() {
         TwoPasses(A) {
             cleanup { (a) -> log.note(format!("c{}", a.0)); }
             uses { log: mut Log }
-            run { (a) -> log.note(format!("r{}", a.0)); entity.despawn(); }
+            run { (a) ->
+                log.note(format!("r{}", a.0));
+                entity.despawn();
+            }
         }
     }
     let mut world = logged_world();
@@ -57,7 +63,11 @@ fn order_by_orders_both_passes_and_the_commands_with_ties_in_entity_order() {
         ByKey(mut A, B) {
             uses { log: mut Log, gain: Gain }
             order_by { (a) -> (a.0 * gain.0).to_string() }
-            run { (a, b) -> a.0 = 0; log.note(b.0); commands.spawn(A(b.0)); }
+            run { (a, b) ->
+                a.0 = 0;
+                log.note(b.0);
+                commands.spawn(A(b.0));
+            }
             cleanup { (_, b) -> log.note(-b.0); }
         }
     }
@@ -97,7 +107,14 @@ fn a_missing_resource_names_the_system_and_the_type() {
     system! {
         Scale<T: Component>(T) { uses { _gain: Gain } run {} }
         Named { name = "by name" uses { _gain: mut Gain } run {} }
-        Lenient { uses { gain: mut Gain? } run { if let Some(gain) = gain { gain.0 += 1; } } }
+        Lenient {
+            uses { gain: mut Gain? }
+            run {
+                if let Some(gain) = gain {
+                    gain.0 += 1;
+                }
+            }
+        }
     }
     let mut world = World::new();
     assert_fails(Scale::<A>::run_once(&mut world), &["`Scale<A>`", "`Gain`", "insert_resource"]);
@@ -114,7 +131,11 @@ fn a_system_with_the_world_acts_at_once() {
         Whole {
             uses { world: mut World }
             when { world.is_empty() }
-            run { let spawned = world.spawn(A(1)); commands.entity(spawned).add(B(2)); assert!(!world.has::<B>(spawned)); }
+            run {
+                let spawned = world.spawn(A(1));
+                commands.entity(spawned).add(B(2));
+                assert!(!world.has::<B>(spawned));
+            }
             cleanup { world.spawn(A(2)); }
         }
     }

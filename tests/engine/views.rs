@@ -36,7 +36,10 @@ fn a_view_of_what_the_signature_writes_is_live_and_skips_the_current_entity() {
         Drain(mut A, Target) {
             uses { victims: view(mut A) }
             run { (own, target) ->
-                assert_eq!((victims.len(), victims.iter().count(), victims.par_fold(0, |n, _| n + 1, |a, b| a + b)), (2, 2, 2));
+                assert_eq!(
+                    (victims.len(), victims.iter().count(), victims.par_fold(0, |n, _| n + 1, |a, b| a + b)),
+                    (2, 2, 2)
+                );
                 assert!(victims.get_mut(entity.id()).is_none() && !victims.contains(entity.id()));
                 if let Some(victim) = victims.get_mut(target.0) {
                     own.0 += std::mem::take(&mut victim.0);
@@ -95,7 +98,14 @@ fn par_fold_gives_the_same_bits_on_any_number_of_threads() {
             uses { all: view(A), log: mut Log }
             run {
                 log.note(all.par_fold(0.0f32, |sum, a| sum + 1.0 / a.0 as f32, |a, b| a + b).to_bits());
-                let listed = all.par_fold(Vec::new(), |mut list, a| { list.push(a.0); list }, |a, b| [a, b].concat());
+                let listed = all.par_fold(
+                    Vec::new(),
+                    |mut list, a| {
+                        list.push(a.0);
+                        list
+                    },
+                    |a, b| [a, b].concat(),
+                );
                 assert!(listed.into_iter().eq(all.iter().map(|a| a.0)));
             }
         }

@@ -37,7 +37,9 @@ group! {
 
 system! {
     Enter {
-        run { (0..PLAYERS).for_each(|number| _ = commands.spawn((Player { number, coins: 0 }, Tile(number as i32, 0)))); }
+        run {
+            (0..PLAYERS).for_each(|number| _ = commands.spawn((Player { number, coins: 0 }, Tile(number as i32, 0))));
+        }
     }
 
     Walk(Player, mut Tile) {

@@ -9,9 +9,12 @@ system! {
     Record {
         uses {
             log: mut Log,
-            loading: events(SceneLoading), loaded: events(SceneLoaded),
-            unloading: events(SceneUnloading), unloaded: events(SceneUnloaded),
-            activated: events(SceneActivated), deactivated: events(SceneDeactivated),
+            loading: events(SceneLoading),
+            loaded: events(SceneLoaded),
+            unloading: events(SceneUnloading),
+            unloaded: events(SceneUnloaded),
+            activated: events(SceneActivated),
+            deactivated: events(SceneDeactivated),
         }
         run {
             log.0.extend(loading.iter().map(|it| (it.order, format!("Loading({})", it.name))));
