@@ -368,7 +368,7 @@ pub fn new_target_slot_of<const N: u32>(number: u32, tick: u32) -> usize {
 #[inline]
 pub fn bite(number: u32, tick: u32) -> Option<Dose> {
     let h = hash(number, tick + 1000);
-    (h % 64 == 0).then(|| Dose { left: 8 + ((h >> 8) % 16) as i32, damage: 1 + ((h >> 16) % 8) as i32 })
+    h.is_multiple_of(64).then(|| Dose { left: 8 + ((h >> 8) % 16) as i32, damage: 1 + ((h >> 16) % 8) as i32 })
 }
 
 impl Sum {

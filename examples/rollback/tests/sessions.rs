@@ -36,3 +36,12 @@ fn two_processes_roll_back_and_end_on_one_checksum() {
     assert!(first.0 != "rollbacks 0" && second.0 != "rollbacks 0", "{reports:?}");
     assert!(first.1.starts_with("checksum ") && first.1 == second.1, "{reports:?}");
 }
+
+#[test]
+fn the_manual_shows_the_glue_that_runs() {
+    let manual = include_str!("../../../docs/rollback.md").lines();
+    let shown: Vec<&str> =
+        manual.skip_while(|line| !line.starts_with("```rust")).skip(1).take_while(|&line| line != "```").collect();
+    let glue = include_str!("../src/glue.rs").lines().skip_while(|line| !line.starts_with("impl"));
+    assert_eq!(shown, glue.collect::<Vec<_>>());
+}

@@ -3,7 +3,6 @@
 //! A loop over the bits of each word ends on a mispredicted branch every 64 slots. Listing the slots of many words first
 //! costs less, and lets the processor overlap the cache misses of the bodies.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::matches::Matches;
@@ -40,13 +39,13 @@ pub(super) struct Blocks<'m> {
     matches: &'m Matches<'m>,
     slots: Range<usize>,
     wants_runs: bool,
-    offsets: [MaybeUninit<u16>; WORDS * 64],
+    offsets: [u16; WORDS * 64],
 }
 
 impl<'m> Blocks<'m> {
     #[inline]
     pub fn new(matches: &'m Matches<'m>, slots: Range<usize>, wants_runs: bool) -> Self {
-        Self { matches, slots, wants_runs, offsets: [const { MaybeUninit::uninit() }; _] }
+        Self { matches, slots, wants_runs, offsets: [0; _] }
     }
 
     #[inline(never)]
@@ -62,8 +61,7 @@ impl<'m> Blocks<'m> {
             }
             self.list_bytes(first, &words)
         };
-        // SAFETY: both ways of listing write as many places as they return.
-        Some(Block::List(first as u32 * 64, unsafe { self.offsets[..len].assume_init_ref() }))
+        Some(Block::List(first as u32 * 64, &self.offsets[..len]))
     }
 
     /// The first word of the leader that is still to do.
@@ -107,7 +105,7 @@ impl<'m> Blocks<'m> {
                 break;
             }
             for offset in slots_in(index - first, word) {
-                self.offsets[len].write(offset as u16);
+                self.offsets[len] = offset as u16;
                 len += 1;
             }
             index = leader.next_word(index + 1).unwrap_or(slots.end.div_ceil(64));
@@ -149,7 +147,7 @@ impl<'m> Blocks<'m> {
 /// Lists 32 bits with one instruction.
 #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
 #[target_feature(enable = "avx512vbmi2,popcnt")]
-fn list_by_compressing(words: &[u64], offsets: &mut [MaybeUninit<u16>; WORDS * 64]) -> usize {
+fn list_by_compressing(words: &[u64], offsets: &mut [u16; WORDS * 64]) -> usize {
     use std::arch::x86_64::{__m512i, _mm512_add_epi16, _mm512_maskz_compress_epi16, _mm512_set1_epi16};
 
     // SAFETY: any bits are valid in either type.

@@ -1,7 +1,6 @@
 //! The values of one component type.
 
 use std::any::TypeId;
-use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -168,27 +167,18 @@ impl Pool {
         self.row_of(slot).map(|row| unsafe { Slice::new(self.values.row(row), 1, self.info.id()) })
     }
 
-    /// # Safety
-    ///
-    /// The pool holds `T`.
-    #[inline(always)]
-    pub(super) unsafe fn locate<T>(&self, slot: u32) -> Option<NonNull<T>> {
-        // SAFETY: a member's row lies within the values.
-        self.row_of(slot).map(|row| unsafe { NonNull::new_unchecked(self.values.start().cast::<T>().add(row)) })
-    }
-
     #[inline]
     pub fn get<T: 'static>(&self, slot: u32) -> Option<&T> {
         self.assert_holds::<T>();
         // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed.
-        unsafe { self.locate(slot).map(|value| value.as_ref()) }
+        self.row_of(slot).map(|row| unsafe { &*self.values.start().cast::<T>().add(row) })
     }
 
     #[inline]
     pub fn get_mut<T: 'static>(&mut self, slot: u32) -> Option<&mut T> {
         self.assert_holds::<T>();
         // SAFETY: the pool holds `T`, a member's row is filled, and `self` stays borrowed mutably.
-        unsafe { self.locate(slot).map(|mut value| value.as_mut()) }
+        self.row_of(slot).map(|row| unsafe { &mut *self.values.start().cast::<T>().add(row) })
     }
 
     /// Returns the value that it replaces. A new value goes behind the pack, if there is one.

@@ -131,16 +131,11 @@ impl Tape {
     /// Joins the open record if that takes no allocation, or else hands the command back.
     #[inline(always)]
     pub fn try_join<C: Command>(&mut self, command: C) -> Result<(), C> {
-        let offset = self.bytes.len();
-        if !self.is_open_for::<C>() || self.bytes.capacity() - offset < size_of::<C>() {
+        if !self.is_open_for::<C>() || self.bytes.capacity() - self.bytes.len() < size_of::<C>() {
             return Err(command);
         }
         self.joined += 1;
-        // SAFETY: there is room, as just checked, the write needs no alignment, and the bytes need no initialisation.
-        unsafe {
-            self.bytes.set_len(offset + size_of::<C>());
-            self.bytes.as_mut_ptr().add(offset).cast::<C>().write_unaligned(command);
-        }
+        self.write(command);
         Ok(())
     }
 

@@ -9,8 +9,7 @@ impl Storage {
     #[inline(always)]
     pub fn get<T: 'static>(&self, entity: Entity) -> Option<&T> {
         let pool = self.pools.get(self.find::<T>()?.place())?;
-        // SAFETY: `find` gave the pool of `T`, a member's row is filled, and `self` stays borrowed.
-        unsafe { pool.locate(entity.slot).filter(|_| self.entities.is_latest(entity)).map(|value| value.as_ref()) }
+        pool.get(entity.slot).filter(|_| self.entities.is_latest(entity))
     }
 
     /// Adds a value, or hands it back if there is more to do than to write it and set its bit.

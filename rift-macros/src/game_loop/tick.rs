@@ -7,7 +7,7 @@ const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
 pub enum Tick {
     Nanoseconds(u64),
-    Constant(Expr),
+    Constant(Box<Expr>),
 }
 
 impl Parse for Tick {
@@ -24,7 +24,7 @@ impl Parse for Tick {
                 _ => Err(NEEDS_UNIT),
             },
             Expr::Unary(unary) if matches!(unary.op, syn::UnOp::Neg(_)) => Err(OUT_OF_RANGE),
-            _ => return Ok(Self::Constant(expr)),
+            _ => return Ok(Self::Constant(Box::new(expr))),
         };
         length.map(Self::Nanoseconds).map_err(|message| syn::Error::new_spanned(&expr, message))
     }
