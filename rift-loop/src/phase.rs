@@ -10,8 +10,8 @@ pub trait Phase {
 }
 
 impl Phase for Runner<'_> {
-    // One function for each system keeps a profile readable, and a large loop quick to compile.
-    #[inline(never)]
+    // Inlined, a long schedule is one straight run of code. Apart, an edit to one system recompiles no other.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<S: System>(&mut self) -> Step {
         if !self.begin() {
             return Ok(());

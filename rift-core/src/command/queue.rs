@@ -60,6 +60,7 @@ impl Queue {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end_pass(&mut self) {
         if self.used {
+            std::hint::cold_path();
             self.settle_order();
         }
     }

@@ -157,7 +157,11 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         unsafe {
             match solid_rows::<Q>(self.context.storage, self.context.plan) {
                 Some((len, ref fetch)) => walk_rows::<Q>(0..len, std::ptr::null(), fetch, &mut visit),
-                None => walk_route::<Q>(&{ self.context }, self.queue, &mut visit),
+                None => {
+                    // Not rare, but long enough that a jump to it does not count.
+                    std::hint::cold_path();
+                    walk_route::<Q>(&{ self.context }, self.queue, &mut visit);
+                }
             }
         }
         drop(visit);

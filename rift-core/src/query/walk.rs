@@ -132,6 +132,8 @@ pub(super) unsafe fn walk_rows<'w, Q: Terms>(
         // SAFETY: the caller's promise is the same.
         unsafe { zip_rows::<Q>(rows, owners, fetch, visit) }
     }
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions), not(target_feature = "avx2")))]
+    std::hint::cold_path();
     // SAFETY: the caller's promise is the same.
     unsafe { portable::<Q>(rows, owners, fetch, visit) }
 }

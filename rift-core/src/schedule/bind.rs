@@ -56,7 +56,8 @@ impl World {
         }
         let start_of = |phase| listings.partition_point(|(plan, _)| plan.declaration.phase < phase);
         let (tick_start, render_start) = (start_of(Phase::Pre), start_of(Phase::Render));
-        self.loops[place].plans = Some(Box::new(Plans { listings, tick_start, render_start }));
+        let has_reactive = listings.iter().any(|(plan, _)| plan.is_reactive);
+        self.loops[place].plans = Some(Box::new(Plans { listings, tick_start, render_start, has_reactive }));
         if spec.tick.is_some() {
             self.reviewer.look_soon();
         }

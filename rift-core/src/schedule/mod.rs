@@ -76,6 +76,7 @@ pub(crate) struct Plans {
     pub listings: Vec<(Plan, Scratch)>,
     pub tick_start: usize,
     pub render_start: usize,
+    pub has_reactive: bool,
 }
 
 impl LoopState {

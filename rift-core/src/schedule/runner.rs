@@ -1,6 +1,9 @@
 //! Running the systems of a phase, one after another.
+//!
+//! Upkeep and commands are marked cold so that a plain system takes no jump. They cost far more than a jump themselves.
 
 use std::cell::RefCell;
+use std::hint::cold_path;
 use std::time::Instant;
 
 use super::loop_call::{Ending, Stage};
@@ -33,8 +36,9 @@ pub struct Runner<'r> {
     /// The listing that runs now, and the one after it.
     current: usize,
     next: usize,
-    /// Whether every system needs more than its bodies and commands, and whether the current one does.
+    /// Whether every system needs more than its bodies and commands, whether any may, and whether the current one does.
     all_need_upkeep: bool,
+    some_need_upkeep: bool,
     needs_upkeep: bool,
     /// When the current system began and how many entities it matches, while profiling.
     timing: Option<(Instant, usize)>,
@@ -76,10 +80,12 @@ impl Runner<'_> {
             Stage::Tick => plans.tick_start,
             Stage::Render => plans.render_start,
         };
+        let all_need_upkeep = all_need_upkeep(world, stage);
         let mut runner = Runner {
             home: (world.id, place),
             moment: StreamKey::of_moment(world.seed, time.tick),
-            all_need_upkeep: all_need_upkeep(world, stage),
+            all_need_upkeep,
+            some_need_upkeep: all_need_upkeep | plans.has_reactive,
             world,
             listings: &mut plans.listings,
             queue: &mut queue,
@@ -137,6 +143,7 @@ impl Runner<'_> {
             }
         }
         self.all_need_upkeep = all_need_upkeep(self.world, self.stage);
+        self.some_need_upkeep |= self.all_need_upkeep;
         Ok(())
     }
 
@@ -144,12 +151,20 @@ impl Runner<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn begin(&mut self) -> bool {
         (self.current, self.next) = (self.next, self.next + 1);
-        self.needs_upkeep = self.all_need_upkeep | self.listings[self.current].0.is_reactive;
-        !self.needs_upkeep || self.begin_with_upkeep()
+        self.needs_upkeep = self.some_need_upkeep;
+        if self.needs_upkeep {
+            cold_path();
+            return self.begin_with_upkeep();
+        }
+        true
     }
 
     #[inline(never)]
     fn begin_with_upkeep(&mut self) -> bool {
+        self.needs_upkeep = self.all_need_upkeep | self.listings[self.current].0.is_reactive;
+        if !self.needs_upkeep {
+            return true;
+        }
         let end = self.next + self.listings[self.current].0.declaration.members;
         if matches!(self.stage, Stage::Startup { from } if end <= from) {
             self.next = end;
@@ -189,6 +204,7 @@ impl Runner<'_> {
     #[inline(always)]
     pub fn passes<Q: Terms, U: Uses>(&mut self, bodies: impl FnOnce(&mut Passes<'_, Q, U>)) -> Step {
         if self.needs_upkeep {
+            cold_path();
             self.prepare_passes();
         }
         self.with_passes(bodies)
@@ -237,7 +253,11 @@ impl Runner<'_> {
     /// The bodies have run: their commands apply.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end(&mut self) -> Step {
-        if self.needs_upkeep | self.queue.get_mut().is_used() { self.end_with_work() } else { Ok(()) }
+        if self.needs_upkeep | self.queue.get_mut().is_used() {
+            cold_path();
+            return self.end_with_work();
+        }
+        Ok(())
     }
 
     #[inline(never)]
