@@ -95,6 +95,20 @@ impl BitSet {
             }
     }
 
+    /// Inserts without a branch on what the set holds, which scattered slots would make a coin toss.
+    #[inline]
+    pub fn mark(&mut self, slot: u32) {
+        let (index, bit_in_word) = (slot as usize / 64, bit(slot as usize));
+        if index >= self.words.len() {
+            self.grow(index + 1);
+        }
+        self.len += usize::from(self.words[index] & bit_in_word == 0);
+        self.words[index] |= bit_in_word;
+        self.summary[index / 64] |= bit(index);
+        self.top[index / 4096] |= bit(index / 64);
+        self.end = self.end.max(slot as usize + 1);
+    }
+
     /// Inserts a slot if it is new and its word is in use, so that no summary changes.
     #[inline(always)]
     pub fn try_insert(&mut self, slot: u32) -> bool {
@@ -322,7 +336,8 @@ mod tests {
                         bits.insert_range(slot as usize..end as usize);
                         model.extend(slot..end);
                     }
-                    5..22 => assert_eq!(bits.insert(slot), model.insert(slot)),
+                    5..10 => (bits.mark(slot), model.insert(slot)).0,
+                    10..22 => assert_eq!(bits.insert(slot), model.insert(slot)),
                     _ => {
                         let held = model.range(slot..).next().copied().unwrap_or(slot);
                         assert_eq!(bits.remove(held), model.remove(&held));

@@ -150,7 +150,7 @@ impl Tracker {
     }
 
     pub fn wrote(&mut self, storage: &Storage, pool: PoolId, slot: u32) {
-        self.for_each_dirty_set(storage, pool, |dirty| _ = dirty.insert(slot));
+        self.for_each_dirty_set(storage, pool, |dirty| dirty.mark(slot));
     }
 
     pub fn wrote_all(&mut self, storage: &Storage, pool: PoolId, slots: &BitSet) {
