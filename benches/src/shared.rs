@@ -258,7 +258,7 @@ pub fn heavy(m: &mut Mat4, p: &mut Vec3) {
     translate(p, &[m[0], m[5], m[10]]);
 }
 
-// ---------------------------------------------------------------- the tick (rules in docs/performance.md)
+// ---------------------------------------------------------------- the tick (described in docs/performance.md)
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Vitals {
