@@ -61,7 +61,8 @@ impl Parse for Term {
             };
             return Err(syn::Error::new(second.span(), message));
         }
-        let ty: Type = input.parse()?;
+        // It will follow a `&`, where a `+` does not parse.
+        let ty = Type::without_plus(input)?;
         let optional: Option<Token![?]> = input.parse()?;
 
         let refuse = |message: String| Err(syn::Error::new_spanned(&ty, message));

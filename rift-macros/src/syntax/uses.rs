@@ -49,7 +49,7 @@ fn parse_call(input: ParseStream<'_>, mutable: Option<Token![mut]>) -> syn::Resu
             Ok(UseKind::View(Selection::parse(Some(&arguments), group)?))
         }
         "events" => parse_inside(&arguments, |input| {
-            let ty = input.parse()?;
+            let ty = Type::without_plus(input)?;
             input.parse::<Option<Token![,]>>()?;
             match input.is_empty() {
                 true => Ok(UseKind::Events(ty)),
@@ -61,7 +61,7 @@ fn parse_call(input: ParseStream<'_>, mutable: Option<Token![mut]>) -> syn::Resu
 }
 
 fn parse_resource(input: ParseStream<'_>, mutable: bool) -> syn::Result<UseKind> {
-    let ty: Type = input.parse()?;
+    let ty = Type::without_plus(input)?;
     let optional = input.parse::<Option<Token![?]>>()?.is_some();
     let refuse = |message: &str| Err(syn::Error::new_spanned(&ty, message));
     if let Type::Reference(reference) = ungrouped(&ty) {
