@@ -97,7 +97,8 @@ impl World {
         for (plan, _) in
             self.loops.iter_mut().filter_map(|state| state.plans.as_mut()).flat_map(|plans| &mut plans.listings)
         {
-            plan.pack = self.storage.packs().find(|&(_, rule)| plan.pack_rule.as_ref() == Some(rule)).map(|(id, _)| id);
+            let pack_with = |wanted| self.storage.packs().find(|&(_, rule)| rule == wanted).map(|(id, _)| id);
+            plan.pack = plan.pack_rule.as_ref().and_then(pack_with);
         }
     }
 
