@@ -40,8 +40,8 @@ fn fish_school_by_instinct() {
     loners.resource_mut::<Instincts>().unwrap().sight = 0.0;
     play(&mut loners, 900);
     let (together, apart) = (agreement(tank_after(900)), agreement(loners));
-    // Swimming is chaotic, and `sin` differs between platforms, so only a wide gap can be asked for.
-    assert!(together > apart + 0.15, "{together} and {apart}");
+    // Swimming is chaotic, so the bounds leave room.
+    assert!(together > 0.8 && apart < 0.75 && together > apart + 0.15, "{together} and {apart}");
 }
 
 #[test]
