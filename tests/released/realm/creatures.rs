@@ -1,0 +1,85 @@
+//! Who lives in the realm.
+
+use rift::kit::{Actor, Npc, Tile, WorldObject};
+use rift::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::combat::{Archer, Fighter, Health, Venomous};
+use crate::report::Chronicle;
+
+// Rows in the tables that a client would draw from.
+const GOBLIN: u32 = 101;
+const SPIDER: u32 = 61;
+const TREE: u32 = 1276;
+
+/// A square of tiles.
+#[derive(Resource, Clone, Serialize, Deserialize)]
+#[resource(serializable)]
+pub struct Map {
+    population: u32,
+    pub side: i32,
+}
+
+impl Map {
+    pub fn for_population(population: u32) -> Self {
+        Self { population, side: (population * 12).isqrt().max(8) as i32 }
+    }
+
+    fn any_tile(&self, rng: &mut Rng) -> Tile {
+        Tile::new(rng.range(0..self.side), rng.range(0..self.side))
+    }
+}
+
+#[derive(Component, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[component(serializable)]
+pub enum Side {
+    Player,
+    Npc,
+}
+
+/// Where a creature wanders, and comes back to life.
+#[derive(Component, Clone, Serialize, Deserialize)]
+#[component(serializable)]
+pub struct Home(pub Tile);
+
+/// What the realm adds to the kit's `Actor` and `Npc`.
+#[derive(Bundle)]
+struct Creature {
+    side: Side,
+    home: Home,
+    health: Health,
+    fighter: Fighter,
+}
+
+impl Creature {
+    fn new(side: Side, home: Tile, rng: &mut Rng) -> Self {
+        let (health, strength) = match side {
+            Side::Player => (rng.range(40..100), rng.range(4..12)),
+            Side::Npc => (rng.range(10..50), rng.range(1..7)),
+        };
+        Self { side, home: Home(home), health: Health::full(health), fighter: Fighter::new(strength) }
+    }
+}
+
+system! {
+    /// Of ten creatures, two are players, one of them with a bow, and two are venomous.
+    pub Populate {
+        uses { map: Map }
+        run {
+            commands.insert_resource(Chronicle::default());
+            for number in 0..map.population {
+                let tile = map.any_tile(rng);
+                let creature = Creature::new(if number % 5 == 0 { Side::Player } else { Side::Npc }, tile, rng);
+                match number % 10 {
+                    0 => commands.spawn((Actor::create(format!("archer {number}"), tile), creature, Archer)),
+                    5 => commands.spawn((Actor::create(format!("knight {number}"), tile), creature)),
+                    1 | 6 => commands.spawn((Npc::create(SPIDER).at(tile), creature, Venomous)),
+                    _ => commands.spawn((Npc::create(GOBLIN).at(tile), creature)),
+                };
+            }
+            for _ in 0..map.population / 50 {
+                commands.spawn(WorldObject::create(TREE, map.any_tile(rng)));
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Deciding where to go. The kit's `WalkSystem` takes the steps.
+
+use rift::kit::{Route, Running, Tile, WalkSystem};
+use rift::prelude::*;
+
+use crate::combat::{Archer, Target};
+use crate::creatures::{Home, Map, Side};
+
+const WANDER_RADIUS: i32 = 10;
+
+system! {
+    pub Movement { run(Wander, Chase, WalkSystem, CatchBreath) }
+
+    Wander(mut Route, Home, Side, !Target) {
+        parallel = true
+        uses { map: Map }
+        run { (route, home, side) ->
+            if !route.is_empty() || !rng.chance(0.2) {
+                return;
+            }
+            let mut near = |centre: i32| (centre + rng.range(-WANDER_RADIUS..=WANDER_RADIUS)).clamp(0, map.side - 1);
+            route.go_to(Tile::new(near(home.0.x), near(home.0.y)));
+            if *side == Side::Player && rng.chance(0.5) {
+                entity.add(Running);
+            }
+        }
+    }
+
+    Chase(mut Route, Tile, Target, Archer?) {
+        parallel = true
+        uses { tiles: view(Tile) }
+        run { (route, tile, target, archer) ->
+            match tiles.get(target.0) {
+                Some(&goal) if archer.is_none() || tile.distance(goal) > Archer::RANGE => route.go_to(goal),
+                _ => route.stop(),
+            }
+        }
+    }
+
+    CatchBreath(Route, Running) {
+        run { (route) ->
+            if route.is_empty() {
+                entity.remove::<Running>();
+            }
+        }
+    }
+}
