@@ -144,3 +144,100 @@ fn the_words_of_the_dsl_stay_free_as_names() {
     Words::run_once(&mut world).unwrap();
     assert_eq!(world.get::<changed>(entity).unwrap().0, 10);
 }
+
+/// `#[cfg]` on the entries of `uses`.
+mod conditional_uses {
+    use rift::prelude::*;
+
+    #[derive(Component, Clone)]
+    struct Size(u32);
+
+    #[derive(Resource)]
+    struct Score(u32);
+
+    #[derive(Event)]
+    struct Bonus(u32);
+
+    fn world() -> (World, Entity) {
+        let mut world = World::new();
+        let _ = world.insert_resource(Score(1));
+        let entity = world.spawn(Size(10));
+        (world, entity)
+    }
+
+    #[test]
+    fn an_entry_that_is_off_is_dropped_with_its_type() {
+        system! {
+            Count {
+                uses {
+                    #[cfg(not(test))] score: mut Missing,
+                    /// It has the name of the entry above, and the type of the one below.
+                    #[cfg(test)] score: mut Score,
+                    #[cfg(test)] #[cfg(false)] again: Score,
+                    #[cfg_attr(test, doc = "Off.", cfg_attr(test, cfg(false)))] sizes: view(
+                        mut Size,
+                        Missing,
+                    ) in Missing,
+                    #[cfg_attr(false, cfg(false))] sizes: view(Size),
+                    #[cfg(any(test, false))] bonuses: events(Bonus),
+                    #[cfg(not(test))] world: mut World,
+                }
+                when { score.0 == 1 }
+                run {
+                    score.0 += sizes.iter().map(|size| size.0).chain(bonuses.iter().map(|bonus| bonus.0)).sum::<u32>();
+                }
+            }
+            Reward {
+                uses { #[cfg(false)] score: Score, #[cfg(test)] world: mut World }
+                run { world.emit(Bonus(100)); }
+            }
+        }
+        game_loop! { Game { main(Reward, Count) } }
+        let (mut world, _) = world();
+        (0..2).for_each(|_| Game::tick(&mut world).unwrap());
+        assert_eq!(world.resource::<Score>().unwrap().0, 111);
+    }
+
+    #[test]
+    fn an_entry_that_is_off_conflicts_with_nothing() {
+        system! {
+            Grow(mut Size) {
+                parallel = true
+                uses {
+                    #[cfg(not(test))] score: mut Score,
+                    #[cfg(not(test))] sizes: view(Size),
+                    #[cfg(test)] sizes: view(old Size),
+                }
+                run { (size) -> size.0 += sizes.get(entity.id()).unwrap().0; }
+            }
+            Draw { uses { #[cfg(false)] score: mut Score, #[cfg(false)] time: Score } run { assert!(time.tick < 2); } }
+        }
+        game_loop! { Game { main(Grow) render(Draw) } }
+        let (mut world, entity) = world();
+        Game::frame(&mut world, Game::TICK).unwrap();
+        assert_eq!(world.get::<Size>(entity).unwrap().0, 20);
+    }
+
+    macro_rules! with_spares {
+        ($($system:literal)*; #[$kept:meta] $name:ident, $body:block) => {
+            system! {
+                Many<T: Component>(T) where T: Clone {
+                    uses { $(#[cfg(all(not(test), target_os = $system))] spare: Score,)* #[$kept] $name: mut Score }
+                    run $body
+                }
+            }
+        };
+    }
+
+    #[test]
+    fn entries_that_are_off_do_not_count_towards_the_limit() {
+        with_spares!(
+            "aix" "android" "cuda" "dragonfly" "emscripten" "freebsd" "fuchsia" "haiku" "hermit" "illumos" "ios" "linux"
+            "macos" "netbsd" "none" "openbsd" "redox" "solaris" "wasi" "windows";
+            #[cfg(test)] score, { score.0 += 1; }
+        );
+        let (mut world, _) = world();
+        Many::<Size>::run_once(&mut world).unwrap();
+        assert_eq!(world.resource::<Score>().unwrap().0, 2);
+    }
+}

@@ -6,6 +6,7 @@ use quote::quote;
 fn pretty(tokens: TokenStream) -> String {
     let text = prettyplease::unparse(&syn::parse2(tokens).expect("an expansion is valid Rust"));
     assert!(!text.contains("dyn ") && !text.contains("unsafe") && !text.contains("compile_error"), "{text}");
+    assert!(!text.contains("allow("), "an `allow` fails in a crate that forbids the lint:\n{text}");
     text
 }
 

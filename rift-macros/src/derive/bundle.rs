@@ -2,8 +2,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, parse_quote};
 
+use super::generated::as_generated;
 use super::options::Options;
-use crate::syntax::{Errors, local, names_any, text_of};
+use crate::syntax::{Errors, deprecation_allowance, local, names_any, text_of};
 
 pub fn expand_bundle(input: TokenStream) -> TokenStream {
     let mut input: DeriveInput = match syn::parse2(input) {
@@ -26,7 +27,8 @@ pub fn expand_bundle(input: TokenStream) -> TokenStream {
         }
     }
 
-    let rift = options.rift();
+    let (rift, name, allowance) = (options.rift(), as_generated(name), deprecation_allowance(&input.attrs));
+    let types: Vec<_> = types.into_iter().map(as_generated).collect();
     let params: Vec<_> = input.generics.type_params().map(|param| param.ident.clone()).collect();
     for ty in types.iter().filter(|ty| names_any(quote!(#ty), &params.iter().collect::<Vec<_>>())) {
         input.generics.make_where_clause().predicates.push(parse_quote!(#ty: #rift::Bundle));
@@ -35,11 +37,12 @@ pub fn expand_bundle(input: TokenStream) -> TokenStream {
         input.generics.make_where_clause().predicates.push(parse_quote!(Self: ::core::marker::Send + 'static));
     }
     let (params, arguments, conditions) = input.generics.split_for_impl();
-    let (visitor, sink, members) = (local("visitor"), local("sink"), fields.members());
+    let (visitor, sink, members) = (local("visitor"), local("sink"), fields.members().map(as_generated));
     let errors = errors.finish().err().map(syn::Error::into_compile_error);
     quote! {
         #errors
         #[automatically_derived]
+        #allowance
         impl #params #rift::Bundle for #name #arguments #conditions {
             #[inline]
             fn __types(#visitor: &mut impl #rift::__private::TypeVisitor) {

@@ -5,9 +5,10 @@ use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Generics, Ident, parse_quote};
 
 use super::Role;
+use super::generated::as_generated;
 use super::options::Options;
 use super::property::{field_swapper, properties};
-use crate::syntax::local;
+use crate::syntax::{deprecation_allowance, import_fallback, local};
 
 pub fn expand(role: Role, input: TokenStream) -> TokenStream {
     let input: DeriveInput = match syn::parse2(input) {
@@ -59,8 +60,9 @@ impl Derive<'_> {
             let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static #(+ #bounds)*);
             generics.make_where_clause().predicates.push(bound);
         }
-        let ((params, arguments, conditions), name) = (generics.split_for_impl(), &self.input.ident);
-        quote!(#[automatically_derived] impl #params #of_trait for #name #arguments #conditions)
+        let ((params, arguments, conditions), name) = (generics.split_for_impl(), as_generated(&self.input.ident));
+        let allowance = deprecation_allowance(&self.input.attrs);
+        quote!(#[automatically_derived] #allowance impl #params #of_trait for #name #arguments #conditions)
     }
 
     fn expand(&self, properties: &[TokenStream]) -> TokenStream {
@@ -81,6 +83,7 @@ impl Derive<'_> {
                 quote!(const #name: ::core::option::Option<#rift::__private::Hook<Self>> = ::core::option::Option::Some(#hook);)
             })
         });
+        let import = import_fallback(rift, quote!(Undetected));
         let (description, registration) =
             (self.description(properties), options.serializable.as_ref().map(|_| self.registration()));
         quote! {
@@ -89,7 +92,7 @@ impl Derive<'_> {
                 #(#hooks)*
 
                 fn __describe() -> #rift::__private::Description<Self> {
-                    #[allow(unused_imports)] use #rift::__private::Undetected as _;
+                    #import
                     #description
                 }
             }
@@ -124,7 +127,7 @@ impl Derive<'_> {
 
     /// Lets a load find the type: at link time, or through `register`.
     fn registration(&self) -> TokenStream {
-        let (rift, name) = (&self.rift, &self.input.ident);
+        let (rift, name) = (&self.rift, as_generated(&self.input.ident));
         let info = |role: Role| {
             let function = local(role.word());
             quote!(#rift::__private::TypeInfo::#function)
@@ -132,10 +135,7 @@ impl Derive<'_> {
         let own = info(self.role);
         let linked = (!self.is_generic()).then(|| {
             quote! {
-                #[allow(warnings)]
-                const _: () = {
-                    #rift::__private::inventory::submit!(#rift::__private::LinkedType(#own::<#name>));
-                };
+                #rift::__private::inventory::submit!(#rift::__private::LinkedType(#own::<#name>));
             }
         });
         // A type may play several roles, and the first of its derives speaks for them all.

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Data, DeriveInput, Field, Ident, LitStr, Token};
 
+use super::generated::as_generated;
 use super::options::{parse_words, tokens_until, value};
 use crate::syntax::{local, text_of};
 
@@ -35,7 +36,7 @@ pub fn field_swapper(input: &DeriveInput) -> Option<TokenStream> {
         return None;
     }
     let [a, b, place] = ["a", "b", "place"].map(local);
-    let (places, fields) = (0..data.fields.len(), data.fields.members());
+    let (places, fields) = (0..data.fields.len(), data.fields.members().map(as_generated));
     Some(quote!(|#a, #b, #place| match #place {
         #(#places => ::core::mem::swap(&mut #a.#fields, &mut #b.#fields),)*
         _ => {}

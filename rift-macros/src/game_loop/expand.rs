@@ -4,12 +4,11 @@ use syn::spanned::Spanned;
 
 use super::parse::GameLoop;
 use super::tick::Tick;
-use crate::syntax::{Header, Listed, local, span_of};
+use crate::syntax::{Header, Listed, conditions_and_lint_levels, import_fallback, local, span_of};
 
 impl GameLoop {
     pub fn expand(&self, rift: &TokenStream, header: &Header) -> TokenStream {
-        let (definition, as_phases) =
-            (header.type_definition(), header.impl_line(Some(quote!(#rift::__private::Phases))));
+        let (definition, as_phases) = (header.type_definition(), header.impl_line(quote!(#rift::__private::Phases)));
         let tick = self.tick.iter().map(|tick| match tick {
             Tick::Nanoseconds(length) => {
                 let length = Literal::u64_unsuffixed(*length);
@@ -33,8 +32,11 @@ impl GameLoop {
 
     /// One constant for each, so that every mistake is reported.
     fn checks(&self, rift: &TokenStream, header: &Header) -> TokenStream {
-        let (name, shared) = (&header.name, header.shared_attrs());
-        let constant = |attrs: &[syn::Attribute], check: TokenStream| quote!(#shared #(#attrs)* const _: () = { #[allow(unused_imports)] use #rift::__private::{self as __rift, Fallback as _}; #check };);
+        let (name, shared) = (header.own_name(), header.shared_attrs());
+        let constant = |attrs: &[syn::Attribute], check: TokenStream| {
+            let (attrs, import) = (conditions_and_lint_levels(attrs), import_fallback(rift, quote!(Fallback)));
+            quote!(#shared #attrs const _: () = { #import #check };)
+        };
         let rendered = self.phases.iter().filter(|(phase, _)| phase == "render").flat_map(|(_, systems)| systems);
         let rendered = rendered.map(|Listed { attrs, ty }| {
             constant(attrs, quote_spanned!(span_of(ty)=> __rift::refuse(__rift::SystemProbe::<#ty>::RENDER_FAULT);))
@@ -55,7 +57,7 @@ impl GameLoop {
 
 /// The calls of `GameLoop` as the loop's own, so that they need no import.
 fn calls(rift: &TokenStream, header: &Header) -> TokenStream {
-    let (inherent, vis) = (header.impl_line(None), &header.vis);
+    let (inherent, vis) = (header.inherent_impl_line(), &header.vis);
     let simple = [
         (local("start"), " Runs `startup`, if it has not run in this world."),
         (local("tick"), " Runs `pre`, `main` and `post`."),

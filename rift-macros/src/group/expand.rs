@@ -6,7 +6,7 @@ use crate::syntax::{Block, Header, TermKind, last_name, local};
 use crate::system::{clashes_within, deferred_checks};
 
 fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenStream {
-    let (definition, as_group) = (header.type_definition(), header.impl_line(Some(quote!(#rift::Group))));
+    let (definition, as_group) = (header.type_definition(), header.impl_line(quote!(#rift::Group)));
     quote! {
         #definition
         #as_group {
@@ -19,7 +19,7 @@ fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenS
 
 /// It takes any key, so that a use of `at` raises no second error.
 pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
-    let (group, name, attrs) = (group_type(rift, header, TokenStream::new()), &header.name, header.shared_attrs());
+    let (group, name, attrs) = (group_type(rift, header, TokenStream::new()), header.own_name(), header.shared_attrs());
     let keyed = header.generics.params.is_empty().then(|| quote!(#attrs impl<K> #rift::KeyedBy<K> for #name {}));
     quote!(#group #keyed)
 }
@@ -38,7 +38,7 @@ impl Group {
             quote!(.__keyed_by::<#ty>(#closure))
         });
         let group = group_type(rift, header, quote!(#(#terms)* #(.such_that(#predicate))* #(#key)*));
-        let keyed = self.key.iter().map(|(ty, _)| header.impl_line(Some(quote!(#rift::KeyedBy<#ty>))));
+        let keyed = self.key.iter().map(|(ty, _)| header.impl_line(quote!(#rift::KeyedBy<#ty>)));
         let checks = deferred_checks(rift, header, &clashes_within(&header.name, &self.signature));
         quote!(#group #(#keyed {})* #checks)
     }

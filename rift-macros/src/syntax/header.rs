@@ -1,15 +1,19 @@
 //! What comes before the braces of a system, a loop or a group.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, GenericParam, Generics, Ident, Token, Type, Visibility};
+use syn::{Attribute, Generics, Ident, Token, Type, Visibility};
 
+use super::attributes::{allow_if_deprecated, conditions_and_lint_levels, without_expectations};
+use super::conditions::parse_answers;
 use super::skip_separators;
 
 /// `attributes visibility Name<generics>? (signature)? (in Group)? (where …)? { body }?`, with the groups unparsed, so
 /// that a mistake in one item leaves the others whole.
 pub struct Header {
+    /// Whether each `#[cfg]` inside the item holds, as far as rustc has been asked.
+    pub answers: Vec<bool>,
     pub attrs: Vec<Attribute>,
     pub vis: Visibility,
     pub name: Ident,
@@ -31,12 +35,13 @@ pub fn take_group(input: ParseStream<'_>, delimiter: Delimiter) -> syn::Result<O
 
 impl Header {
     fn parse_name(input: ParseStream<'_>) -> syn::Result<Self> {
-        let (attrs, vis) = (Attribute::parse_outer(input)?, input.parse()?);
+        let (answers, attrs, vis) = (parse_answers(input)?, Attribute::parse_outer(input)?, input.parse()?);
         if input.peek(Token![struct]) || input.peek(Token![fn]) {
             let keyword: TokenTree = input.parse()?;
             return Err(syn::Error::new(keyword.span(), format!("write the name without `{keyword}`")));
         }
         Ok(Self {
+            answers,
             attrs,
             vis,
             name: input.parse()?,
@@ -82,54 +87,67 @@ impl Header {
 
     /// The attributes that every generated item must repeat: conditions, and lint levels for the bodies.
     pub fn shared_attrs(&self) -> TokenStream {
-        let shared = ["cfg", "allow", "warn", "deny", "forbid", "expect"];
-        let attrs = self.attrs.iter().filter(|attr| shared.iter().any(|name| attr.path().is_ident(name)));
-        attrs.map(without_expectation).collect()
+        conditions_and_lint_levels(&self.attrs)
+    }
+
+    /// The name by which generated code refers to the type. For a deprecated type that is an alias, which raises no
+    /// warning. An `allow` on the impls would also silence the user's bodies.
+    pub fn own_name(&self) -> Ident {
+        match allow_if_deprecated(&self.attrs).is_empty() {
+            true => self.name.clone(),
+            false => format_ident!("__Undeprecated{}", self.name, span = Span::call_site()),
+        }
     }
 
     /// The zero-sized type itself.
     pub fn type_definition(&self) -> TokenStream {
         let Self { vis, name, generics, .. } = self;
-        let attrs = self.attrs.iter().map(without_expectation);
         let params: Vec<_> = generics.type_params().map(|param| &param.ident).collect();
         let marker = (!params.is_empty()).then(|| quote!((::core::marker::PhantomData<fn() -> (#(#params,)*)>)));
-        // Its bounds stay on the impls, where they may name private traits.
-        let bare = generics.params.iter().map(|param| match param {
-            GenericParam::Type(param) => {
-                let mut param = param.clone();
-                param.bounds.clear();
-                param.colon_token = None;
-                quote!(#param)
-            }
-            other => quote!(#other),
+        let (bare, allow) = (self.bare_generics(), allow_if_deprecated(&self.attrs));
+        let alias = (!allow.is_empty()).then(|| {
+            let (shared, alias, (_, arguments, _)) = (self.shared_attrs(), self.own_name(), generics.split_for_impl());
+            quote!(#shared #allow type #alias #bare = #name #arguments;)
         });
-        let bare = (!generics.params.is_empty()).then(|| quote!(<#(#bare),*>));
-        quote!(#(#attrs)* #vis struct #name #bare #marker;)
+        let attrs = without_expectations(&self.attrs);
+        quote!(#attrs #vis struct #name #bare #marker; #alias)
     }
 
-    /// `impl<…> Trait for Name<…> where …`, or the inherent form.
-    pub fn impl_line(&self, of_trait: Option<TokenStream>) -> TokenStream {
+    /// The parameters without their bounds. Those stay on the trait impls, where they may name private traits.
+    fn bare_generics(&self) -> Generics {
+        let mut bare = Generics { where_clause: None, ..self.generics.clone() };
+        for param in bare.type_params_mut() {
+            param.bounds.clear();
+            param.colon_token = None;
+        }
+        bare
+    }
+
+    /// `impl<…> Trait for Name<…> where …`
+    pub fn impl_line(&self, of_trait: TokenStream) -> TokenStream {
         let mut generics = self.generics.clone();
         for param in self.generics.type_params().map(|param| &param.ident) {
             generics.make_where_clause().predicates.push(syn::parse_quote!(#param: 'static));
         }
         let (params, arguments, conditions) = generics.split_for_impl();
-        let (attrs, name) = (self.shared_attrs(), &self.name);
-        let private =
-            (of_trait.is_none() && !self.generics.params.is_empty()).then(|| quote!(#[allow(private_bounds)]));
-        let of_trait = of_trait.map(|path| quote!(#path for));
-        quote!(#attrs #private impl #params #of_trait #name #arguments #conditions)
+        let (attrs, name) = (self.shared_attrs(), self.own_name());
+        quote!(#attrs impl #params #of_trait for #name #arguments #conditions)
+    }
+
+    /// `impl<…> Name<…>`, without bounds.
+    pub fn inherent_impl_line(&self) -> TokenStream {
+        let (attrs, name, generics) = (self.shared_attrs(), self.own_name(), self.bare_generics());
+        let (params, arguments, _) = generics.split_for_impl();
+        quote!(#attrs impl #params #name #arguments)
     }
 }
 
-/// An `expect` cannot hold on each of several generated items, so it becomes an `allow`.
-fn without_expectation(attr: &Attribute) -> TokenStream {
-    match attr.meta.require_list() {
-        Ok(list) if attr.path().is_ident("expect") => {
-            let lints = &list.tokens;
-            quote!(#[allow(#lints)])
-        }
-        _ => quote!(#attr),
+/// The item as the user wrote it.
+impl ToTokens for Header {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { attrs, vis, name, generics, signature, body, .. } = self;
+        let (group, bounds) = (self.group.iter(), &generics.where_clause);
+        tokens.extend(quote!(#(#attrs)* #vis #name #generics #signature #(in #group)* #bounds #body));
     }
 }
 

@@ -1,6 +1,8 @@
 //! The pieces that `system!`, `game_loop!` and `group!` share.
 
+mod attributes;
 mod block;
+mod conditions;
 mod header;
 mod scope;
 mod suggest;
@@ -8,10 +10,12 @@ mod term;
 mod types;
 mod uses;
 
+pub use attributes::{conditions_and_lint_levels, deprecation_allowance};
 pub use block::Block;
+pub use conditions::Conditions;
 pub use header::{Header, expand_each};
-use proc_macro2::Span;
-pub use scope::{bind_names, mentions};
+use proc_macro2::{Span, TokenStream};
+pub use scope::{bind_names, mark_used, mentions};
 pub use suggest::unknown;
 use syn::parse::ParseStream;
 use syn::{Attribute, Token, Type};
@@ -45,6 +49,12 @@ pub fn local(name: &str) -> syn::Ident {
     syn::Ident::new(name, Span::mixed_site())
 }
 
+/// Imports Rift's hidden module as `__rift`, and from it a trait that the code may turn out not to need. The lint on
+/// unused imports passes over the second import only because no token of the user's path is in it.
+pub fn import_fallback(rift: &TokenStream, fallback: TokenStream) -> TokenStream {
+    quote::quote!(use #rift::__private as __rift; use __rift::#fallback as _;)
+}
+
 /// Items need no separator, but people write one.
 pub fn skip_separators(input: ParseStream<'_>) -> syn::Result<()> {
     while input.parse::<Option<Token![,]>>()?.is_some() || input.parse::<Option<Token![;]>>()?.is_some() {}
@@ -67,11 +77,7 @@ impl Listed {
     }
 
     /// The function `name`, which runs `systems` in order.
-    pub fn phase_function(
-        rift: &proc_macro2::TokenStream,
-        name: &syn::Ident,
-        systems: &[Self],
-    ) -> proc_macro2::TokenStream {
+    pub fn phase_function(rift: &TokenStream, name: &syn::Ident, systems: &[Self]) -> TokenStream {
         let phase = local("phase");
         let calls = systems.iter().map(|Self { attrs, ty }| quote::quote!(#(#attrs)* #phase.run::<#ty>()?;));
         quote::quote! {

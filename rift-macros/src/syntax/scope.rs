@@ -70,8 +70,16 @@ pub fn bind_names(body: &mut TokenStream, names: &[(&str, TokenStream, bool)]) -
             *body = rehome(std::mem::take(body), name, spans[0]);
         }
         for name in spans.into_iter().map(|span| Ident::new(name, span)) {
-            lets.extend(quote!(#[allow(unused_variables)] let #name = #value;));
+            let used = mark_used(&name, false);
+            lets.extend(quote!(let #name = #value; #used));
         }
     }
     lets
+}
+
+/// A statement that keeps the `unused` lints off a variable. An `#[allow]` would fail in a crate that forbids them.
+pub fn mark_used(name: &Ident, is_mutable: bool) -> Option<TokenStream> {
+    // The lints pass over such a name, and clippy objects to a use of it.
+    (!name.to_string().starts_with('_'))
+        .then(|| if is_mutable { quote!(let _ = &mut #name;) } else { quote!(let _ = #name;) })
 }

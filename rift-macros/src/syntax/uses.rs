@@ -109,13 +109,12 @@ impl Use {
         quote!(#rift::__private::#fetch)
     }
 
-    /// The pattern that binds it.
-    pub fn pattern(&self) -> TokenStream {
-        let name = &self.name;
+    /// Whether its variable must be `mut` for a body to write through it.
+    pub fn needs_mut_binding(&self) -> bool {
         match &self.kind {
-            UseKind::View(view) if view.written().next().is_some() => quote!(mut #name),
-            UseKind::Resource { mutable: true, optional: true, .. } => quote!(mut #name),
-            _ => quote!(#name),
+            UseKind::View(view) => view.written().next().is_some(),
+            UseKind::Resource { mutable, optional, .. } => *mutable && *optional,
+            _ => false,
         }
     }
 }

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Ident, Type};
 
 use super::parse::System;
-use crate::syntax::{Errors, Header, Selection, Term, TermKind, names_any, span_of, text_of};
+use crate::syntax::{Errors, Header, Selection, Term, TermKind, import_fallback, names_any, span_of, text_of};
 
 const MAX_USES: usize = 16;
 
@@ -75,8 +75,8 @@ pub fn deferred_checks(rift: &TokenStream, header: &Header, clashes: &[Clash<'_>
             quote_spanned!(span_of(second)=> __rift::refuse_if(__rift::Same::<#first, #second>::IS_SAME, #message);)
         })
         .collect();
-    let attrs = header.shared_attrs();
-    (!checks.is_empty()).then(|| quote!(#attrs const _: () = { #[allow(unused_imports)] use #rift::__private::{self as __rift, Fallback as _}; #(#checks)* };))
+    let (attrs, import) = (header.shared_attrs(), import_fallback(rift, quote!(Fallback)));
+    (!checks.is_empty()).then(|| quote!(#attrs const _: () = { #import #(#checks)* };))
 }
 
 impl System<'_> {

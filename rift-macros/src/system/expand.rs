@@ -1,21 +1,25 @@
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
 use super::deferred_checks;
 use super::parse::System;
-use crate::syntax::{Block, Header, Listed, Selection, Use, bind_names, local, mentions, text_of};
+use crate::syntax::{
+    Block, Header, Listed, Selection, Use, bind_names, conditions_and_lint_levels, import_fallback, local, mark_used,
+    mentions, text_of,
+};
 
 /// The type, with a `System` impl that holds `items`.
 fn system_type(rift: &TokenStream, header: &Header, items: TokenStream) -> TokenStream {
     let (definition, vis) = (header.type_definition(), &header.vis);
-    let (as_system, inherent) = (header.impl_line(Some(quote!(#rift::System))), header.impl_line(None));
+    let (as_system, inherent) = (header.impl_line(quote!(#rift::System)), header.inherent_impl_line());
+    let bound = (!header.generics.params.is_empty()).then(|| quote!(where Self: #rift::System));
     quote! {
         #definition
         #as_system { #items }
         #inherent {
             /// Runs this system by itself, for unit tests.
             #[inline]
-            #vis fn run_once(world: &mut #rift::World) -> #rift::Result<()> {
+            #vis fn run_once(world: &mut #rift::World) -> #rift::Result<()> #bound {
                 <Self as #rift::System>::run_once(world)
             }
         }
@@ -70,9 +74,13 @@ impl System<'_> {
         names.into_iter().filter(|(name, ..)| self.uses.iter().all(|entry| entry.name != name)).collect()
     }
 
-    fn bind_uses(&self, patterns: impl Iterator<Item = TokenStream>) -> Option<TokenStream> {
+    fn bind_uses(&self, writable: bool) -> Option<TokenStream> {
         let uses = local("uses");
-        (!self.uses.is_empty()).then(|| quote!(#[allow(unused_variables, unused_mut)] let (#(#patterns,)*) = #uses;))
+        let bindings = self.uses.iter().map(|entry| (&entry.name, writable && entry.needs_mut_binding()));
+        let patterns =
+            bindings.clone().map(|(name, is_mutable)| if is_mutable { quote!(mut #name) } else { quote!(#name) });
+        let used = bindings.map(|(name, is_mutable)| mark_used(name, is_mutable));
+        (!self.uses.is_empty()).then(|| quote!(let (#(#patterns,)*) = #uses; #(#used)*))
     }
 
     /// Only the uses that the condition mentions are fetched for it, so a skipped system costs and needs no others.
@@ -87,7 +95,7 @@ impl System<'_> {
         let method = if self.world().is_some() { quote!(when_world) } else { quote!(when::<(#(#types,)*)>) };
         let mut body = block.body.clone();
         let names = bind_names(&mut body, &self.unshadowed(vec![("time", quote!(#time), false)]));
-        let bound_uses = self.bind_uses(self.uses.iter().map(|entry| entry.name.to_token_stream()));
+        let bound_uses = self.bind_uses(false);
         let body = block.with_setup(quote!(#names #bound_uses), TokenStream::new(), body);
         let parameters = runner_parameters(rift);
         Some(quote! {
@@ -107,7 +115,7 @@ impl System<'_> {
         ];
         let mut body = if block.keyword == "order_by" { block.body.clone() } else { block.statements() };
         let names = bind_names(&mut body, &self.unshadowed(entity.into_iter().chain(always).collect()));
-        let bound_uses = self.bind_uses(self.uses.iter().map(Use::pattern));
+        let bound_uses = self.bind_uses(true);
         let body = block.with_setup(quote!(#names #bound_uses), quote!(#item), body);
         // The walk has a few loops, and each needs the body inside it to be vectorised.
         let inline = self.signature.as_ref().map(|_| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
@@ -167,13 +175,16 @@ impl System<'_> {
             quote!((true, ::core::option::Option::Some(#message)))
         });
         let members = self.members.iter().flat_map(|(_, members)| members);
-        let members = members
-            .map(|Listed { attrs, ty }| quote!(#(#attrs)* (true, #rift::__private::SystemProbe::<#ty>::RENDER_FAULT)));
+        let members = members.map(|Listed { attrs, ty }| {
+            let attrs = conditions_and_lint_levels(attrs);
+            quote!(#attrs (true, #rift::__private::SystemProbe::<#ty>::RENDER_FAULT))
+        });
         let checks: Vec<_> = components.chain(resources).chain(world).chain(members).collect();
         (!checks.is_empty()).then(|| {
+            let import = import_fallback(rift, quote!(Fallback));
             quote! {
                 const RENDER_FAULT: ::core::option::Option<&'static ::core::primitive::str> = {
-                    #[allow(unused_imports)] use #rift::__private::Fallback as _;
+                    #import
                     #rift::__private::first_fault(&[#(#checks),*])
                 };
             }

@@ -6,6 +6,7 @@ mod parse;
 
 pub use check::{Clash, clashes_within, deferred_checks};
 use proc_macro2::TokenStream;
+use quote::quote;
 
 use crate::syntax::expand_each;
 
@@ -14,6 +15,9 @@ pub fn expand(input: TokenStream) -> TokenStream {
         input,
         |rift, header| {
             let system = parse::System::parse(header)?;
+            if let Some(question) = system.conditions.ask(rift, quote!(expand_system)) {
+                return Ok(question);
+            }
             system.check()?;
             Ok(system.expand(rift))
         },

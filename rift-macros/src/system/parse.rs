@@ -3,7 +3,7 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Ident, LitBool, LitStr, Token};
 
-use crate::syntax::{Block, Errors, Header, Listed, Selection, Use, UseKind, skip_separators, unknown};
+use crate::syntax::{Block, Conditions, Errors, Header, Listed, Selection, Use, UseKind, skip_separators, unknown};
 
 const WORDS: [&str; 8] = ["run", "cleanup", "name", "parallel", "when", "order_by", "unordered", "uses"];
 
@@ -20,7 +20,9 @@ pub struct System<'h> {
     pub cleanup: Option<Block>,
     /// `run(A, B)`
     pub members: Option<(Ident, Vec<Listed>)>,
+    /// Without those that a `#[cfg]` turns off.
     pub uses: Vec<Use>,
+    pub conditions: Conditions<'h>,
 }
 
 impl<'h> System<'h> {
@@ -38,6 +40,7 @@ impl<'h> System<'h> {
             cleanup: None,
             members: None,
             uses: Vec::new(),
+            conditions: Conditions::new(header),
         };
         header.parse_body("run { … }", |input| system.parse_items(input))?;
         Ok(system)
@@ -79,14 +82,12 @@ impl<'h> System<'h> {
             "uses" if input.cursor().group(Delimiter::Brace).is_some() => {
                 let entries;
                 syn::braced!(entries in input);
-                let documented = |input: ParseStream<'_>| match syn::Attribute::parse_outer(input)?
-                    .iter()
-                    .find(|attr| !attr.path().is_ident("doc"))
-                {
-                    Some(attr) => Err(syn::Error::new_spanned(attr, "attributes go before the system's name")),
-                    None => Use::parse(input),
-                };
-                self.uses = entries.parse_terminated(documented, Token![,])?.into_iter().collect();
+                let entry = |input: ParseStream<'_>| Ok((syn::Attribute::parse_outer(input)?, Use::parse(input)?));
+                for (attrs, entry) in entries.parse_terminated(entry, Token![,])? {
+                    if self.conditions.keeps(&attrs)? {
+                        self.uses.push(entry);
+                    }
+                }
             }
             "uses" => return Err(syn::Error::new(word.span(), "`uses` takes a block: `uses { rules: Rules }`")),
             _ => return Err(unknown("property", &word, &WORDS)),

@@ -34,6 +34,18 @@ fn what_was_spread_stays_spread_but_a_signature_closes_up() {
 }
 
 #[test]
+fn an_attribute_on_a_use_keeps_its_line_or_shares_one() {
+    let untidy =
+        "system! { A { uses { # [ cfg ( test ) ] a:mut A,#[cfg(any(unix,feature=\"x\"))]\nb:view(B) } run {} } }";
+    let uses = "uses {\n            #[cfg(test)] a: mut A,\n            #[cfg(any(unix, feature = \"x\"))]\n            b: view(B),\n        }";
+    assert_same(
+        &Project::new().formatted(untidy),
+        &format!("system! {{\n    A {{\n        {uses}\n        run {{}}\n    }}\n}}"),
+    );
+    assert_kept("system! { A { uses { #[cfg(test)] a: mut A } run {} } }");
+}
+
+#[test]
 fn a_line_may_be_exactly_as_wide_as_the_limit() {
     let source = |length| format!("game_loop! {{\n    G {{\n        main({})\n    }}\n}}\n", "S".repeat(length));
     assert_kept(&source(86));
