@@ -17,7 +17,7 @@ pub use rift_loop::__private;
 pub use rift_loop::{
     GameLoop, OnRender, OnUpdate, Render, Schedule, ScheduledSystem, System, Turn, Update, game_loop, group, system,
 };
-pub use rift_macros::{Bundle, Component, Event, Resource};
+pub use rift_macros::{Bundle, Component, Event, Resource, component, event, relation, resource};
 #[cfg(feature = "scene")]
 #[doc(inline)]
 pub use rift_scene as scene;

@@ -60,6 +60,7 @@ pub use world::World;
 #[allow(missing_docs, reason = "it is no public interface")]
 pub mod __private {
     pub use inventory;
+    pub use serde;
 
     pub use crate::bundle::{ComponentSink, TypeVisitor};
     pub use crate::component::Hook;

@@ -5,6 +5,7 @@
 mod derive;
 mod game_loop;
 mod group;
+mod shorthand;
 #[cfg(test)]
 mod snapshots;
 mod syntax;
@@ -64,4 +65,79 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Bundle, attributes(bundle))]
 pub fn derive_bundle(input: TokenStream) -> TokenStream {
     derive::expand_bundle(input.into()).into()
+}
+
+/// Makes a struct or an enum a component that is saved, in one line.
+///
+/// It stands for `#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]` with
+/// `#[component(serializable)]`, and takes the options of [`Component`](derive@Component). It leaves out what a
+/// `#[derive]` below it lists. With `transient` it derives only `Component`. Your crate need not depend on serde.
+///
+/// ```
+/// #[rift::component]
+/// #[derive(Copy, Eq, Hash)]
+/// struct Tile {
+///     x: i32,
+///     y: i32,
+/// }
+///
+/// #[rift::component(transient)]
+/// struct Sprite(std::sync::Mutex<Vec<u8>>);
+///
+/// let mut world = rift::World::new();
+/// let tree = world.spawn((Tile { x: 1, y: 2 }, Sprite(Default::default())));
+/// assert_eq!(world.get::<Tile>(tree), Some(&Tile { x: 1, y: 2 }));
+/// ```
+#[proc_macro_attribute]
+pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
+    shorthand::expand("component", options.into(), item.into()).into()
+}
+
+/// Makes a struct or an enum a resource that is saved, as [`component`](macro@component) makes a component. It takes
+/// the options of [`Resource`](derive@Resource).
+///
+/// ```
+/// #[rift::resource(name = "score")]
+/// struct Score(u32);
+///
+/// let mut world = rift::World::new();
+/// world.insert_resource(Score(3));
+/// assert_eq!(world.resource::<Score>(), Some(&Score(3)));
+/// ```
+#[proc_macro_attribute]
+pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
+    shorthand::expand("resource", options.into(), item.into()).into()
+}
+
+/// Makes a struct or an enum an event that is saved, as [`component`](macro@component) makes a component. It takes the
+/// options of [`Event`](derive@Event).
+///
+/// ```
+/// #[rift::event]
+/// struct Died(rift::Entity);
+///
+/// let mut world = rift::World::new();
+/// let goblin = world.spawn(());
+/// world.emit(Died(goblin));
+/// ```
+#[proc_macro_attribute]
+pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
+    shorthand::expand("event", options.into(), item.into()).into()
+}
+
+/// Makes a struct or an enum a relation that is saved, as [`component`](macro@component) makes a component. It takes
+/// the options of the derive `Relation`.
+///
+/// ```ignore
+/// #[rift::relation(one)]
+/// struct Targets;
+///
+/// let mut world = rift::World::new();
+/// let (wolf, sheep) = (world.spawn(()), world.spawn(()));
+/// world.relate(wolf, Targets, sheep).unwrap();
+/// assert_eq!(world.target::<Targets>(wolf), Some(sheep));
+/// ```
+#[proc_macro_attribute]
+pub fn relation(options: TokenStream, item: TokenStream) -> TokenStream {
+    shorthand::expand("relation", options.into(), item.into()).into()
 }

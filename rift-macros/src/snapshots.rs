@@ -75,3 +75,12 @@ fn serializable_component() {
     };
     insta::assert_snapshot!(pretty(crate::derive::expand(crate::derive::Role::Component, input)));
 }
+
+#[test]
+fn one_line_component() {
+    let item = quote! {
+        #[derive(Copy, Clone)]
+        struct Tile(i32, i32);
+    };
+    insta::assert_snapshot!(pretty(crate::shorthand::expand("component", quote!(version = 2), item)));
+}

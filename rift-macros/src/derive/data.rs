@@ -8,6 +8,7 @@ use super::Role;
 use super::generated::as_generated;
 use super::options::Options;
 use super::property::{field_swapper, properties};
+use crate::shorthand::will_make_serializable;
 use crate::syntax::{deprecation_allowance, import_fallback, local};
 
 pub fn expand(role: Role, input: TokenStream) -> TokenStream {
@@ -142,6 +143,7 @@ impl Derive<'_> {
         let is_saved = |role: &Role| {
             let mut options = Options::default();
             options.parse_role(*role, &self.input.attrs).is_ok() && options.serializable.is_some()
+                || will_make_serializable(role.word(), &self.input.attrs, rift)
         };
         let roles: Vec<Role> = Role::ALL.into_iter().filter(is_saved).collect();
         let registrable = (roles.first() == Some(&self.role)).then(|| {

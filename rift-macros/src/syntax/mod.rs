@@ -10,7 +10,7 @@ mod term;
 mod types;
 mod uses;
 
-pub use attributes::{conditions_and_lint_levels, deprecation_allowance};
+pub use attributes::{Meta, conditions_and_lint_levels, deprecation_allowance};
 pub use block::Block;
 pub use conditions::Conditions;
 pub use header::{Header, expand_each};

@@ -1,0 +1,8 @@
+#![allow(dead_code)]
+
+#[rift::component]
+fn wind() {}
+
+fn main() {
+    wind();
+}
