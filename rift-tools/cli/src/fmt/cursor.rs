@@ -41,6 +41,17 @@ impl<'t> Cursor<'t> {
         Self::new(&self.rest[self.ahead() + reach..])
     }
 
+    /// The arrow of a join, if one is next, and how many tokens it is. `<-` is two, because of `Offset<-1>`.
+    pub fn join_arrow(&self) -> Option<(&'static str, usize)> {
+        let (arrow, token_count) = match &self.rest[self.ahead()..] {
+            [first, _, ..] if first.text == "->" => ("->", 1),
+            [first, second, _, ..] if first.text == "<" && second.text == "-" && second.gap.is_empty() => ("<-", 2),
+            _ => return None,
+        };
+        let after = Self::new(&self.rest[self.ahead() + token_count..]);
+        (after.sees("(") || after.sees("[")).then_some((arrow, token_count))
+    }
+
     pub fn expected<T>(&self, wanted: &'static str) -> Parsed<T> {
         let found = self.peek().text.chars().take_while(|letter| !letter.is_control()).take(40).collect();
         Err(Problem::Expected { wanted, found }.at(self.peek().start))
@@ -110,7 +121,9 @@ impl<'t> Cursor<'t> {
             let token = self.peek();
             let starts_another = matches!(token.kind, Kind::Word | Kind::Literal) && token.text != "as"
                 || token.text == "{" && context == Context::Type;
-            if angles == 0 && (matches!(token.text, "," | ";" | "#") || is_whole && starts_another) {
+            // After parentheses, an arrow leads to the result of a function type.
+            let starts_join = context == Context::Type && before != "(" && self.join_arrow().is_some();
+            if angles == 0 && (matches!(token.text, "," | ";" | "#") || is_whole && (starts_another || starts_join)) {
                 break;
             }
             self.take(context);

@@ -33,6 +33,11 @@ impl Essence {
                 ["use", next, ..] if *next != "<" => take_unordered(";"),
                 ["extern", "crate", ..] | ["mod", _, ";", ..] => take_unordered(";"),
                 ["#", "[", "derive", ..] => take_unordered("]"),
+                // rustfmt can double a comma that stands between two comments, which breaks the code.
+                [",", ",", ..] => {
+                    essence.push(code[index]);
+                    1
+                }
                 // rustfmt spells out the default ABI, shortens `x: x`, and adds or drops these marks.
                 ["\"C\"", ..] if index > 0 && texts[index - 1] == "extern" => 1,
                 [field, ":", value, ..] if field == value => 2,

@@ -64,7 +64,7 @@ impl<'t> Cursor<'t> {
             "run" if self.sees("(") => self.list("(", Shape::Roster, &Self::a_type),
             "uses" => self.list("{", Shape::Roster, &Self::use_entry),
             "name" => self.require("=", "`=`").and_then(|()| self.require_kind(Kind::Literal, "a string")),
-            "parallel" | "unordered" => self.require("=", "`=`").and_then(|()| self.require_kind(Kind::Word, "`true`")),
+            "parallel" | "unordered" => self.flag(),
             _ => self.block(),
         }
     }
@@ -76,19 +76,27 @@ impl<'t> Cursor<'t> {
             self.take_phrase(Context::Expression, "the length of a tick")?;
             self.parts[first].is_spaced = true;
             Ok(())
+        } else if self.take_if("survive_panics") {
+            self.flag()
         } else if ["startup", "pre", "main", "post", "render"].iter().any(|phase| self.take_if(phase)) {
             self.list("(", Shape::Roster, &Self::a_type)
         } else {
-            self.expected("`tick`, `startup`, `pre`, `main`, `post` or `render`")
+            self.expected("`tick`, `survive_panics`, `startup`, `pre`, `main`, `post` or `render`")
         }
     }
 
+    /// `= true` or `= false`
+    fn flag(&mut self) -> Parsed {
+        self.require("=", "`=`")?;
+        self.require_kind(Kind::Word, "`true`")
+    }
+
     fn group_property(&mut self) -> Parsed {
-        if self.take_if("key") {
+        if self.take_if("key") || self.take_if("position") {
             self.require(":", "`:`")?;
             self.a_type()?;
         } else {
-            self.require("where", "`where` or `key`")?;
+            self.require("where", "`where`, `key` or `position`")?;
         }
         self.block()
     }
@@ -96,7 +104,7 @@ impl<'t> Cursor<'t> {
     fn use_entry(&mut self) -> Parsed {
         self.require_kind(Kind::Word, "a name")?;
         self.require(":", "`:`")?;
-        if self.beyond().sees("(") && (self.take_if("view") || self.take_if("events")) {
+        if self.beyond().sees("(") && ["view", "events", "watch"].iter().any(|kind| self.take_if(kind)) {
             self.list("(", Shape::Terms, &Self::term)?;
             return self.in_group();
         }
@@ -108,10 +116,24 @@ impl<'t> Cursor<'t> {
     }
 
     fn term(&mut self) -> Parsed {
+        if self.beyond().sees("(") && self.take_if("any") {
+            return self.list("(", Shape::Terms, &Self::term);
+        }
         if self.beyond().peek().kind == Kind::Word {
             _ = ["added", "changed", "old"].iter().any(|modifier| self.take_if(modifier));
         }
-        self.a_type()
+        self.a_type()?;
+        self.join()
+    }
+
+    /// The `-> (terms)?`, `-> [terms]` or `<- [terms]` after a relation, if there is one.
+    fn join(&mut self) -> Parsed {
+        let Some((arrow, token_count)) = self.join_arrow() else { return Ok(()) };
+        self.take_comments();
+        self.put(Piece::Word(arrow), token_count, true);
+        self.list(if self.sees("[") { "[" } else { "(" }, Shape::Terms, &Self::term)?;
+        self.take_if("?");
+        Ok(())
     }
 
     fn a_type(&mut self) -> Parsed {
@@ -135,7 +157,8 @@ impl<'t> Cursor<'t> {
             return self.expected(if open == "{" { "`{`" } else { "`(`" });
         }
         self.take_comments();
-        let is_spaced = open == "{" || matches!(self.parts.last().map(|part| &part.piece), Some(Piece::Word("{")));
+        let is_spaced =
+            open == "{" || matches!(self.parts.last().map(|part| &part.piece), Some(Piece::Word("{" | "->" | "<-")));
         let count = self.peek().reach();
         self.put(Piece::List(parse_list(&self.rest[..count], shape, member)?), count, is_spaced);
         Ok(())

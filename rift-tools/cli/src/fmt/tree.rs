@@ -10,7 +10,7 @@ pub enum Shape {
     Properties,
     /// The entries of `uses`, or the systems of a phase.
     Roster,
-    /// A signature, a view, bindings or generics.
+    /// A signature, a view, a join, `any`, bindings or generics.
     Terms,
     /// The bounds after `where`. A comma may follow the last only if braces do.
     Bounds { has_braces: bool },

@@ -11,6 +11,17 @@ fn every_form_is_laid_out_and_the_rest_of_the_file_is_not() {
 }
 
 #[test]
+fn joins_any_watch_and_their_like_are_laid_out() {
+    assert_same(&Project::new().formatted(JOINS_UNTIDY), JOINS_TIDY);
+}
+
+#[test]
+fn a_type_that_looks_like_a_join_or_a_keyword_stays_a_type() {
+    assert_kept("system! { A(Offset<-1>, fn(u8) -> (u8,), Box<dyn Fn() -> [u8; 2]>, any, any::B) { run {} } }");
+    assert_kept("system! { A<F>(F) where F: Fn() -> (u8,) { uses { a: watch, b: watch::B } run {} } }");
+}
+
+#[test]
 fn comments_stay_where_they_are() {
     assert_kept(COMMENTS);
 }
@@ -86,6 +97,12 @@ fn a_body_whose_comment_rustfmt_would_drop_stays_as_typed() {
 }
 
 #[test]
+fn a_body_in_which_rustfmt_would_double_a_comma_stays_as_typed() {
+    let formatted = Project::new().formatted("system! { A { run { go(a // first\n, /* second */ 1); } } }");
+    assert_eq!(formatted.matches(',').count(), 1, "{formatted}");
+}
+
+#[test]
 fn skip_is_honoured_wherever_rustfmt_honours_it() {
     let untidy = "system!{A{run{a( ) ;}}}";
     for skipped in [
@@ -121,7 +138,7 @@ fn an_invocation_in_place_of_a_type_is_spaced_as_a_type() {
 fn rustfmt_and_rift_fmt_leave_each_others_work_alone() {
     for settings in ["", "hard_tabs = true", "max_width = 60\ntab_spaces = 2"] {
         let project = Project::with_settings(settings);
-        for sample in [UNTIDY, COMMENTS] {
+        for sample in [UNTIDY, JOINS_UNTIDY, COMMENTS] {
             let formatted = project.formatted(&project.after_rustfmt(sample));
             assert_same(&project.after_rustfmt(&formatted), &formatted);
         }

@@ -14,6 +14,8 @@ use tempfile::TempDir;
 
 const UNTIDY: &str = include_str!("samples/untidy.txt");
 const TIDY: &str = include_str!("samples/tidy.txt");
+const JOINS_UNTIDY: &str = include_str!("samples/joins_untidy.txt");
+const JOINS_TIDY: &str = include_str!("samples/joins_tidy.txt");
 const COMMENTS: &str = include_str!("samples/comments.txt");
 
 /// A small file before and after.

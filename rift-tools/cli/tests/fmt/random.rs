@@ -6,11 +6,11 @@ use crate::*;
 
 /// Cut at its spaces, it falls into tokens.
 const TOKENS: &str = "system ! { # [ cfg ( test ) ] pub ( crate ) Move < T : Kind , const N : u8 > \
-    ( mut A , changed B < T > ? , ! C ) in G where T : Copy , u8 : Into < T > { name = \"move\" , parallel = true \
-    uses { r : mut R , # [ cfg ( test ) ] v : view ( A , old B ) in G , e : events ( E ) } when { r . on } \
+    ( mut A , changed B < T > ? , ! C , R -> ( mut D , S < T > <- [ E , any ( F , H ) ] ) ? , R -> [ D ] ) in G where T : Copy , u8 : Into < T > { name = \"move\" , parallel = true \
+    uses { r : mut R , # [ cfg ( test ) ] v : view ( A , old B , R <- [ A ] ) in G , e : events ( E ) , w : watch ( W ) } when { r . on } \
     run { ( a , P { x , .. } ) -> a . 0 += x ; if r . on { go ( a , 1 ) ; } } cleanup { } } ; All { run ( X , Y ) } } \
-    game_loop ! ( Game { tick = 60hz main ( Move < K , 1 > , # [ cfg ( test ) ] All , ) post ( ) } ) ; \
-    group ! { G ( A , ! B ) H < T > ( T ) where T : Copy K ( A ) { where { ( a ) -> a . 0 > 1 } key : u8 { 1 } } }";
+    game_loop ! ( Game { tick = 60hz survive_panics = true main ( Move < K , 1 > , # [ cfg ( test ) ] All , ) post ( ) } ) ; \
+    group ! { G ( A , ! B , any ( C , D ) ) H < T > ( T ) where T : Copy K ( A ) { where { ( a ) -> a . 0 > 1 } key : u8 { 1 } position : [ i32 ; 2 ] { [ 0 , 0 ] } } }";
 
 /// The text, and the comments in it.
 fn scrambled(rng: &mut Rng) -> (String, Vec<String>) {
