@@ -155,16 +155,16 @@ pub fn cases(workload: Workload) -> Vec<Case> {
     }]
 }
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Copy, Default)]
 struct Target {
     id: Option<Entity>,
     seen: u32,
 }
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 struct Roster(Vec<Entity>);
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 struct Dead(Vec<u32>);
 
 system! {
@@ -229,12 +229,48 @@ fn spawn<const N: u32>(world: &mut World, number: u32) -> Entity {
     with_bundle!(N; number, Target::default(), |bundle| world.spawn(bundle))
 }
 
-pub fn game<L: GameLoop, const N: u32>() -> Case {
+fn populated<const N: u32>() -> World {
     let mut world = World::new();
     let roster = (0..N).map(|number| spawn::<N>(&mut world, number)).collect();
     world.insert_resource(Roster(roster));
     world.insert_resource(Dead::default());
-    loop_case::<L>(world, sum_creatures)
+    world
+}
+
+pub fn game<L: GameLoop, const N: u32>() -> Case {
+    loop_case::<L>(populated::<N>(), sum_creatures)
+}
+
+/// Eight ticks of the game, as rollback netcode runs them. The checksum is taken after the first eight, or after the
+/// latest replay of those.
+pub fn rollback(column: &str) -> Vec<Case> {
+    fn play(world: &mut World) {
+        (0..8).for_each(|_| Game::tick(world).unwrap());
+    }
+    let frames = |variant, replays_the_first: bool, frame: fn(&mut World, &mut Snapshot)| {
+        let mut world = populated::<TICK_N>();
+        (0..25).for_each(|_| play(&mut world));
+        let mut snapshot = world.snapshot().unwrap();
+        frame(&mut world, &mut snapshot);
+        let first = sum_creatures(&mut world);
+        let checksum = move |world: &mut World| if replays_the_first { sum_creatures(world) } else { first };
+        case(variant, world, move |world, _| frame(world, &mut snapshot), checksum)
+    };
+    if column != "rift" {
+        return vec![];
+    }
+    vec![
+        frames("8 ticks", false, |world, _| play(world)),
+        frames("restore, 8 ticks", true, |world, snapshot| {
+            world.restore(snapshot).unwrap();
+            play(world);
+        }),
+        frames("restore, 8 ticks, snapshot", false, |world, snapshot| {
+            world.restore(snapshot).unwrap();
+            play(world);
+            world.snapshot_into(snapshot).unwrap();
+        }),
+    ]
 }
 
 fn sum_creatures(world: &mut World) -> u64 {

@@ -16,44 +16,43 @@ macro_rules! for_each_tuple {
     };
 }
 
-mod bitset;
-mod builtin;
-mod bundle;
-mod command;
-mod component;
-mod description;
-mod entity;
-mod error;
-mod event;
-mod group;
-mod persist;
-mod probe;
-mod query;
-#[cfg(feature = "reflect")]
-mod reflect;
-mod rng;
-mod schedule;
+// The layers, from the bottom up. Each imports only from those before it; see `tests/layers.rs`.
+mod base;
+
+mod types;
+
 mod storage;
-mod time;
-mod track;
-mod type_name;
+
+mod change;
+
+mod selection;
+
+mod group;
+
+mod event;
+
+mod command;
 mod world;
 
-pub use builtin::{Children, Inactive, Name, Parent};
-pub use bundle::Bundle;
+mod system;
+
+mod query;
+
+mod persist;
+
+#[cfg(feature = "reflect")]
+mod reflect;
+
+mod derive;
+
+pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
 pub use command::{Commands, EntityCommands, SpawnCommands};
-pub(crate) use component::Hook;
-pub use component::{Component, Readable, Resource};
-pub use entity::{Entity, EntityId};
-pub use error::{Conflict, Error, Result};
-pub use event::{Despawned, Event, Joined, Left, ReadableEvent, Removed, Spawned};
-pub use group::{Candidate, Filter, Group, Key, KeyedBy, Members};
-pub use persist::{Difference, OldValue, SaveFault, Serializable, Snapshot};
+pub use event::{Despawned, Joined, Left, ReadableEvent, Removed, Spawned};
+pub use group::{Candidate, Filter, Group, Key, KeyedBy};
+pub use persist::{Difference, Serializable, Snapshot};
 pub use query::{GroupView, Query, QueryIter, ReadQuery, View};
-pub use rng::Rng;
-pub use schedule::{Profile, SystemProfile};
-pub use time::Time;
-pub use world::World;
+pub use types::{Children, Event, Inactive, Name, OldValue, Parent, Readable, Resource};
+pub use world::{Bundle, Component, Members, Profile, SystemProfile, World};
 
 /// What generated code and Rift's other crates need. It may change in any release.
 #[doc(hidden)]
@@ -62,24 +61,35 @@ pub mod __private {
     pub use inventory;
     pub use serde;
 
-    pub use crate::bundle::{ComponentSink, TypeVisitor};
-    pub use crate::component::Hook;
-    pub use crate::description::{Description, Detect, Property, Saveable, TypeInfo, Undetected};
+    pub use crate::base::{DEFAULT_TICK, short_name};
+    pub use crate::derive::*;
     pub use crate::persist::LinkedType;
-    pub use crate::probe::{ComponentProbe, Fallback, ResourceProbe, Same, first_fault, refuse, refuse_if};
     pub use crate::query::{EventsOf, GroupViewOf, MaybeRead, MaybeWrite, Passes, Read, Turn, Unused, ViewOf, Write};
     #[cfg(feature = "reflect")]
     pub use crate::reflect::*;
-    pub use crate::schedule::{
-        Access, Declaration, DeclaredTerm, DeclaredTerms, Halt, LoopCall, LoopSpec, Order, Pass, Phase, Runner, Step,
-    };
-
-    pub use crate::time::DEFAULT_TICK;
-    pub use crate::track::Freshness;
-    pub use crate::type_name::short_name;
+    pub use crate::system::{Declaration, Pass};
+    pub use crate::types::{Description, Property, TypeInfo};
+    pub use crate::world::{ComponentSink, Hook, TypeVisitor};
 
     /// How many packs the loops have chosen, so that a test can tell that it covers them.
     pub fn pack_count(world: &crate::World) -> usize {
-        world.storage.packs().count()
+        world.data().storage.packs().count()
     }
+}
+
+/// What the loop crate needs to run systems. It may change in any release.
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is no public interface")]
+pub mod __driving {
+    pub use crate::base::{Audience, FirstPanic};
+    pub use crate::change::Freshness;
+    pub use crate::command::{IdleQueue, Queue};
+    pub use crate::event::{Lifetime, RosterKey};
+    pub use crate::query::{Occasion, Terms, Uses};
+    pub use crate::storage::{PackRule, PoolId};
+    pub use crate::system::{
+        Access, BoundSystem, DeclaredTerm, DeclaredTerms, Driver, Layout, Links, Load, Order, bind, link,
+    };
+    pub use crate::types::ErasedBox;
+    pub use crate::world::{LoopClock, Stop};
 }

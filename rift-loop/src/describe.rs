@@ -1,7 +1,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use rift_core::__private::{Access, Declaration, DeclaredTerm, DeclaredTerms, Freshness, Order, Phase};
+use rift_core::__driving::{Access, DeclaredTerm, DeclaredTerms, Freshness, Order};
+use rift_core::__private::Declaration;
+
+use crate::plans::{Entry, PhaseName};
 
 /// A loop's schedule, as `describe` gives it. It prints as an outline.
 #[derive(Clone, Debug)]
@@ -34,7 +37,7 @@ pub struct ScheduledSystem {
 }
 
 impl Schedule {
-    pub(crate) fn new(name: String, tick: Duration, declarations: &[Declaration]) -> Self {
+    pub(crate) fn new(name: String, tick: Duration, declarations: &[(Entry, Declaration)]) -> Self {
         Self { name, tick, systems: declarations.iter().map(ScheduledSystem::new).collect() }
     }
 
@@ -50,10 +53,10 @@ impl Schedule {
 }
 
 impl ScheduledSystem {
-    fn new(system: &Declaration) -> Self {
+    fn new((entry, system): &(Entry, Declaration)) -> Self {
         let components = system.terms().map(|term| (term.info.name(), term.write));
         let resources = system.resources().map(|(info, write)| (format!("resource {}", info.name()), write));
-        let others = system.uses.iter().filter_map(|access| match access {
+        let others = system.declared_uses().iter().filter_map(|access| match access {
             Access::World => Some(("the whole World".to_owned(), true)),
             _ => Some((format!("events({})", access.event_name()?), false)),
         });
@@ -66,17 +69,17 @@ impl ScheduledSystem {
             }
         }
         Self {
-            phase: match system.phase {
-                Phase::Startup => "startup",
-                Phase::Pre => "pre",
-                Phase::Main => "main",
-                Phase::Post => "post",
-                Phase::Render => "render",
+            phase: match entry.phase {
+                PhaseName::Startup => "startup",
+                PhaseName::Pre => "pre",
+                PhaseName::Main => "main",
+                PhaseName::Post => "post",
+                PhaseName::Render => "render",
             },
             name: system.name.clone(),
-            depth: system.depth,
-            how: how(system),
-            signature: system.signature.as_ref().map(as_written),
+            depth: entry.depth,
+            how: how(entry, system),
+            signature: system.declared_signature().map(as_written),
             views: system.views().map(as_written).collect(),
             reads,
             writes,
@@ -84,9 +87,9 @@ impl ScheduledSystem {
     }
 }
 
-fn how(system: &Declaration) -> String {
+fn how(entry: &Entry, system: &Declaration) -> String {
     let order = match system.order() {
-        Order::Once if system.members > 0 => "runs the systems below",
+        Order::Once if entry.members > 0 => "runs the systems below",
         Order::Once => "once",
         Order::Fastest if system.parallel => "parallel, in any order",
         Order::Fastest => "serial, in any order",
@@ -115,8 +118,8 @@ fn as_written(selection: &DeclaredTerms) -> String {
             if term.required { "" } else { "?" }
         )
     };
-    let excluded = selection.excluded.iter().map(|info| format!("!{}", info.name()));
-    let terms: Vec<String> = selection.terms.iter().map(term).chain(excluded).collect();
+    let excluded = selection.excluded().iter().map(|info| format!("!{}", info.name()));
+    let terms: Vec<String> = selection.bound().iter().map(term).chain(excluded).collect();
     format!("({}){}", terms.join(", "), selection.group_name().map_or(String::new(), |group| format!(" in {group}")))
 }
 

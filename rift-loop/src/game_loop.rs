@@ -1,12 +1,15 @@
 use std::any::TypeId;
 use std::time::{Duration, Instant};
 
-use rift_core::__private::{DEFAULT_TICK, LoopCall, LoopSpec, Phase as PhaseName, Step, short_name};
+use rift_core::__private::{DEFAULT_TICK, short_name};
 use rift_core::{Result, World};
 
 use crate::Schedule;
+use crate::loop_call::LoopCall;
+use crate::outcome::Step;
 use crate::pacing::{ticks_due, time_to_next_frame};
 use crate::phase::{Declarations, Phase};
+use crate::plans::{LoopSpec, PhaseName};
 
 /// What `game_loop!` writes: one function for each phase.
 #[doc(hidden)]
@@ -91,24 +94,24 @@ fn spec<L: Phases>() -> &'static LoopSpec {
 }
 
 #[inline(always)]
-fn tick<L: Phases>(call: &mut LoopCall<'_>) -> Result<()> {
-    call.startup(|runner| L::startup(runner))?;
-    #[cfg(feature = "tracing")]
-    let _span = tracing::info_span!("tick", game_loop = short_name::<L>()).entered();
-    call.tick(|runner| {
-        L::pre(runner)?;
-        L::main(runner)?;
-        L::post(runner)
-    })
+fn tick<L: Phases>(call: &mut LoopCall<'_>) -> Step {
+    call.tick(
+        |runner| L::startup(runner),
+        |runner| {
+            L::pre(runner)?;
+            L::main(runner)?;
+            L::post(runner)
+        },
+    )
 }
 
-fn render<L: Phases>(call: &mut LoopCall<'_>) -> Result<()> {
-    call.startup(|runner| L::startup(runner))?;
+fn render<L: Phases>(call: &mut LoopCall<'_>) -> Step {
+    call.start(|runner| L::startup(runner))?;
     call.render(|runner| <L as Phases>::render(runner))
 }
 
-fn frame<L: Phases>(call: &mut LoopCall<'_>, elapsed: Duration) -> Result<()> {
-    call.startup(|runner| L::startup(runner))?;
+fn frame<L: Phases>(call: &mut LoopCall<'_>, elapsed: Duration) -> Step {
+    call.start(|runner| L::startup(runner))?;
     for _ in 0..ticks_due(call.leftover(), elapsed, <L as Phases>::TICK) {
         // However long the frame, the game ends on the tick that stopped it.
         if call.stop_asked() {
@@ -119,40 +122,43 @@ fn frame<L: Phases>(call: &mut LoopCall<'_>, elapsed: Duration) -> Result<()> {
     render::<L>(call)
 }
 
+fn run<L: Phases>(call: &mut LoopCall<'_>) -> Step {
+    call.clear_stop();
+    call.start(|runner| L::startup(runner))?;
+    let mut last = Instant::now();
+    while !call.stop_asked() {
+        let renders = call.has_render_systems();
+        let wait = time_to_next_frame(*call.leftover(), <L as Phases>::TICK, renders);
+        std::thread::sleep(wait.saturating_sub(last.elapsed()));
+        // Each frame is measured from the start of the last, so sleeping too long loses no time.
+        let now = Instant::now();
+        frame::<L>(call, now - std::mem::replace(&mut last, now))?;
+    }
+    Ok(())
+}
+
 #[diagnostic::do_not_recommend]
 impl<L: Phases> GameLoop for L {
     const TICK: Duration = <L as Phases>::TICK;
 
     fn start(world: &mut World) -> Result<()> {
-        LoopCall::enter(world, spec::<L>())?.startup(|runner| L::startup(runner))
+        LoopCall::make(world, spec::<L>(), |call| call.start(|runner| L::startup(runner)))
     }
 
     fn tick(world: &mut World) -> Result<()> {
-        tick::<L>(&mut LoopCall::enter(world, spec::<L>())?)
+        LoopCall::make(world, spec::<L>(), tick::<L>)
     }
 
     fn render(world: &mut World) -> Result<()> {
-        render::<L>(&mut LoopCall::enter(world, spec::<L>())?)
+        LoopCall::make(world, spec::<L>(), render::<L>)
     }
 
     fn frame(world: &mut World, elapsed: Duration) -> Result<()> {
-        frame::<L>(&mut LoopCall::enter(world, spec::<L>())?, elapsed)
+        LoopCall::make(world, spec::<L>(), |call| frame::<L>(call, elapsed))
     }
 
     fn run(world: &mut World) -> Result<()> {
-        let call = &mut LoopCall::enter(world, spec::<L>())?;
-        call.clear_stop();
-        call.startup(|runner| L::startup(runner))?;
-        let mut last = Instant::now();
-        while !call.stop_asked() {
-            let renders = call.has_render_systems();
-            let wait = time_to_next_frame(*call.leftover(), <L as Phases>::TICK, renders);
-            std::thread::sleep(wait.saturating_sub(last.elapsed()));
-            // Each frame is measured from the start of the last, so sleeping too long loses no time.
-            let now = Instant::now();
-            frame::<L>(call, now - std::mem::replace(&mut last, now))?;
-        }
-        Ok(())
+        LoopCall::make(world, spec::<L>(), run::<L>)
     }
 
     fn describe() -> Schedule {

@@ -1,4 +1,4 @@
-//! The systems, phases and game loop of Rift.
+//! The game loop of Rift: it decides when each system runs, which packs serve them, and how a tick ends.
 //!
 //! Programs depend on `rift-ecs`, which re-exports the supported part of this crate.
 
@@ -6,8 +6,13 @@ mod behaviour;
 mod describe;
 mod dsl;
 mod game_loop;
+mod loop_call;
+mod outcome;
 mod pacing;
 mod phase;
+mod plans;
+mod review;
+mod runner;
 mod system;
 
 pub use behaviour::{OnRender, OnUpdate, Render, Turn, Update};
@@ -24,6 +29,8 @@ pub mod __private {
     pub use rift_macros::{expand_game_loop, expand_group, expand_system};
 
     pub use crate::game_loop::Phases;
+    pub use crate::outcome::Step;
     pub use crate::phase::Phase;
+    pub use crate::runner::Runner;
     pub use crate::system::SystemProbe;
 }

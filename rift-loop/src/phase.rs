@@ -1,8 +1,12 @@
 //! A phase is a function that names its systems in order. It is called once to declare them, and then to run them.
 
-use rift_core::__private::{Declaration, Phase as PhaseName, Runner, Step, short_name};
+use rift_core::__driving::Audience;
+use rift_core::__private::{Declaration, short_name};
 
 use crate::System;
+use crate::outcome::Step;
+use crate::plans::{Entry, PhaseName};
+use crate::runner::Runner;
 
 #[doc(hidden)]
 pub trait Phase {
@@ -33,7 +37,7 @@ const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Declarations {
-    listings: Vec<Declaration>,
+    listings: Vec<(Entry, Declaration)>,
     phase: Option<PhaseName>,
     depth: usize,
 }
@@ -45,19 +49,20 @@ impl Declarations {
         self
     }
 
-    pub fn finish(self) -> Vec<Declaration> {
+    pub fn finish(self) -> Vec<(Entry, Declaration)> {
         self.listings
     }
 
     fn add(&mut self, name: String, declare: fn(&mut Declaration), members: fn(&mut Self) -> Step) -> Step {
         assert!(self.depth < MAX_DEPTH, "`{name}` runs itself through `run(…)`; take it out of that list");
-        let place = self.listings.len();
-        self.listings.push(Declaration::new(name, self.phase.unwrap_or(PhaseName::Main), self.depth));
-        declare(&mut self.listings[place]);
+        let (index, phase) = (self.listings.len(), self.phase.unwrap_or(PhaseName::Main));
+        let audience = if phase == PhaseName::Render { Audience::Render } else { Audience::Tick };
+        self.listings.push((Entry { phase, depth: self.depth, members: 0 }, Declaration::new(name, audience)));
+        declare(&mut self.listings[index].1);
         self.depth += 1;
         members(self)?;
         self.depth -= 1;
-        self.listings[place].members = self.listings.len() - place - 1;
+        self.listings[index].0.members = self.listings.len() - index - 1;
         Ok(())
     }
 }

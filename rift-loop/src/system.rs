@@ -1,10 +1,14 @@
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-use rift_core::__private::{Declaration, Fallback, LoopCall, LoopSpec, Phase as PhaseName, Runner, Step, short_name};
+use rift_core::__private::{Declaration, Fallback, short_name};
 use rift_core::{Result, World};
 
+use crate::loop_call::LoopCall;
+use crate::outcome::Step;
 use crate::phase::{Declarations, Phase};
+use crate::plans::{LoopSpec, PhaseName};
+use crate::runner::Runner;
 
 /// Behaviour that a loop can list. Declare one with [`system!`](crate::system).
 #[diagnostic::on_unimplemented(
@@ -53,7 +57,7 @@ pub trait System: Sized + 'static {
                 declare: || Declarations::default().with(PhaseName::Main, Phase::run::<Self>).finish(),
             }
         };
-        LoopCall::enter(world, spec)?.run_once(|runner| Phase::run::<Self>(runner))
+        LoopCall::make(world, spec, |call| call.run_once(|runner| Phase::run::<Self>(runner)))
     }
 }
 

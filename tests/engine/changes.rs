@@ -114,3 +114,25 @@ fn the_built_in_components_can_be_watched() {
     Family::run_once(&mut world).unwrap();
     assert_eq!(notes(&mut world), r#"None/Some(1)/None Some(Entity(0v1))/None/Some("b")"#);
 }
+
+#[test]
+fn changes_wait_for_an_inactive_entity_but_not_for_one_that_a_term_leaves_out() {
+    system! {
+        Strict(changed A, !Inactive) { uses { log: mut Log } run { (a) -> log.note(format!("!{}", a.0)); } }
+        Both(added A) {
+            uses { all: view(added A, Inactive?), log: mut Log }
+            run { (a) -> log.note(format!("{}of{}", a.0, all.len())); }
+        }
+    }
+    game_loop! { Waking { main(Added, Changed, Strict, Both) } }
+    let mut world = logged_world();
+    let [asleep, awake] = [world.spawn((A(1), Inactive)), world.spawn(A(2))];
+    let tick = |world: &mut World| (Waking::tick(world).unwrap(), notes(world)).1;
+    assert_eq!(tick(&mut world), "+2 ~2 !2 2of2");
+
+    world.add(awake, (A(3), Inactive)).unwrap();
+    assert_eq!(tick(&mut world), "");
+    world.load(&crate::rollback::saved(&world)[..]).unwrap();
+    [asleep, awake].into_iter().for_each(|entity| _ = world.remove::<Inactive>(entity));
+    assert_eq!([tick(&mut world), tick(&mut world)], ["+1 ~1 ~3 1of0", ""]);
+}

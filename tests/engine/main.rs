@@ -1,14 +1,18 @@
 //! Rift as its users meet it: through the prelude and the DSL.
 
+mod change_log;
 mod changes;
+mod checksums;
 mod commands;
 mod determinism;
 mod events;
+mod failures;
 mod game_loop;
 mod groups;
 mod hierarchy;
 mod hooks;
 mod model;
+mod panics;
 mod rollback;
 mod saves;
 mod snapshots;

@@ -47,7 +47,7 @@ fn a_save_that_is_cut_short_extended_or_changed_anywhere_is_refused() {
     }
     assert_eq!(fault_of(&[&save[..], b"\n"].concat()), SaveFault::Corrupt);
     assert_eq!(fault_of(b"{ \"entities\": [] }"), SaveFault::NotASave);
-    assert!(fault_of(&[b"RIFTSAVE\x02", &save[9..]].concat()).to_string().contains("version 2, which is newer"));
+    assert!(fault_of(&[b"RIFTSAVE\x03", &save[9..]].concat()).to_string().contains("version 3, which is newer"));
     assert!(fault_of(&[&save[..12], &[0xFF; 8]].concat()).to_string().contains("4 GiB"));
 }
 

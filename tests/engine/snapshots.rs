@@ -115,3 +115,67 @@ fn a_restore_does_not_make_everything_changed() {
     Game::frame(&mut world, Game::TICK).unwrap();
     assert_eq!(notes(&mut world), "t10 r2");
 }
+
+#[derive(Component)]
+#[component(transient)]
+struct Texture(#[expect(dead_code, reason = "it is only counted")] Counted);
+
+#[test]
+fn a_revived_entity_gets_its_transient_components_back() {
+    let mut world = World::new();
+    let [parent, child] = [1, 2].map(|number| world.spawn((A(0), Sprite(number))));
+    world.set_parent(child, parent).unwrap();
+    let sprites = |world: &World| world.query::<&Sprite>().map(|sprite| sprite.0).collect::<Vec<_>>();
+    let early = world.snapshot().unwrap();
+    world.despawn(parent).unwrap();
+    world.spawn(Sprite(3));
+    let late = world.snapshot().unwrap();
+    for _ in 0..2 {
+        world.restore(&early).unwrap();
+        assert_eq!(sprites(&world), [1, 2]);
+        world.restore(&late).unwrap();
+        assert_eq!(sprites(&world), [3]);
+        world.clear();
+    }
+}
+
+#[test]
+fn a_transient_component_is_kept_only_while_a_snapshot_could_revive_its_entity() {
+    let (census, mut world) = (Census::default(), World::new());
+    let spawn = |world: &mut World| world.spawn(Texture(census.value(Panics::Never)));
+    let oldest = spawn(&mut world);
+    let checkpoint = world.snapshot().unwrap();
+    let mut latest = Snapshot::default();
+    for _ in 0..10 {
+        let passing = spawn(&mut world);
+        world.snapshot_into(&mut latest).unwrap();
+        let unseen = spawn(&mut world);
+        [passing, unseen].into_iter().for_each(|entity| world.despawn(entity).unwrap());
+        assert_eq!(census.alive(), 2);
+    }
+    world.despawn(oldest).unwrap();
+    drop(latest);
+    assert_eq!(census.alive(), 1);
+    drop(checkpoint);
+    assert_eq!(census.alive(), 0);
+}
+
+#[test]
+fn a_game_that_rolls_back_on_every_frame_gets_its_pack_and_keeps_it() {
+    system! { Add(mut A, B) { run { (a, b) -> a.0 += b.0; } } }
+    game_loop! { Game { main(Add) } }
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..2_000).map(|_| A(0)));
+    entities.iter().step_by(2).rev().for_each(|&entity| world.add(entity, B(1)).unwrap());
+    let mut confirmed = world.snapshot().unwrap();
+    for frame in 1..=6 {
+        world.restore(&confirmed).unwrap();
+        assert_eq!(rift::__private::pack_count(&world), usize::from(frame > 1));
+        Game::tick(&mut world).unwrap();
+        world.snapshot_into(&mut confirmed).unwrap();
+        world.remove::<B>(entities[frame * 2]);
+        (0..3).for_each(|_| Game::tick(&mut world).unwrap());
+    }
+    world.restore(&confirmed).unwrap();
+    assert_eq!(values_of_a(&world), [6, 0].repeat(1_000));
+}

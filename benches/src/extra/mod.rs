@@ -3,6 +3,7 @@
 mod contested;
 mod ephemeral;
 mod few;
+mod followers;
 mod persistence;
 mod reactive;
 
@@ -30,6 +31,10 @@ const PLANS: &[Plan<Cases>] = &[
     plan("few_in_group", few::in_group, 50, 500),
     plan("few_matching", few::matching, 50, 500),
     plan("changed", reactive::changed, 10, 20),
+    plan("keyed_pass", followers::keyed_pass, 10, 50),
+    plan("watched_pass", followers::watched_pass, 10, 50),
+    plan("checksum", persistence::checksum, 3, 5),
+    plan("rollback", rift::rollback, 3, 2),
     plan("events", reactive::events, 10, 10),
     plan("snapshot", persistence::snapshot, 3, 5),
     plan("restore", persistence::restore, 3, 5),

@@ -1,6 +1,7 @@
 //! The entities of `tick`: snapshots beside copying `Vec`s, and saves beside hecs's, both in MessagePack with names.
 
 use std::any::TypeId;
+use std::hint::black_box;
 use std::time::Instant;
 
 use hecs::serialize::column::{self, deserialize_column, try_serialize, try_serialize_id};
@@ -217,6 +218,39 @@ pub fn load(column: &str) -> Vec<Case> {
             let bytes = hecs_save(&hecs_world());
             vec![fresh_case("by column", move || hecs_load(&bytes), |world| sum(world.query_mut::<&Health>()))]
         }
+        _ => vec![],
+    }
+}
+
+system! {
+    /// Borrows every position and every health, and changes one in a hundred of each.
+    Nudge(Number, mut Position, mut Health) {
+        run { (number, position, health) ->
+            if hash(number.0, time.tick as u32).is_multiple_of(100) {
+                position.0[0] += 1;
+                health.0.hp += 1;
+            }
+        }
+    }
+}
+
+game_loop! { Nudging { main(Nudge) } }
+
+/// Each step is a tick and what follows it, so the tick alone is shown too.
+pub fn checksum(column: &str) -> Vec<Case> {
+    let after_a_tick = |variant, then: fn(&World)| {
+        let step = move |world: &mut World, _| {
+            Nudging::tick(world).unwrap();
+            then(world);
+        };
+        case(variant, rift_world(TICK_N), step, |world| rift_load(&rift_save(world)).checksum().unwrap())
+    };
+    match column {
+        "rift" => vec![
+            after_a_tick("tick and save", |world| drop(black_box(rift_save(world)))),
+            after_a_tick("tick and checksum", |world| _ = black_box(world.checksum().unwrap())),
+            after_a_tick("tick alone", |_| ()),
+        ],
         _ => vec![],
     }
 }

@@ -1,4 +1,4 @@
-use crate::Result;
+use crate::base::Result;
 
 /// What a deferred closure may return. Any other `Result` is refused, because its error would be lost.
 #[diagnostic::on_unimplemented(

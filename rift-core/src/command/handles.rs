@@ -1,11 +1,11 @@
 use std::cell::RefCell;
 use std::num::NonZeroU32;
 
-use super::Queue;
 use super::deferred::Deferred;
-use crate::error::Cause;
-use crate::storage::Command;
-use crate::{Bundle, Component, Entity, Event, Resource, World};
+use super::{Command, Queue};
+use crate::base::{Cause, Entity, Result};
+use crate::types::{Event, Resource};
+use crate::world::{Bundle, Component, World};
 
 /// Queues changes to the world. They apply when the system ends, in the order written, issuer by issuer.
 ///
@@ -55,7 +55,7 @@ impl<E: Event> Command for Emit<E> {
 
     #[inline]
     fn apply_all(events: impl ExactSizeIterator<Item = Self>, world: &mut World, _: Option<Entity>) {
-        world.events.live_mut::<E>().extend(events.map(|event| event.0));
+        world.parts_mut().0.events.live_mut::<E>().extend(events.map(|event| event.0));
     }
 }
 
@@ -72,7 +72,7 @@ impl<'a> Commands<'a> {
         queue
     }
 
-    /// Out of line, so that a body's rare command does not crowd its loop. Returns the record's place.
+    /// Out of line, so that a body's rare command does not crowd its loop. Returns the record's index.
     #[inline(never)]
     fn push(self, target: Option<Entity>, call: impl FnOnce(&mut World, Option<Entity>) + Send + 'static) -> usize {
         let tape = &mut self.queue().tape;
@@ -165,7 +165,7 @@ impl<'a> EntityCommands<'a> {
     }
 
     #[inline(always)]
-    fn push(&self, call: impl FnOnce(&mut World, Entity) -> crate::Result<()> + Send + 'static) {
+    fn push(&self, call: impl FnOnce(&mut World, Entity) -> Result<()> + Send + 'static) {
         self.commands.push(Some(self.id()), |world, target| {
             if let Some(entity) = target.filter(|&entity| world.contains(entity)) {
                 let result = call(world, entity);

@@ -3,6 +3,9 @@
 mod deferred;
 mod handles;
 mod queue;
+#[allow(unsafe_code, reason = "untyped storage")]
+mod tape;
 
 pub use handles::{Commands, EntityCommands, SpawnCommands};
-pub(crate) use queue::{IdleQueue, Queue};
+pub use queue::{IdleQueue, Queue};
+pub use tape::{Command, Tape};

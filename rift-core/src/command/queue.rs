@@ -1,11 +1,11 @@
 use std::cell::RefCell;
-use std::sync::{Mutex, PoisonError};
 
-use crate::World;
-use crate::error::Cause;
-use crate::storage::Tape;
+use super::Tape;
+use crate::base::{Cause, FirstPanic, Unshared};
+use crate::world::World;
 
 /// The commands of one system, or of the hooks of one operation.
+#[doc(hidden)]
 pub struct Queue {
     pub(super) tape: Tape,
     /// Whether the running pass visits its issuers in the order that their commands apply in.
@@ -33,7 +33,7 @@ impl Default for Queue {
 
 impl Queue {
     /// The queue of one piece of a parallel pass.
-    pub fn for_piece(in_order: bool) -> Self {
+    pub(crate) fn for_piece(in_order: bool) -> Self {
         Self { tape: Tape::default(), in_order, pass_start: 0, stop: false, failure: None, used: false }
     }
 
@@ -52,7 +52,7 @@ impl Queue {
     }
 
     #[inline]
-    pub fn set_in_order(&mut self, in_order: bool) {
+    pub(crate) fn set_in_order(&mut self, in_order: bool) {
         self.in_order = in_order;
     }
 
@@ -61,11 +61,11 @@ impl Queue {
     pub fn end_pass(&mut self) {
         if self.used {
             std::hint::cold_path();
-            self.settle_order();
+            self.sort_pass();
         }
     }
 
-    fn settle_order(&mut self) {
+    fn sort_pass(&mut self) {
         self.tape.close();
         if !self.in_order {
             self.tape.sort_from(self.pass_start);
@@ -83,7 +83,7 @@ impl Queue {
     }
 
     #[cfg(feature = "threads")]
-    pub fn append(&mut self, mut piece: Self) {
+    pub(crate) fn append(&mut self, mut piece: Self) {
         self.tape.append(&mut piece.tape);
         self.stop |= piece.stop;
         self.used |= piece.used;
@@ -95,33 +95,38 @@ impl Queue {
     /// Applies the commands if there is a world, or else drops them, and leaves the queue as new.
     pub fn drain(&mut self, world: Option<&mut World>) -> Outcome {
         self.tape.consume(world);
-        (self.pass_start, self.used) = (0, false);
+        (self.pass_start, self.used, self.in_order) = (0, false, true);
         Outcome { stop: std::mem::take(&mut self.stop), failure: self.failure.take().map(|(_, cause)| cause) }
+    }
+
+    /// Like `drain`, but a command that panics does not stop the rest.
+    pub fn drain_past_panics(&mut self, mut world: Option<&mut World>, panics: &mut FirstPanic) -> Outcome {
+        loop {
+            if let Some(outcome) = panics.catch(|| self.drain(world.as_deref_mut())) {
+                return outcome;
+            }
+        }
     }
 }
 
-/// A queue that a world keeps for its memory. The mutex is never locked: it only makes the world `Sync`.
+/// A queue that a world keeps for its memory.
 #[derive(Default)]
-pub struct IdleQueue(Mutex<Option<Box<RefCell<Queue>>>>);
+#[doc(hidden)]
+pub struct IdleQueue(Unshared<Option<Box<RefCell<Queue>>>>);
 
 impl IdleQueue {
     #[inline]
-    fn slot(&mut self) -> &mut Option<Box<RefCell<Queue>>> {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    #[inline]
     pub fn get(&mut self) -> &mut RefCell<Queue> {
-        self.slot().get_or_insert_default()
+        self.0.get().get_or_insert_default()
     }
 
     #[inline(always)]
     pub fn take(&mut self) -> Box<RefCell<Queue>> {
-        self.slot().take().unwrap_or_default()
+        self.0.get().take().unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn put_back(&mut self, queue: Box<RefCell<Queue>>) {
-        self.slot().get_or_insert(queue);
+        self.0.get().get_or_insert(queue);
     }
 }

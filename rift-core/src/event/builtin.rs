@@ -3,11 +3,10 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Event, EventInfo, EventKind};
-use crate::description::TypeInfo;
-use crate::group::GroupInfo;
-use crate::type_name::short_name;
-use crate::{Entity, Group, Readable};
+use super::{EventInfo, EventKind};
+use crate::base::{Entity, short_name};
+use crate::group::{Group, GroupInfo};
+use crate::types::{EntityWrapper, Event, Readable, TypeInfo};
 
 /// Any [`Event`], or one of [`Spawned`], [`Despawned`], [`Removed`], [`Joined`] and [`Left`].
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an event", label = "needs `#[derive(Event)]`")]
@@ -39,6 +38,9 @@ macro_rules! builtin_event {
                 EventInfo { kind: $kind, name: short_name::<Self>, wrap: |entities| entities.wrapped::<Self>() }
             }
         }
+
+        // SAFETY: it is `repr(transparent)` over `Entity`, as declared above.
+        unsafe impl$(<$param: 'static>)? EntityWrapper for $name$(<$param>)? {}
 
         impl$(<$param>)? Copy for $name$(<$param>)? {}
 

@@ -1,6 +1,9 @@
 //! Events, and who has seen them.
 
+#[allow(unsafe_code, reason = "built-in events are stored as plain entities")]
 mod builtin;
+mod lifetime;
+mod membership;
 mod queue;
 mod reading;
 
@@ -8,30 +11,14 @@ use std::any::TypeId;
 
 pub use builtin::{Despawned, Joined, Left, ReadableEvent, Removed, Spawned};
 use hashbrown::HashMap;
-pub use queue::{Batch, EventQueue, FirstRun, Lifetime, Reader};
+pub use lifetime::Lifetime;
+pub use membership::{Roster, RosterKey, Rosters};
+pub use queue::{Batch, EventQueue, FirstRun, Reader};
 pub use reading::{EventInfo, EventKind, Reading};
 
-use crate::description::{Description, Role, TypeInfo};
-use crate::group::LogKey;
-use crate::schedule::Audience;
-use crate::storage::Values;
-use crate::{Entity, World};
-
-/// A message from one system to others. Implement it with `#[derive(Event)]`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an event that can be emitted",
-    label = "needs `#[derive(Event)]`",
-    note = "only the world emits `Spawned`, `Despawned`, `Removed`, `Joined` and `Left`"
-)]
-pub trait Event: Sized + Send + Sync + 'static {
-    #[doc(hidden)]
-    const TRANSIENT: bool = false;
-
-    #[doc(hidden)]
-    fn __describe() -> Description<Self> {
-        Description::new()
-    }
-}
+use crate::base::{Audience, Entity, FirstPanic};
+use crate::group::GroupInfo;
+use crate::types::{Description, Event, Role, TypeInfo, Values};
 
 /// What a queue carries. Render has built-in queues of its own, so that it leaves no trace in a save.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,8 +27,8 @@ pub enum Channel {
     Spawned(Audience),
     Despawned(Audience),
     Removed(&'static TypeInfo, Audience),
-    Joined(LogKey),
-    Left(LogKey),
+    Joined(RosterKey),
+    Left(RosterKey),
 }
 
 impl Channel {
@@ -49,8 +36,8 @@ impl Channel {
     pub fn info(&self) -> &'static TypeInfo {
         match self {
             Self::User(info) => info,
-            _ => TypeInfo::intern(TypeId::of::<Entity>(), Role::Event, || {
-                Description::<Entity>::new().serializable(Some("rift.entity"), 1, None).copyable().info
+            _ => TypeInfo::intern(Role::Event, || {
+                Description::<Entity>::new().encodable(Some("rift.entity"), 1, None).copyable()
             }),
         }
     }
@@ -70,12 +57,12 @@ impl Channel {
     }
 }
 
-/// Valid until a queue is removed, which drops every plan.
+/// Valid until a queue is removed, after which every system is linked anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct QueueId(usize);
 
 impl QueueId {
-    pub fn place(self) -> usize {
+    pub fn index(self) -> usize {
         self.0
     }
 }
@@ -168,39 +155,23 @@ impl Events {
 
     /// Ends a tick or a `run_once`. The events emitted during it get `ending` as their lifetime.
     #[inline]
-    pub fn end_tick(&mut self, ending: impl Fn() -> Lifetime) {
+    pub fn end_tick(&mut self, ending: impl Fn() -> Lifetime, panics: &mut FirstPanic) {
         if !self.queues.is_empty() {
             let ending = ending();
-            self.queues.iter_mut().for_each(|queue| queue.end_tick(&ending, self.ticks));
+            self.queues.iter_mut().for_each(|queue| queue.end_tick(&ending, self.ticks, panics));
         }
         self.ticks += 1;
     }
-}
 
-impl World {
-    /// Emits an event from outside a tick. It lives through the next tick.
-    pub fn emit<E: Event>(&mut self, event: E) {
-        self.events.live_mut::<E>().push(event);
-    }
-
-    /// The events that were emitted during the last tick or `run_once`, in order.
-    ///
-    /// Built-in events are recorded only while a started loop reads them outside `render`.
-    pub fn events<E: ReadableEvent>(&self) -> &[E] {
+    /// The events of the last tick. `rosters_of` gives the keys under which loops record a group.
+    pub fn recent<E: ReadableEvent>(&self, rosters_of: impl FnOnce(&GroupInfo) -> Vec<RosterKey>) -> &[E] {
         let EventInfo { kind, wrap, .. } = E::__info();
-        let logs = match kind {
-            EventKind::Joined(group) | EventKind::Left(group) => {
-                let tracker = self.tracker.lock();
-                let logs = tracker.logs.iter().filter(|log| match log.group {
-                    Some(_) => log.group == tracker.find_group(group.id),
-                    None => *log.key.group_name == group.name(),
-                });
-                logs.map(|log| log.key.clone()).collect()
-            }
+        let rosters = match &kind {
+            EventKind::Joined(group) | EventKind::Left(group) => rosters_of(group),
             _ => Vec::new(),
         };
-        let mut queues = self.events.queues.iter().filter(|queue| queue.channel.audience() == Audience::Tick);
-        let queue = queues.find(|queue| kind.is_carried_by(&queue.channel, &logs) && queue.has_recent());
+        let mut queues = self.queues.iter().filter(|queue| queue.channel.audience() == Audience::Tick);
+        let queue = queues.find(|queue| kind.is_carried_by(&queue.channel, &rosters) && queue.has_recent());
         queue.map_or(&[], |queue| wrap(queue.recent()).of())
     }
 }

@@ -4,47 +4,12 @@
 
 use std::sync::Arc;
 
-use super::Channel;
-use crate::schedule::{Audience, Listing};
-use crate::storage::{Slice, Values};
+use super::{Channel, Lifetime};
+use crate::base::{Audience, FirstPanic, Listing};
+use crate::types::{Slice, Values};
 
 /// Render sees the events of this many ticks at most.
 const TICKS_KEPT_FOR_RENDER: u64 = 10;
-
-/// When a batch of events ends.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Lifetime {
-    /// With the next tick of any loop.
-    AnyTick,
-    /// With the next tick of this loop.
-    TickOf(Arc<str>),
-    /// With the next tick of any loop, or else after this many more `run_once` of one system, which bounds the memory
-    /// of a program that never ticks.
-    Runs(Arc<str>, u8),
-}
-
-impl Lifetime {
-    pub fn of_run_once(system: Arc<str>) -> Self {
-        Self::Runs(system, 16)
-    }
-
-    /// Returns whether it is over.
-    fn age(&mut self, ending: &Self) -> bool {
-        match (&mut *self, ending) {
-            (Self::TickOf(own), Self::TickOf(ended)) => own == ended,
-            (_, Self::TickOf(_)) => true,
-            (Self::AnyTick, _) => {
-                *self = ending.clone();
-                false
-            }
-            (Self::Runs(own, runs), Self::Runs(ended, _)) if own == ended => {
-                *runs = runs.saturating_sub(1);
-                *runs == 0
-            }
-            _ => false,
-        }
-    }
-}
 
 /// Consecutive events with one lifetime.
 #[derive(Clone, Debug)]
@@ -112,6 +77,8 @@ pub struct EventQueue {
     kept_batches: Vec<Batch>,
     /// How many live events sit behind the kept ones while a render system needs them in one slice.
     lent: usize,
+    /// While a failed tick ends: the number of the first event that one of its systems has yet to see.
+    owed_from: Option<u64>,
 }
 
 impl EventQueue {
@@ -124,7 +91,18 @@ impl EventQueue {
     pub fn from_parts(channel: Channel, live: Values, batches: Vec<Batch>, readers: Vec<Reader>) -> Self {
         let (sealed, kept) = (batches.iter().map(|batch| batch.len).sum(), Values::new(live.info()));
         let unsealed_first = sealed as u64;
-        Self { channel, live, batches, readers, sealed, unsealed_first, kept, kept_batches: Vec::new(), lent: 0 }
+        Self {
+            channel,
+            live,
+            batches,
+            readers,
+            sealed,
+            unsealed_first,
+            kept,
+            kept_batches: Vec::new(),
+            lent: 0,
+            owed_from: None,
+        }
     }
 
     /// The batches and the tick's readers as `from_parts` takes them. Equal queues give equal parts.
@@ -169,26 +147,45 @@ impl EventQueue {
         }
     }
 
-    pub(super) fn end_tick(&mut self, ending: &Lifetime, now: u64) {
-        let (mut place, mut row) = (0, 0);
-        while let Some(batch) = self.batches.get_mut(place) {
-            batch.recent = false;
-            if batch.lifetime.age(ending) {
-                let batch = self.batches.remove(place);
-                self.expire(batch, row);
-            } else {
-                (place, row) = (place + 1, row + batch.len);
-            }
-        }
-        self.seal(|| ending.clone(), true, now);
-        self.drop_kept((now + 1).saturating_sub(TICKS_KEPT_FOR_RENDER));
+    /// Keeps what a reader has yet to see through the end of this tick, which has failed.
+    pub(super) fn owe(&mut self, reader: usize) {
+        let next = self.readers[reader].next;
+        self.owed_from = Some(self.owed_from.map_or(next, |from| from.min(next)));
     }
 
-    fn expire(&mut self, batch: Batch, row: usize) {
+    pub(super) fn end_tick(&mut self, ending: &Lifetime, now: u64, panics: &mut FirstPanic) {
+        let (mut index, mut row, owed_from) = (0, 0, self.owed_from.take());
+        while let Some(batch) = self.batches.get_mut(index) {
+            batch.recent = false;
+            if owed_from.is_some_and(|from| from < batch.end()) {
+                batch.lifetime.extend(ending);
+            } else if batch.lifetime.age(ending) {
+                let batch = self.batches.remove(index);
+                self.expire(batch, row, panics);
+                continue;
+            }
+            (index, row) = (index + 1, row + batch.len);
+        }
+        if owed_from.is_some() {
+            // A loop that fails on every tick would otherwise make each of them slower than the last.
+            self.batches.dedup_by(|later, earlier| {
+                let merges = earlier.end() == later.first && earlier.lifetime == later.lifetime;
+                if merges {
+                    (earlier.len, earlier.born) = (earlier.len + later.len, later.born);
+                }
+                merges
+            });
+        }
+        self.seal(|| ending.clone(), true, now);
+        self.drop_kept((now + 1).saturating_sub(TICKS_KEPT_FOR_RENDER), panics);
+    }
+
+    fn expire(&mut self, batch: Batch, row: usize, panics: &mut FirstPanic) {
         self.sealed -= batch.len;
         self.readers.iter_mut().filter(|reader| !reader.is_render()).for_each(|reader| reader.miss_up_to(batch.end()));
         if !self.readers.iter().any(|reader| reader.is_render() && reader.next < batch.end()) {
-            return self.live.remove(row..row + batch.len);
+            panics.catch(|| self.live.remove(row..row + batch.len));
+            return;
         }
         // Kept events stay in the order of their numbers, though one loop's may end before another's older ones.
         let mut later = Values::new(self.kept.info());
@@ -199,7 +196,7 @@ impl EventQueue {
     }
 
     /// Drops the kept events that render has seen, or that were born before `oldest`.
-    fn drop_kept(&mut self, oldest: u64) {
+    fn drop_kept(&mut self, oldest: u64, panics: &mut FirstPanic) {
         let is_wanted = |batch: &Batch| {
             batch.born >= oldest && self.readers.iter().any(|reader| reader.is_render() && reader.next < batch.end())
         };
@@ -213,7 +210,7 @@ impl EventQueue {
             len += batch.len;
         }
         if len > 0 {
-            self.kept.remove(0..len);
+            panics.catch(|| self.kept.remove(0..len));
         }
     }
 

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Channel, Events, FirstRun, QueueId, Reader};
-use crate::Entity;
-use crate::description::TypeInfo;
-use crate::group::{GroupInfo, LogKey};
-use crate::schedule::Listing;
-use crate::storage::{Entities, Slice};
-use crate::track::{GroupId, Tracker};
+use super::{Channel, Events, FirstRun, QueueId, Reader, RosterKey};
+use crate::base::{Entity, Listing};
+use crate::group::{GroupId, GroupInfo, Groups};
+use crate::storage::Entities;
+use crate::types::{Slice, TypeInfo};
 
 /// An event type without its type.
 #[derive(Clone, Copy)]
@@ -30,12 +28,12 @@ pub enum EventKind {
 }
 
 impl EventKind {
-    /// `logs` are those of this kind's group, if it has one.
-    pub(super) fn is_carried_by(&self, channel: &Channel, logs: &[LogKey]) -> bool {
+    /// `rosters` are those of this kind's group, if it has one.
+    pub(super) fn is_carried_by(&self, channel: &Channel, rosters: &[RosterKey]) -> bool {
         match (self, channel) {
             (Self::User(own), Channel::User(info)) | (Self::Removed(own), Channel::Removed(info, _)) => own == info,
             (Self::Spawned, Channel::Spawned(_)) | (Self::Despawned, Channel::Despawned(_)) => true,
-            (Self::Joined(_), Channel::Joined(key)) | (Self::Left(_), Channel::Left(key)) => logs.contains(key),
+            (Self::Joined(_), Channel::Joined(key)) | (Self::Left(_), Channel::Left(key)) => rosters.contains(key),
             _ => false,
         }
     }
@@ -51,14 +49,14 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// `is_new_log` says that the group's log starts now, so that it will announce every member.
+    /// `is_new_roster` says that the group's roster starts now, so that it will announce every member.
     pub fn new(
         events: &mut Events,
         info: &EventInfo,
         channel: Channel,
         listing: &Arc<Listing>,
         group: Option<GroupId>,
-        is_new_log: bool,
+        is_new_roster: bool,
     ) -> Self {
         let id = events.register(channel);
         let queue = events.queue_mut(id);
@@ -66,7 +64,7 @@ impl Reading {
             let next = if matches!(queue.channel, Channel::User(_)) { 0 } else { queue.end() };
             let first_run = match group {
                 None => FirstRun::Done,
-                Some(_) if is_new_log => FirstRun::Ahead,
+                Some(_) if is_new_roster => FirstRun::Ahead,
                 Some(_) => FirstRun::AheadAndMissedSome,
             };
             queue.readers.push(Reader { listing: listing.clone(), next, first_run });
@@ -86,12 +84,12 @@ impl Reading {
 
     /// Before the system runs. Its group, if it has one, is current. A system that is late for a group's joins must not
     /// hear its leaves either, so `late` holds the late groups of all its readings.
-    pub fn open(&mut self, events: &mut Events, tracker: &Tracker, entities: &Entities, late: &[GroupId]) {
+    pub fn open(&mut self, events: &mut Events, groups: &Groups, entities: &Entities, late: &[GroupId]) {
         let queue = events.queue_mut(self.queue);
         queue.gather(self.reader);
 
         self.catch_up = self.group.filter(|group| late.contains(group)).map(|group| match queue.channel {
-            Channel::Joined(_) => tracker.group(group).members().iter().map(|slot| entities.at(slot)).collect(),
+            Channel::Joined(_) => groups.get(group).members().iter().map(|slot| entities.at(slot)).collect(),
             _ => Vec::new(),
         });
     }
@@ -106,6 +104,11 @@ impl Reading {
     /// After the system has ended in any way.
     pub fn close(&self, events: &mut Events) {
         events.queue_mut(self.queue).tidy();
+    }
+
+    /// The tick has failed, so what the system has yet to see must wait for its next run.
+    pub fn owe(&self, events: &mut Events) {
+        events.queue_mut(self.queue).owe(self.reader);
     }
 
     pub fn advance(&self, events: &mut Events, ran: bool) {

@@ -2,23 +2,18 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
-use super::index::{AnyIndex, Index};
-use super::{Group, Key};
-use crate::bitset::EMPTY;
-use crate::description::TypeInfo;
-use crate::query::Matches;
+use super::{AnyIndex, Group};
+use crate::base::{BitSet, Entity, EntityId, short_name};
+use crate::selection::{Presence, Selection};
 use crate::storage::{PoolId, Storage};
-use crate::type_name::short_name;
-use crate::{Entity, EntityId, Inactive, Readable, World};
+use crate::types::{Readable, TypeInfo};
 
-type Predicate = Arc<dyn Fn(&Candidate<'_>) -> bool + Send + Sync>;
-
-/// A rule that picks entities, built at run time. See [`World::matching`] and [`Group`].
+/// A rule that picks entities, built at run time. See [`World::matching`](crate::World::matching) and [`Group`].
 #[derive(Clone, Default)]
 #[must_use = "each method returns the extended filter"]
 pub struct Filter {
     pub(super) terms: Vec<FilterTerm>,
-    predicates: Vec<Predicate>,
+    pub(super) predicates: Vec<Arc<dyn Predicate>>,
     pub(super) new_index: Option<Arc<dyn Fn() -> Box<dyn AnyIndex> + Send + Sync>>,
 }
 
@@ -29,15 +24,8 @@ pub(super) struct FilterTerm {
     pub presence: Presence,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Presence {
-    Required,
-    Excluded,
-    Optional,
-}
-
 impl Filter {
-    /// Picks every entity that is not [`Inactive`].
+    /// Picks every entity that is not [`Inactive`](crate::Inactive).
     pub fn new() -> Self {
         Self::default()
     }
@@ -68,9 +56,8 @@ impl Filter {
     }
 
     /// Keeps the entities for which `predicate` holds. In a group it must depend on the candidate alone.
-    pub fn such_that(mut self, predicate: impl Fn(&Candidate<'_>) -> bool + Send + Sync + 'static) -> Self {
-        self.predicates.push(Arc::new(predicate));
-        self
+    pub fn such_that(self, predicate: impl Fn(&Candidate<'_>) -> bool + Send + Sync + 'static) -> Self {
+        self.with_predicate(SuchThat(predicate))
     }
 
     #[cfg(feature = "reflect")]
@@ -84,14 +71,14 @@ impl Filter {
         self.term(info, label, presence)
     }
 
-    #[doc(hidden)]
-    pub fn __keyed_by<K: Key>(mut self, key: fn(&Candidate<'_>) -> K) -> Self {
-        self.new_index = Some(Arc::new(move || Box::new(Index::new(key))));
+    pub(crate) fn with_predicate(mut self, predicate: impl Predicate + 'static) -> Self {
+        self.predicates.push(Arc::new(predicate));
         self
     }
 
-    pub(crate) fn names_inactive(&self) -> bool {
-        self.terms.iter().any(|term| term.info.id() == TypeId::of::<Inactive>())
+    pub(crate) fn with_index(mut self, new_index: impl Fn() -> Box<dyn AnyIndex> + Send + Sync + 'static) -> Self {
+        self.new_index = Some(Arc::new(new_index));
+        self
     }
 
     pub(super) fn reads_values(&self) -> bool {
@@ -103,39 +90,46 @@ impl Filter {
         self.terms.iter().map(|term| storage.find_labelled(term.info.id(), term.label.as_deref())).collect()
     }
 
-    /// The entities that pass all but the predicates.
-    pub(super) fn matches<'w>(&self, pools: &[Option<PoolId>], storage: &'w Storage) -> Matches<'w> {
-        let mut matches = Matches::default();
-        for (term, pool) in self.terms.iter().zip(pools) {
-            let members = pool.map_or(&EMPTY, |pool| storage.pool(pool).members());
-            match term.presence {
-                Presence::Required => matches.require(members),
-                Presence::Excluded => matches.exclude(members),
-                Presence::Optional => {}
-            }
-        }
-        if matches.requires_nothing() {
-            matches.require(storage.entities.alive());
-        }
-        if !self.names_inactive() {
-            matches.exclude(storage.pool(PoolId::INACTIVE).members());
-        }
-        matches
+    /// Everything but the predicates.
+    pub(super) fn selection(&self, pools: &[Option<PoolId>]) -> Selection {
+        let mut selection = Selection::default();
+        self.terms.iter().zip(pools).for_each(|(term, &pool)| selection.add(pool, term.presence));
+        selection
     }
 
-    #[inline]
-    pub(super) fn candidate<'a>(
-        &'a self,
-        pools: &'a [Option<PoolId>],
-        storage: &'a Storage,
-        slot: u32,
-    ) -> Candidate<'a> {
-        Candidate { terms: &self.terms, pools, storage, slot }
+    /// The entities that it picks, in entity order.
+    pub(crate) fn scan(self, storage: &Storage) -> impl Iterator<Item = Entity> {
+        let pools = self.pools(storage);
+        let slots = self.selection(&pools).matches(storage).into_slots().filter(move |&slot| {
+            let scan = Scan { terms: &self.terms, pools: &pools, storage };
+            self.predicates.iter().all(|predicate| predicate.accepts(scan, slot))
+        });
+        slots.map(|slot| storage.entities.at(slot))
     }
+}
 
+/// A filter's terms in one world: all that its predicates and its key may read.
+#[derive(Clone, Copy)]
+pub struct Scan<'a> {
+    pub(super) terms: &'a [FilterTerm],
+    pub(super) pools: &'a [Option<PoolId>],
+    pub storage: &'a Storage,
+}
+
+pub trait Predicate: Send + Sync {
+    fn accepts(&self, scan: Scan<'_>, slot: u32) -> bool;
+
+    fn retain(&self, scan: Scan<'_>, slots: &mut BitSet) {
+        slots.retain(|slot| self.accepts(scan, slot));
+    }
+}
+
+struct SuchThat<F>(F);
+
+impl<F: Fn(&Candidate<'_>) -> bool + Send + Sync> Predicate for SuchThat<F> {
     #[inline]
-    pub(super) fn accepts(&self, candidate: &Candidate<'_>) -> bool {
-        self.predicates.iter().all(|predicate| predicate(candidate))
+    fn accepts(&self, Scan { terms, pools, storage }: Scan<'_>, slot: u32) -> bool {
+        self.0(&Candidate { terms, pools, storage, slot })
     }
 }
 
@@ -174,7 +168,7 @@ impl<'a> Candidate<'a> {
     #[inline]
     #[track_caller]
     pub fn get<T: 'static>(&self) -> Option<&'a T> {
-        let Some(place) =
+        let Some(index) =
             self.terms.iter().position(|term| term.info.id() == TypeId::of::<T>() && term.label.is_none())
         else {
             panic!(
@@ -182,7 +176,7 @@ impl<'a> Candidate<'a> {
                 short_name::<T>()
             )
         };
-        self.storage.pool(self.pools[place]?).get(self.slot)
+        self.storage.pool(self.pools[index]?).get(self.slot)
     }
 
     /// The outer `None` says that the filter does not name the component.
@@ -192,23 +186,5 @@ impl<'a> Candidate<'a> {
         let is_it = |term: &FilterTerm| term.info.id() == TypeId::of::<T>() && term.label.as_deref() == Some(label);
         let pool = self.pools[self.terms.iter().position(is_it)?];
         Some(pool.and_then(|pool| self.storage.pool(pool).get(self.slot)))
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn __required<T: 'static>(&self) -> &'a T {
-        self.get().expect("a candidate has every required component")
-    }
-}
-
-impl World {
-    /// The entities that `filter` picks, in entity order. It costs a scan, where a [`Group`] is kept current.
-    pub fn matching<'w>(&'w self, filter: &Filter) -> impl Iterator<Item = Entity> + use<'w> {
-        let (storage, filter) = (&self.storage, filter.clone());
-        let pools = filter.pools(storage);
-        let slots = filter.matches(&pools, storage).into_slots();
-        slots
-            .filter(move |&slot| filter.accepts(&filter.candidate(&pools, storage, slot)))
-            .map(|slot| storage.entities.at(slot))
     }
 }

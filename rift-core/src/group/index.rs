@@ -2,24 +2,33 @@
 
 use std::any::Any;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use smallvec::SmallVec;
 
-use super::{Candidate, Key};
+use super::{Key, Scan};
+use crate::base::BitSet;
+use crate::storage::Pool;
+use crate::types::TypeInfo;
 
-pub(super) trait AnyIndex: Any + Send + Sync {
-    /// Files a member under its present key.
-    fn file(&mut self, slot: u32, candidate: &Candidate<'_>);
+pub trait AnyIndex: Any + Send + Sync {
+    /// Files these members under their present keys.
+    fn file(&mut self, scan: Scan<'_>, slots: &BitSet);
     fn remove(&mut self, slot: u32);
-    fn clear(&mut self);
 }
 
-pub(super) struct Index<K> {
-    key_of: fn(&Candidate<'_>) -> K,
-    /// Each member's key, in pages of 64 slots, so that a refresh in entity order reads them in order.
-    keys: Vec<Option<Box<[Option<K>; 64]>>>,
+/// A group's `key`, in a loop that is made for it.
+pub trait KeySource<K>: Send + Sync {
+    /// Calls [`Index::set_key`] for each of these members whose key may not be the filed one.
+    fn file(&self, scan: Scan<'_>, slots: &BitSet, index: &mut Index<K>);
+}
+
+pub struct Index<K> {
+    source: Arc<dyn KeySource<K>>,
+    /// The key that each member is filed under.
+    keys: Pool,
     /// None is empty. The map's own order is never looked at.
     buckets: HashMap<K, Bucket>,
 }
@@ -36,8 +45,8 @@ impl Bucket {
     fn insert(&mut self, slot: u32) {
         match self {
             Self::Few(slots) if slots.len() < MOST_IN_A_LIST => {
-                if let Err(place) = slots.binary_search(&slot) {
-                    slots.insert(place, slot);
+                if let Err(position) = slots.binary_search(&slot) {
+                    slots.insert(position, slot);
                 }
             }
             Self::Few(slots) => *self = Self::Many(slots.iter().copied().chain([slot]).collect()),
@@ -49,8 +58,8 @@ impl Bucket {
     fn remove(&mut self, slot: u32) -> bool {
         match self {
             Self::Few(slots) => {
-                if let Ok(place) = slots.binary_search(&slot) {
-                    slots.remove(place);
+                if let Ok(position) = slots.binary_search(&slot) {
+                    slots.remove(position);
                 }
                 slots.is_empty()
             }
@@ -60,8 +69,28 @@ impl Bucket {
 }
 
 impl<K: Key> Index<K> {
-    pub fn new(key_of: fn(&Candidate<'_>) -> K) -> Self {
-        Self { key_of, keys: Vec::new(), buckets: HashMap::new() }
+    pub fn new(source: Arc<dyn KeySource<K>>) -> Self {
+        Self { source, keys: Pool::new(TypeInfo::internal::<K>(), None), buckets: HashMap::new() }
+    }
+
+    /// The filed keys of all 64 slots of a word, if they lie side by side.
+    #[inline(always)]
+    pub fn filed_block(&self, index: usize) -> Option<&[K; 64]> {
+        self.keys.block(index)
+    }
+
+    #[inline]
+    pub fn set_key(&mut self, slot: u32, key: K) {
+        if self.keys.get(slot) != Some(&key) {
+            self.refile(slot, key);
+        }
+    }
+
+    #[inline(never)]
+    fn refile(&mut self, slot: u32, key: K) {
+        let old = self.keys.insert(slot, key.clone());
+        self.leave_bucket(slot, old);
+        self.buckets.entry(key).or_insert(Bucket::Few(SmallVec::new())).insert(slot);
     }
 
     fn leave_bucket(&mut self, slot: u32, key: Option<K>) {
@@ -84,28 +113,12 @@ impl<K: Key> Index<K> {
 }
 
 impl<K: Key> AnyIndex for Index<K> {
-    fn file(&mut self, slot: u32, candidate: &Candidate<'_>) {
-        let key = (self.key_of)(candidate);
-        let page = slot as usize / 64;
-        if self.keys.len() <= page {
-            self.keys.resize_with(page + 1, || None);
-        }
-        let filed = &mut self.keys[page].get_or_insert_with(|| Box::new([const { None }; 64]))[slot as usize % 64];
-        if filed.as_ref() != Some(&key) {
-            let old = filed.replace(key.clone());
-            self.leave_bucket(slot, old);
-            self.buckets.entry(key).or_insert(Bucket::Few(SmallVec::new())).insert(slot);
-        }
+    fn file(&mut self, scan: Scan<'_>, slots: &BitSet) {
+        self.source.clone().file(scan, slots, self);
     }
 
     fn remove(&mut self, slot: u32) {
-        let page = self.keys.get_mut(slot as usize / 64).and_then(Option::as_mut);
-        let old = page.and_then(|page| page[slot as usize % 64].take());
+        let old = self.keys.take(slot);
         self.leave_bucket(slot, old);
-    }
-
-    fn clear(&mut self) {
-        self.keys.clear();
-        self.buckets.clear();
     }
 }

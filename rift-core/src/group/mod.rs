@@ -2,17 +2,19 @@
 
 mod filter;
 mod index;
-mod log;
-mod members;
 mod state;
 
 use std::any::TypeId;
 use std::hash::Hash;
 
-pub use filter::{Candidate, Filter};
-pub use log::{GroupLog, LogKey};
-pub use members::Members;
+pub use filter::{Candidate, Filter, Predicate, Scan};
+use hashbrown::HashMap;
+pub use index::{AnyIndex, Index, KeySource};
 pub use state::GroupState;
+
+use crate::base::without_paths;
+use crate::change::ChangeLog;
+use crate::storage::Storage;
 
 /// A set of entities that the world keeps current. Declare one with `group!`, or implement this by hand.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a group", label = "declare it with `group!`")]
@@ -52,6 +54,40 @@ impl GroupInfo {
     }
 
     pub(crate) fn name(&self) -> String {
-        crate::type_name::without_paths(self.full_name)
+        without_paths(self.full_name)
+    }
+}
+
+/// Valid for the life of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GroupId(usize);
+
+/// The groups that have been read in one world.
+#[derive(Default)]
+pub struct Groups {
+    states: Vec<GroupState>,
+    by_type: HashMap<TypeId, GroupId>,
+}
+
+impl Groups {
+    pub fn find(&self, id: TypeId) -> Option<GroupId> {
+        self.by_type.get(&id).copied()
+    }
+
+    pub fn register(&mut self, info: &GroupInfo, storage: &Storage, changes: &mut ChangeLog) -> GroupId {
+        self.find(info.id).unwrap_or_else(|| {
+            self.states.push(GroupState::new((info.filter)(), storage, changes));
+            *self.by_type.entry(info.id).or_insert(GroupId(self.states.len() - 1))
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, id: GroupId) -> &GroupState {
+        &self.states[id.0]
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: GroupId) -> &mut GroupState {
+        &mut self.states[id.0]
     }
 }

@@ -1,26 +1,53 @@
 use std::any::Any;
 
-use super::filter::Presence;
-use super::index::{AnyIndex, Index};
-use super::{Filter, Key};
-use crate::bitset::BitSet;
+use super::{AnyIndex, Filter, Index, Key, Scan};
+use crate::base::{BitSet, Chunk};
+use crate::change::{ChangeLog, Cursor, Interest};
+use crate::selection::{Presence, Selection};
 use crate::storage::{PoolId, Storage};
 
 /// One group in one world.
 pub struct GroupState {
     filter: Filter,
+    /// The pool of each term. A missing one is looked for again whenever the world has met new types.
     pools: Vec<Option<PoolId>>,
+    pools_in_world: usize,
+    selection: Selection,
+    /// In the logs of the pools that decide membership by who has them, and of those that do by their values.
+    membership_cursors: Vec<Cursor>,
+    value_cursors: Vec<Cursor>,
+    /// Only a group that requires nothing, so that a bare spawn joins it, reads spawns and despawns.
+    lives_reader: Option<usize>,
     members: BitSet,
     index: Option<Box<dyn AnyIndex>>,
-    /// The slots to look at again.
-    pub dirty: BitSet,
+    /// The slots to look at again, and those of them that pass the filter.
+    dirty: BitSet,
+    passing: BitSet,
+    /// Set while user code files keys. If a panic leaves it set, the index may be half changed and is built anew.
+    is_filing: bool,
+    /// The slots where an entity may have joined or left since this was last emptied.
+    pub turnover: BitSet,
 }
 
 impl GroupState {
-    pub fn new(filter: Filter, storage: &Storage) -> Self {
-        let (pools, index) = (filter.pools(storage), filter.new_index.as_ref().map(|new_index| new_index()));
-        let mut group = Self { filter, pools, members: BitSet::new(), index, dirty: BitSet::new() };
-        group.restart(storage);
+    pub fn new(filter: Filter, storage: &Storage, changes: &mut ChangeLog) -> Self {
+        let requires_nothing = filter.terms.iter().all(|term| term.presence != Presence::Required);
+        let mut group = Self {
+            pools: vec![None; filter.terms.len()],
+            pools_in_world: 0,
+            selection: Selection::default(),
+            membership_cursors: vec![changes.follow(storage, PoolId::INACTIVE, Interest::Membership)],
+            value_cursors: Vec::new(),
+            lives_reader: requires_nothing.then(|| changes.follow_lives(&storage.entities)),
+            members: BitSet::new(),
+            index: filter.new_index.as_ref().map(|new_index| new_index()),
+            dirty: BitSet::new(),
+            passing: BitSet::new(),
+            is_filing: false,
+            turnover: BitSet::new(),
+            filter,
+        };
+        group.follow_new_pools(storage, changes);
         group
     }
 
@@ -30,52 +57,82 @@ impl GroupState {
         &self.members
     }
 
-    pub fn names_inactive(&self) -> bool {
-        self.filter.names_inactive()
+    pub fn selection(&self) -> &Selection {
+        &self.selection
     }
 
-    pub fn requires_nothing(&self) -> bool {
-        self.filter.terms.iter().all(|term| term.presence != Presence::Required)
-    }
-
-    /// Looks for the pools that did not exist yet.
-    pub fn resolve(&mut self, storage: &Storage) {
-        if self.pools.contains(&None) {
-            self.pools = self.filter.pools(storage);
-        }
-    }
-
-    /// The pools that decide membership, each with whether its values do too.
-    pub fn pools(&self) -> impl Iterator<Item = (PoolId, bool)> {
-        let terms = self.filter.terms.iter().zip(&self.pools);
-        let reads = |presence| self.filter.reads_values() && presence != Presence::Excluded;
-        terms.filter_map(move |(term, pool)| Some(((*pool)?, reads(term.presence)))).chain([(PoolId::INACTIVE, false)])
-    }
-
-    /// Forgets the members, and marks every entity that could be one.
-    pub fn restart(&mut self, storage: &Storage) {
-        self.members.clear();
-        self.dirty.clear();
-        if let Some(index) = &mut self.index {
-            index.clear();
-        }
-        self.filter.matches(&self.pools, storage).words().for_each(|(index, word)| self.dirty.insert_word(index, word));
-    }
-
-    pub fn refresh(&mut self, storage: &Storage) {
-        let matches = self.filter.matches(&self.pools, storage);
-        for (index, dirty) in self.dirty.nonzero_words() {
-            let matching = matches.word(index);
-            for slot in crate::bitset::slots_in(index, dirty) {
-                let candidate = self.filter.candidate(&self.pools, storage, slot);
-                if matching >> (slot % 64) & 1 != 0 && self.filter.accepts(&candidate) {
-                    self.index.iter_mut().for_each(|index| index.file(slot, &candidate));
-                    self.members.insert(slot);
-                } else if self.members.remove(slot) {
-                    self.index.iter_mut().for_each(|index| index.remove(slot));
+    #[cold]
+    fn follow_new_pools(&mut self, storage: &Storage, changes: &mut ChangeLog) {
+        let pools = self.filter.pools(storage);
+        for ((term, before), now) in self.filter.terms.iter().zip(&self.pools).zip(&pools) {
+            if let (None, &Some(pool)) = (before, now) {
+                self.membership_cursors.push(changes.follow(storage, pool, Interest::Membership));
+                if self.filter.reads_values() && term.presence != Presence::Excluded {
+                    self.value_cursors.push(changes.follow(storage, pool, Interest::Values));
                 }
             }
         }
+        (self.selection, self.pools, self.pools_in_world) =
+            (self.filter.selection(&pools), pools, storage.pool_count());
+    }
+
+    /// Looks again at whatever the change log names. After a panic in `where` or `key`, the next call does it over.
+    #[inline]
+    pub fn refresh(&mut self, storage: &Storage, changes: &mut ChangeLog) {
+        if self.pools_in_world != storage.pool_count() {
+            self.follow_new_pools(storage, changes);
+        }
+        let mut take_moves = |unread: &mut BitSet| {
+            if !unread.is_empty() {
+                // The slot may hold another entity now, which is a leave and a join even if both are members.
+                unread
+                    .nonzero_words()
+                    .for_each(|(index, word)| self.turnover.insert_word(index, word & self.members.word(index)));
+                unread.drain_into(&mut self.dirty);
+            }
+        };
+        self.membership_cursors.iter().for_each(|&cursor| take_moves(changes.unread(storage, cursor)));
+        self.lives_reader.into_iter().for_each(|reader| take_moves(changes.unread_lives(reader)));
+        for &cursor in &self.value_cursors {
+            let unread = changes.unread(storage, cursor);
+            if !unread.is_empty() {
+                unread.drain_into(&mut self.dirty);
+            }
+        }
+        if !self.dirty.is_empty() {
+            self.sift(storage);
+        }
+    }
+
+    fn sift(&mut self, storage: &Storage) {
+        if self.is_filing {
+            self.dirty.insert_all(&self.members);
+            self.index = self.filter.new_index.as_ref().map(|new_index| new_index());
+        }
+        let (matches, scan) =
+            (self.selection.matches(storage), Scan { terms: &self.filter.terms, pools: &self.pools, storage });
+        self.passing.clear();
+        for dirty in Chunk::all_of(&self.dirty) {
+            dirty.among(matches.words_from(dirty.first_word())).add_to(&mut self.passing);
+        }
+        self.filter.predicates.iter().for_each(|predicate| predicate.retain(scan, &mut self.passing));
+
+        self.is_filing = true;
+        self.index.iter_mut().for_each(|index| index.file(scan, &self.passing));
+        for dirty in Chunk::all_of(&self.dirty) {
+            let flipped = dirty.within(&self.members).either(dirty.within(&self.passing));
+            if flipped.is_empty() {
+                continue;
+            }
+            flipped.add_to(&mut self.turnover);
+            let left = flipped.within(&self.members);
+            if let Some(index) = &mut self.index {
+                left.with_slots(|slots| slots.iter().for_each(|&slot| index.remove(slot)));
+            }
+            flipped.either(left).add_to(&mut self.members);
+            left.words().for_each(|(index, word)| self.members.remove_word(index, word));
+        }
+        self.is_filing = false;
         self.dirty.clear();
     }
 

@@ -1,22 +1,19 @@
-//! Reading the body of a save, format version 1.
+//! Reading the body of a save.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::SaveFault;
-use super::contents::Contents;
+use super::contents::{Contents, Ledger, Surroundings};
+use super::stored_error::StoredError;
 use super::types::KnownTypes;
 use super::validate::check_builtins;
 use super::wire::Reader;
-use crate::bitset::{BitSet, word_of_range};
-use crate::description::{Role, TypeInfo};
-use crate::event::{self, Batch, Channel, EventQueue, FirstRun, Lifetime};
-use crate::group::{GroupLog, LogKey};
-use crate::schedule::{Audience, Listing, Progress};
-use crate::storage::{Entities, MAX_SLOTS, Pool, PoolId, Values};
-use crate::time::Clock;
-use crate::track::Watcher;
-use crate::{Entity, EntityId, Error, Result};
+use crate::base::{Audience, BitSet, Clock, Entity, EntityId, Error, Listing, Result, SaveFault, word_of_range};
+use crate::change::{Baselines, Watcher};
+use crate::event::{Batch, Channel, EventQueue, FirstRun, Lifetime, Roster, RosterKey};
+use crate::storage::{Entities, MAX_SLOTS, Pool};
+use crate::types::{Role, TypeInfo, Values};
+use crate::world::Progress;
 
 /// A few bytes of a save can ask for an index or a copy of a whole pool. Together those may take this much memory for
 /// each byte of it, and `FREE_MEMORY` more.
@@ -27,7 +24,7 @@ fn inconsistent(reason: impl Into<String>) -> Error {
     SaveFault::inconsistent(reason).into()
 }
 
-pub(super) fn decode(body: &[u8], known: &KnownTypes) -> Result<Contents> {
+pub(super) fn decode(body: &[u8], version: u32, known: &KnownTypes) -> Result<Contents> {
     let input = &mut Reader(body);
     let (seed, stopped, entities) = (input.u64()?, input.flag()?, read_entities(input)?);
     let mut decoder =
@@ -44,13 +41,39 @@ pub(super) fn decode(body: &[u8], known: &KnownTypes) -> Result<Contents> {
         return Err(inconsistent("the loop that ran last has no clock"));
     }
     let watchers = input.table(|input| decoder.watcher(input, &pools))?;
-    let logs = input.table(|input| decoder.log(input))?;
+    let rosters = input.table(|input| decoder.roster(input))?;
     let queues = input.table(|input| decoder.queue(input))?;
-    if !input.0.is_empty() {
-        return Err(inconsistent("bytes are left after its last table"));
+    let ledger = Ledger { seed, stopped, loops, last_loop, poison: None, pending_error: None };
+    let mut surroundings = Surroundings { ledger, resources, queues, watchers, rosters };
+    if version >= 2 {
+        input.table(|input| {
+            let (name, section) = (input.text()?, &mut Reader(input.block()?));
+            read_section(name, section, &mut surroundings)?;
+            check_used_up(section).map(|()| (name, ()))
+        })?;
     }
+    check_used_up(input)?;
     let pools = pools.into_iter().map(|pool| (None, pool)).collect();
-    Ok(Contents { seed, stopped, entities, pools, resources, queues, loops, last_loop, watchers, logs })
+    Ok(Contents { entities, pools, surroundings })
+}
+
+fn check_used_up(input: &Reader<'_>) -> Result<()> {
+    if input.0.is_empty() { Ok(()) } else { Err(inconsistent("bytes are left after its last table")) }
+}
+
+fn read_section(name: &str, input: &mut Reader<'_>, into: &mut Surroundings) -> Result<()> {
+    match name {
+        "error" => {
+            let kind = input.text()?.to_owned();
+            let texts = input.list(|input| input.text().map(str::to_owned))?;
+            let error = StoredError { kind, texts, entities: input.list(Reader::entity)? };
+            error.to_error().ok_or_else(|| inconsistent(format!("{:?} is no kind of error", error.kind)))?;
+            into.ledger.pending_error = Some(error);
+        }
+        "poison" => into.ledger.poison = Some(input.text()?.to_owned()),
+        _ => return Err(inconsistent(format!("{name:?} is no section of a save"))),
+    }
+    Ok(())
 }
 
 fn read_entities(input: &mut Reader<'_>) -> Result<Entities> {
@@ -93,8 +116,8 @@ fn read_listing(input: &mut Reader<'_>) -> Result<Arc<Listing>> {
     Ok(Arc::new(Listing { loop_name, system, number, audience: Audience::Tick }))
 }
 
-fn log_key(loop_name: &str, group_name: &str) -> LogKey {
-    LogKey { loop_name: loop_name.into(), group_name: group_name.into(), audience: Audience::Tick }
+fn roster_key(loop_name: &str, group_name: &str) -> RosterKey {
+    RosterKey { loop_name: loop_name.into(), group_name: group_name.into(), audience: Audience::Tick }
 }
 
 struct Decoder<'d> {
@@ -132,39 +155,35 @@ impl Decoder<'_> {
     ) -> Result<((Arc<Listing>, &'a str), (&'static TypeInfo, Watcher))> {
         let (listing, name) = (read_listing(input)?, input.text()?);
         let info = self.known.find(Role::Component, name)?;
-        let place = pools.binary_search_by_key(&(Some(name), None), |pool| {
+        let index = pools.binary_search_by_key(&(Some(name), None), |pool| {
             (pool.info().codec.as_ref().map(|codec| &*codec.name), pool.label())
         });
         let values =
-            &pools[place.map_err(|_| inconsistent(format!("a system watches {name:?}, which no entity has")))?];
+            &pools[index.map_err(|_| inconsistent(format!("a system watches {name:?}, which no entity has")))?];
         self.charge(info, values.members())?;
         let what = format!("what `{}` has seen of {name:?}", listing.system);
         let arrived = input.slots(&what, |index| values.members().word(index))?;
-        let (mut dirty, mut copies) = (BitSet::new(), None);
-        if let Some(cloner) = input.flag()?.then_some(info.cloner).flatten() {
-            dirty = input.slots(&what, |index| values.members().word(index))?;
-            let mut old = Pool::from_values(dirty.clone(), read_values(input, info, dirty.len())?, None);
-            let copies = copies.insert(values.cloned(&cloner));
-            dirty.iter().for_each(|slot| copies.swap_value(&mut old, slot));
+        let mut baselines = None;
+        if input.flag()? {
+            let slots = input.slots(&what, |index| values.members().word(index) & !arrived.word(index))?;
+            let before = read_values(input, info, slots.len())?;
+            baselines = Some(Baselines::from_values(slots, before));
         }
-        // `install` finds the pool.
-        let watcher = Watcher::new(listing.clone(), PoolId::INACTIVE, arrived, dirty, copies);
+        let watcher = Watcher::new(listing.clone(), arrived, baselines);
         Ok(((listing, name), (info, watcher)))
     }
 
-    fn log(&mut self, input: &mut Reader<'_>) -> Result<(LogKey, GroupLog)> {
-        let (key, count) = (log_key(input.text()?, input.text()?), input.u32()?);
+    fn roster(&mut self, input: &mut Reader<'_>) -> Result<(RosterKey, Roster)> {
+        let (key, count) = (roster_key(input.text()?, input.text()?), input.u32()?);
         let mut announced = hashbrown::HashMap::new();
         for _ in 0..count {
-            let (slot, generation) = (input.u32()?, NonZeroU32::new(input.u32()?));
-            let has_lived =
-                |generation: &NonZeroU32| self.entities.generations().get(slot as usize) >= Some(generation);
-            let entity = generation.filter(has_lived).map(|generation| Entity { slot, generation });
-            if entity.is_none_or(|entity| announced.insert(slot, entity).is_some()) {
+            let entity @ Entity { slot, generation } = input.entity()?;
+            let has_lived = self.entities.generations().get(slot as usize) >= Some(&generation);
+            if !has_lived || announced.insert(slot, entity).is_some() {
                 return Err(inconsistent(format!("the group `{}` names slot {slot} twice or wrongly", key.group_name)));
             }
         }
-        Ok((key.clone(), GroupLog::new(key, announced)))
+        Ok((key.clone(), Roster::new(key, announced)))
     }
 
     fn queue<'a>(&mut self, input: &mut Reader<'a>) -> Result<((u8, &'a str, &'a str), EventQueue)> {
@@ -174,8 +193,8 @@ impl Decoder<'_> {
             (1, "", "") => Channel::Spawned(Audience::Tick),
             (2, "", "") => Channel::Despawned(Audience::Tick),
             (3, name, "") => Channel::Removed(self.known.find(Role::Component, name)?, Audience::Tick),
-            (4, loop_name, group) => Channel::Joined(log_key(loop_name, group)),
-            (5, loop_name, group) => Channel::Left(log_key(loop_name, group)),
+            (4, loop_name, group) => Channel::Joined(roster_key(loop_name, group)),
+            (5, loop_name, group) => Channel::Left(roster_key(loop_name, group)),
             _ => return Err(inconsistent(format!("{key:?} is no kind of event"))),
         };
         let mut count = 0usize;
@@ -185,6 +204,9 @@ impl Decoder<'_> {
                 (0, "", 0) => Lifetime::AnyTick,
                 (1, name, 0) => Lifetime::TickOf(name.into()),
                 (2, name, runs) => Lifetime::Runs(name.into(), runs),
+                (3, names, 0) if names.contains('\n') && names.split('\n').is_sorted_by(|a, b| a < b) => {
+                    Lifetime::TickOfEach(names.split('\n').map(Arc::from).collect())
+                }
                 _ => return Err(inconsistent("events have an unknown lifetime")),
             };
             let first = count as u64;
@@ -198,7 +220,7 @@ impl Decoder<'_> {
                 [FirstRun::Done, FirstRun::Ahead, FirstRun::AheadAndMissedSome].get(usize::from(input.u8()?));
             match first_run {
                 Some(&first_run) if next <= count as u64 => {
-                    Ok((listing.clone(), event::Reader { listing, next, first_run }))
+                    Ok((listing.clone(), crate::event::Reader { listing, next, first_run }))
                 }
                 _ => Err(inconsistent(format!("`{}` has seen events that do not exist", listing.system))),
             }

@@ -1,7 +1,8 @@
 use std::fmt;
 
-use super::facts::{Fact, Part, Subject, parse};
-use crate::{Entity, Result, World};
+use super::facts::{Fact, Part, Shown, Subject, parse};
+use crate::base::{Entity, Result};
+use crate::world::World;
 
 /// The first thing in which two worlds differ. See [`World::diff`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,12 +51,16 @@ impl World {
     ///
     /// As for [`checksum`](Self::checksum).
     pub fn diff(&self, other: &World) -> Result<Option<Difference>> {
-        let left = self.with_sorted_contents(|contents| contents.facts())?;
-        let right = other.with_sorted_contents(|contents| contents.facts())?;
+        let facts = |shown| {
+            let [left, right] = [self, other].map(|world| world.with_sorted_contents(|contents| contents.facts(shown)));
+            Result::<_>::Ok([left?, right?])
+        };
+        let [left, right] = facts(Shown::AsDigest)?;
         let same = left.iter().zip(&right).take_while(|(left, right)| left == right).count();
-        let (left, right) = (left.get(same), right.get(same));
-        let Some(subject) = left.into_iter().chain(right).map(|(subject, _)| subject).min() else { return Ok(None) };
-        let [left, right] = [left, right].map(|fact| fact.filter(|fact| fact.0 == *subject));
+        let first = left.get(same).into_iter().chain(right.get(same)).map(|(subject, _)| subject).min();
+        let Some(subject) = first else { return Ok(None) };
+        let saved = facts(Shown::AsSaved)?;
+        let [left, right] = saved.each_ref().map(|facts| facts.get(same).filter(|fact| fact.0 == *subject));
         Ok(Some(Difference::new(subject, left, right)))
     }
 }

@@ -1,16 +1,14 @@
-//! Writing the body of a save, format version 1. Every table is sorted by name, so equal worlds give equal bytes.
+//! Writing the body of a save. Every table is sorted by name, so equal worlds give equal bytes.
 
-use super::codec::Codec;
 use super::contents::Borrowed;
+use super::stored_error::StoredError;
 use super::types::KnownTypes;
 use super::wire::Writer;
-use crate::bitset::BitSet;
-use crate::description::TypeInfo;
-use crate::event::{Channel, EventQueue, FirstRun, Lifetime};
-use crate::schedule::Listing;
-use crate::storage::{Entities, Pool, Values};
-use crate::track::Watcher;
-use crate::{Entity, Result};
+use crate::base::{BitSet, Listing, Result};
+use crate::change::{SavedForm, Watcher};
+use crate::event::{Channel, EventQueue, FirstRun, Lifetime, Roster};
+use crate::storage::{Entities, Pool, PoolId, Resources};
+use crate::types::{Codec, Equal, Slice, TypeInfo, Values};
 
 /// A channel as a save names it: its kind, and up to two names.
 pub(super) type ChannelKey<'a> = (u8, &'a str, &'a str);
@@ -18,9 +16,10 @@ pub(super) type ChannelKey<'a> = (u8, &'a str, &'a str);
 /// The contents in the order of a save.
 pub(super) struct Sorted<'a> {
     pub contents: &'a Borrowed<'a>,
-    pub pools: Vec<(&'static Codec, &'a Pool)>,
+    pub pools: Vec<(&'static Codec, Option<PoolId>, &'a Pool)>,
     pub resources: Vec<(&'static Codec, &'a Values)>,
     pub watchers: Vec<Unseen<'a>>,
+    pub rosters: Vec<&'a Roster>,
     pub queues: Vec<(ChannelKey<'a>, &'a EventQueue)>,
 }
 
@@ -29,8 +28,37 @@ pub(super) struct Unseen<'a> {
     pub info: &'static TypeInfo,
     pub codec: &'static Codec,
     pub watcher: &'a Watcher,
-    /// The entities whose value differs from the one last seen.
-    pub changed: BitSet,
+    /// For `changed`, in slot order: the values last seen, where the present one differs by `PartialEq` or in a save.
+    pub baselines: Option<Vec<(u32, Slice<'a>)>>,
+}
+
+impl<'a> Unseen<'a> {
+    fn of(values: &Pool, equal: Option<Equal>, watcher: &'a Watcher) -> Result<Self> {
+        let (info, mut baselines) = (values.info(), None);
+        if let Some(all) = &watcher.baselines {
+            let differing: &mut Vec<_> = baselines.insert(Vec::new());
+            for (slot, before, now) in all.iter().filter_map(|(slot, before)| Some((slot, before, values.value(slot)?)))
+            {
+                if equal.is_some_and(|equal| !equal(now, before)) || info.digest(now)? != info.digest(before)? {
+                    differing.push((slot, before));
+                }
+            }
+            differing.sort_unstable_by_key(|&(slot, _)| slot);
+        }
+        Ok(Self { info, codec: info.codec()?, watcher, baselines })
+    }
+}
+
+/// How the long parts are written.
+#[derive(Clone, Copy)]
+pub(super) enum Detail<'a> {
+    Whole,
+    /// As hashes, for a checksum. Those of `pools` go by pool id.
+    Digests {
+        entities: u64,
+        pools: &'a [u64],
+        resources: &'a Resources,
+    },
 }
 
 impl<'a> Sorted<'a> {
@@ -40,10 +68,10 @@ impl<'a> Sorted<'a> {
             |info: &'static TypeInfo| info.codec().and_then(|codec| known.find(info.role, &codec.name).map(|_| codec));
 
         let mut pools = Vec::new();
-        for &(_, pool) in &contents.pools {
-            pools.push((codec_of(pool.info())?, pool));
+        for &(id, pool) in &contents.pools {
+            pools.push((codec_of(pool.info())?, id, pool));
         }
-        pools.sort_by_key(|&(codec, pool)| (&codec.name, pool.label()));
+        pools.sort_by_key(|&(codec, _, pool)| (&codec.name, pool.label()));
 
         let mut resources = Vec::new();
         for &resource in &contents.resources {
@@ -53,14 +81,17 @@ impl<'a> Sorted<'a> {
 
         // A watcher that has seen none of the values is just like one that is new.
         let mut watchers = Vec::new();
-        for &(info, watcher) in &contents.watchers {
-            if let Some(&(codec, values)) = pools.iter().find(|(_, pool)| pool.info() == info && pool.label().is_none())
+        for &(info, equal, watcher) in &contents.watchers {
+            if let Some((.., values)) = pools.iter().find(|(.., pool)| pool.info() == info && pool.label().is_none())
                 && watcher.arrived.len() < values.members().len()
             {
-                watchers.push(Unseen { info, codec, watcher, changed: watcher.really_changed(values) });
+                watchers.push(Unseen::of(values, equal, watcher)?);
             }
         }
         watchers.sort_by_key(|unseen| (&unseen.watcher.listing, &unseen.codec.name));
+
+        let mut rosters = contents.rosters.clone();
+        rosters.sort_by_key(|roster| &roster.key);
 
         let mut queues = Vec::new();
         for &queue in &contents.queues {
@@ -77,29 +108,44 @@ impl<'a> Sorted<'a> {
             queues.push((key, queue));
         }
         queues.sort_by_key(|&(key, _)| key);
-        Ok(Self { contents, pools, resources, watchers, queues })
+        Ok(Self { contents, pools, resources, watchers, rosters, queues })
     }
 
-    pub fn write(&self, out: &mut Writer) -> Result<()> {
-        let contents = self.contents;
-        // A guess that saves copying the bytes as they grow.
-        let values = self
-            .pools
-            .iter()
-            .map(|(_, pool)| pool.members().len() * (1 + 2 * pool.info().shape.layout().size().min(64)));
-        out.0.reserve(12 * contents.entities.ids().len() + values.sum::<usize>());
-        out.u64(contents.seed);
-        out.flag(contents.stopped);
-        write_entities(out, contents.entities);
-        out.table(&self.pools, |out, &(codec, pool)| write_pool(out, codec, pool))?;
+    /// Returns the format version, which is the oldest that can hold the contents.
+    pub fn write(&self, out: &mut Writer, detail: Detail<'_>) -> Result<u32> {
+        let Borrowed { ledger, entities, .. } = self.contents;
+        if let Detail::Whole = detail {
+            // A guess that saves copying the bytes as they grow.
+            let size_of = |pool: &Pool| pool.members().len() * (1 + 2 * pool.info().shape.layout().size().min(64));
+            out.0.reserve(12 * entities.ids().len() + self.pools.iter().map(|(.., pool)| size_of(pool)).sum::<usize>());
+        }
+        out.u64(ledger.seed);
+        out.flag(ledger.stopped);
+        out.u64(entities.last_id());
+        match detail {
+            Detail::Whole => write_entities(out, entities),
+            Detail::Digests { entities, .. } => out.u64(entities),
+        }
+        out.table(&self.pools, |out, &(codec, id, pool)| {
+            out.text(&codec.name);
+            out.optional_text(pool.label().map(|label| &**label));
+            if let (Detail::Digests { pools, .. }, Some(id)) = (detail, id) {
+                out.u64(pools[id.index()]);
+                return Ok(());
+            }
+            out.slots(pool.members());
+            out.u32(codec.version);
+            let form = pool.info().attachment::<SavedForm>().expect("every component with a codec has it");
+            out.block(|out| (form.encode)(pool, &mut out.0).map_err(|reason| pool.info().unencodable(reason)))
+        })?;
         out.table(&self.resources, |out, &(codec, resource)| {
             out.text(&codec.name);
-            write_values(out, resource)
+            match detail {
+                Detail::Whole => write_values(out, resource.info(), [resource.all()], detail),
+                Detail::Digests { resources, .. } => resources.digest(resource.info()).map(|digest| out.u64(digest)),
+            }
         })?;
-
-        let mut loops = contents.loops.clone();
-        loops.sort_by_key(|progress| &progress.name);
-        out.table(&loops, |out, progress| {
+        out.table(&ledger.loops, |out, progress| {
             out.text(&progress.name);
             out.u64(progress.clock.ticks);
             out.duration(progress.clock.elapsed);
@@ -108,46 +154,74 @@ impl<'a> Sorted<'a> {
             progress.startup_from.into_iter().for_each(|listing| out.u32(listing));
             Ok(())
         })?;
-        out.optional_text(contents.last_loop.map(|name| &**name));
-
-        out.table(&self.watchers, write_watcher)?;
-        let mut logs = contents.logs.clone();
-        logs.sort_by_key(|log| &log.key);
-        out.table(&logs, |out, log| {
-            out.text(&log.key.loop_name);
-            out.text(&log.key.group_name);
-            let members = log.sorted_members();
-            out.u32(members.len() as u32);
-            for Entity { slot, generation } in members {
-                out.u32(slot);
-                out.u32(generation.get());
-            }
+        out.optional_text(ledger.last_loop.as_deref());
+        out.table(&self.watchers, |out, unseen| write_watcher(out, unseen, detail))?;
+        out.table(&self.rosters, |out, roster| {
+            write_roster(out, roster, detail);
             Ok(())
         })?;
-        out.table(&self.queues, |out, &(key, queue)| write_queue(out, key, queue))
+        out.table(&self.queues, |out, &(key, queue)| write_queue(out, key, queue, detail))?;
+
+        let sections = self.sections()?;
+        let mut lifetimes = self.queues.iter().flat_map(|(_, queue)| &queue.batches).map(|batch| &batch.lifetime);
+        if sections.is_empty() && !lifetimes.any(|lifetime| matches!(lifetime, Lifetime::TickOfEach(_))) {
+            return Ok(1);
+        }
+        out.table(&sections, |out, (name, section)| {
+            out.text(name);
+            out.block(|out| Ok(out.0.extend_from_slice(&section.0)))
+        })?;
+        Ok(2)
+    }
+
+    /// The parts that version 2 adds, by name. Each is there only if it has something to say.
+    fn sections(&self) -> Result<Vec<(&'static str, Writer)>> {
+        let (ledger, mut sections) = (&self.contents.ledger, Vec::new());
+        if let Some(error) = &ledger.pending_error {
+            write_error(&mut sections.push_mut(("error", Writer::default())).1, error)?;
+        }
+        if let Some(system) = &ledger.poison {
+            sections.push_mut(("poison", Writer::default())).1.text(system);
+        }
+        Ok(sections)
     }
 }
 
+fn write_error(out: &mut Writer, StoredError { kind, texts, entities }: &StoredError) -> Result<()> {
+    out.text(kind);
+    out.table(texts, |out, text| Ok(out.text(text)))?;
+    out.table(entities, |out, &entity| Ok(out.entity(entity)))
+}
+
 fn write_entities(out: &mut Writer, entities: &Entities) {
-    out.u64(entities.last_id());
     out.u32(entities.generations().len() as u32);
     out.arrays(entities.generations().iter().map(|generation| generation.get().to_le_bytes()));
     out.slots(entities.alive());
     entities.alive().runs().for_each(|run| out.arrays(entities.ids()[run].iter().map(|id| id.get().to_le_bytes())));
 }
 
-fn write_pool(out: &mut Writer, codec: &Codec, pool: &Pool) -> Result<()> {
-    out.text(&codec.name);
-    out.optional_text(pool.label().map(|label| &**label));
-    out.slots(pool.members());
-    out.u32(codec.version);
-    out.block(|out| codec.encode_pool(pool, &mut out.0))
+fn write_values<'a>(
+    out: &mut Writer,
+    info: &TypeInfo,
+    slices: impl IntoIterator<Item = Slice<'a>>,
+    detail: Detail<'_>,
+) -> Result<()> {
+    out.u32(info.codec()?.version);
+    out.block(|out| match detail {
+        Detail::Whole => info.encode(slices, &mut out.0),
+        Detail::Digests { .. } => slices.into_iter().try_for_each(|values| Ok(out.u64(info.digest(values)?))),
+    })
 }
 
-fn write_values(out: &mut Writer, values: &Values) -> Result<()> {
-    let codec = values.info().codec()?;
-    out.u32(codec.version);
-    out.block(|out| codec.encode(values.info(), values.all(), &mut out.0))
+fn write_roster(out: &mut Writer, roster: &Roster, detail: Detail<'_>) {
+    out.text(&roster.key.loop_name);
+    out.text(&roster.key.group_name);
+    if let Detail::Digests { .. } = detail {
+        return out.u64(roster.digest());
+    }
+    let members = roster.sorted_members();
+    out.u32(members.len() as u32);
+    members.into_iter().for_each(|member| out.entity(member));
 }
 
 fn write_listing(out: &mut Writer, listing: &Listing) {
@@ -156,20 +230,20 @@ fn write_listing(out: &mut Writer, listing: &Listing) {
     out.u32(listing.number);
 }
 
-fn write_watcher(out: &mut Writer, Unseen { info, codec, watcher, changed }: &Unseen<'_>) -> Result<()> {
-    write_listing(out, &watcher.listing);
-    out.text(&codec.name);
-    out.slots(&watcher.arrived);
-    out.flag(watcher.copies.is_some());
-    let Some(copies) = &watcher.copies else { return Ok(()) };
-    out.slots(changed);
-    out.u32(codec.version);
-    out.block(|out| {
-        changed.iter().filter_map(|slot| copies.value(slot)).try_for_each(|old| codec.encode(info, old, &mut out.0))
-    })
+fn write_watcher(out: &mut Writer, unseen: &Unseen<'_>, detail: Detail<'_>) -> Result<()> {
+    write_listing(out, &unseen.watcher.listing);
+    out.text(&unseen.codec.name);
+    out.slots(&unseen.watcher.arrived);
+    out.flag(unseen.baselines.is_some());
+    let Some(baselines) = &unseen.baselines else { return Ok(()) };
+    let mut slots = BitSet::new();
+    baselines.iter().for_each(|&(slot, _)| slots.mark(slot));
+    out.slots(&slots);
+    write_values(out, unseen.info, baselines.iter().map(|&(_, before)| before), detail)
 }
 
-fn write_queue(out: &mut Writer, (kind, first, second): ChannelKey<'_>, queue: &EventQueue) -> Result<()> {
+fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail: Detail<'_>) -> Result<()> {
+    let (kind, first, second) = key;
     out.u8(kind);
     out.text(first);
     out.text(second);
@@ -178,16 +252,17 @@ fn write_queue(out: &mut Writer, (kind, first, second): ChannelKey<'_>, queue: &
         out.u64(batch.len as u64);
         out.flag(batch.recent);
         let (kind, owner, runs) = match &batch.lifetime {
-            Lifetime::AnyTick => (0, "", 0),
-            Lifetime::TickOf(name) => (1, &**name, 0),
-            Lifetime::Runs(name, runs) => (2, &**name, *runs),
+            Lifetime::AnyTick => (0, "".into(), 0),
+            Lifetime::TickOf(name) => (1, name.clone(), 0),
+            Lifetime::Runs(name, runs) => (2, name.clone(), *runs),
+            Lifetime::TickOfEach(names) => (3, names.join("\n").into(), 0),
         };
         out.u8(kind);
-        out.text(owner);
+        out.text(&owner);
         out.u8(runs);
         Ok(())
     })?;
-    write_values(out, &queue.live)?;
+    write_values(out, queue.live.info(), [queue.live.all()], detail)?;
     out.table(&readers, |out, reader| {
         write_listing(out, &reader.listing);
         out.u64(reader.next);

@@ -2,14 +2,11 @@
 
 use rmpv::Value;
 
-use super::codec::Codec;
 use super::encode::{Sorted, Unseen};
-use crate::bitset::BitSet;
-use crate::description::TypeInfo;
+use super::stored_error::StoredError;
+use crate::base::{BitSet, Entity, Listing, Result};
 use crate::event::Channel;
-use crate::schedule::Listing;
-use crate::storage::Slice;
-use crate::{Entity, Result};
+use crate::types::{Slice, TypeInfo};
 
 /// What a fact is about. The order is that in which differences are looked for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,10 +39,22 @@ fn bytes_of(value: &Value) -> Vec<u8> {
     bytes
 }
 
-fn encoded(codec: &Codec, info: &TypeInfo, values: Slice<'_>) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    codec.encode(info, values, &mut bytes)?;
-    Ok(bytes)
+/// How a value of the user's appears in a fact.
+#[derive(Clone, Copy)]
+pub(super) enum Shown {
+    AsSaved,
+    /// As the checksum sees it, so that equal maps are equal in any order.
+    AsDigest,
+}
+
+impl Shown {
+    fn bytes(self, info: &TypeInfo, value: Slice<'_>) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match self {
+            Self::AsSaved => info.encode([value], &mut bytes).map(|()| bytes),
+            Self::AsDigest => info.digest(value).map(|digest| bytes_of(&digest.into())),
+        }
+    }
 }
 
 fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
@@ -62,7 +71,7 @@ fn name_of(listing: &Listing) -> String {
 }
 
 impl Sorted<'_> {
-    pub fn facts(&self) -> Result<Vec<Fact>> {
+    pub fn facts(&self, shown: Shown) -> Result<Vec<Fact>> {
         let entities = self.contents.entities;
         let mut facts = Vec::new();
         for slot in entities.alive().iter() {
@@ -71,35 +80,38 @@ impl Sorted<'_> {
                 bytes_of(&entities.ids()[slot as usize].get().into()),
             ));
         }
-        for &(codec, pool) in &self.pools {
+        for &(codec, _, pool) in &self.pools {
             let name = pool.label().map_or_else(|| codec.name.clone(), |label| format!("{}:{label}", codec.name));
             for (slot, value) in pool.members().iter().filter_map(|slot| Some((slot, pool.value(slot)?))) {
                 facts.push((
                     Subject::Entity(entities.at(slot), Part::Component(name.clone())),
-                    encoded(codec, pool.info(), value)?,
+                    shown.bytes(pool.info(), value)?,
                 ));
             }
         }
         for &(codec, resource) in &self.resources {
-            facts.push((Subject::Resource(codec.name.clone()), encoded(codec, resource.info(), resource.all())?));
+            facts.push((Subject::Resource(codec.name.clone()), shown.bytes(resource.info(), resource.all())?));
         }
-        facts.extend(self.bookkeeping()?.into_iter().map(|(subject, value)| (subject, bytes_of(&value))));
+        facts.extend(self.bookkeeping(shown)?.into_iter().map(|(subject, value)| (subject, bytes_of(&value))));
         facts.sort_unstable();
         Ok(facts)
     }
 
-    fn bookkeeping(&self) -> Result<Vec<(Subject, Value)>> {
-        let (contents, entities) = (self.contents, self.contents.entities);
+    fn bookkeeping(&self, shown: Shown) -> Result<Vec<(Subject, Value)>> {
+        let (ledger, entities) = (&self.contents.ledger, self.contents.entities);
         let of_slots = |slots: &BitSet| handles(slots.iter().map(|slot| entities.at(slot)));
         let dead = (0..entities.ids().len() as u32).filter(|&slot| !entities.alive().contains(slot));
         let mut facts = vec![
-            (Subject::World("seed"), contents.seed.into()),
-            (Subject::World("stopped"), contents.stopped.into()),
+            (Subject::World("seed"), ledger.seed.into()),
+            (Subject::World("stopped"), ledger.stopped.into()),
             (Subject::World("last_id"), entities.last_id().into()),
-            (Subject::World("last_loop"), contents.last_loop.map_or(Value::Nil, |name| (**name).into())),
+            (Subject::World("last_loop"), ledger.last_loop.as_deref().map_or(Value::Nil, Value::from)),
             (Subject::World("last_handles_of_free_slots"), handles(dead.map(|slot| entities.at(slot)))),
         ];
-        for progress in &contents.loops {
+        facts.extend(ledger.poison.as_deref().map(|system| (Subject::World("poisoned_by"), system.into())));
+        let pending_error = ledger.pending_error.as_ref().and_then(StoredError::to_error);
+        facts.extend(pending_error.map(|error| (Subject::World("pending_error"), error.to_string().into())));
+        for progress in &ledger.loops {
             let clock = record([
                 ("tick", progress.clock.ticks.into()),
                 ("elapsed", format!("{:?}", progress.clock.elapsed).into()),
@@ -108,18 +120,18 @@ impl Sorted<'_> {
             ]);
             facts.push((Subject::Clock(progress.name.to_string()), clock));
         }
-        for Unseen { info, codec, watcher, changed } in &self.watchers {
+        for Unseen { info, codec, watcher, baselines } in &self.watchers {
             let mut was = Vec::new();
-            for (slot, old) in changed.iter().filter_map(|slot| Some((slot, watcher.copies.as_ref()?.value(slot)?))) {
-                was.push((entities.at(slot).to_string().into(), parse(&encoded(codec, info, old)?)));
+            for &(slot, before) in baselines.iter().flatten() {
+                was.push((entities.at(slot).to_string().into(), parse(&shown.bytes(info, before)?)));
             }
-            let was = if watcher.copies.is_some() { Value::Map(was) } else { Value::Nil };
+            let was = if baselines.is_some() { Value::Map(was) } else { Value::Nil };
             let unseen = record([("added", of_slots(&watcher.arrived)), ("changed_from", was)]);
             facts.push((Subject::Seen(format!("{} by {}", codec.name, name_of(&watcher.listing))), unseen));
         }
-        for log in &contents.logs {
-            let subject = format!("the members of `{}` by `{}`", log.key.group_name, log.key.loop_name);
-            facts.push((Subject::Seen(subject), handles(log.sorted_members())));
+        for roster in &self.rosters {
+            let subject = format!("the members of `{}` by `{}`", roster.key.group_name, roster.key.loop_name);
+            facts.push((Subject::Seen(subject), handles(roster.sorted_members())));
         }
         for &((_, first, second), queue) in &self.queues {
             let name = match queue.channel {
@@ -131,8 +143,7 @@ impl Sorted<'_> {
                 Channel::Left(_) => format!("Left<{second}> in `{first}`"),
             };
             let (info, (batches, readers)) = (queue.live.info(), queue.lasting_parts());
-            let live = (0..queue.live.len())
-                .map(|row| Ok(parse(&encoded(info.codec()?, info, queue.live.slice(row..row + 1))?)));
+            let live = (0..queue.live.len()).map(|row| Ok(parse(&shown.bytes(info, queue.live.slice(row..row + 1))?)));
             let lifetimes = batches.iter().map(|batch| {
                 record([
                     ("count", batch.len.into()),

@@ -1,126 +1,134 @@
-//! Putting contents into a world. Nothing in here can fail, and the old values are dropped only once it is whole.
+//! Putting contents into a world. All user code runs before the world is touched, or after it is whole again.
 
-use super::contents::Contents;
-use crate::bitset::BitSet;
-use crate::event::{Channel, EventQueue, Reader};
-use crate::schedule::{Audience, LoopState, Progress};
-use crate::storage::{Entities, FirstPanic, PoolId};
-use crate::time::Clock;
-use crate::world::Stop;
-use crate::{Name, World};
+use super::contents::{Ledger, Surroundings};
+use crate::base::{Audience, BitSet, FirstPanic};
+use crate::change::{ChangeLog, PoolLog, Watcher};
+use crate::event::{Channel, EventQueue, Events, Reader};
+use crate::storage::{NewPools, Pool, PoolId, Storage};
+use crate::types::{Name, TypeInfo};
+use crate::world::{Claim, Data, Status, Stop, World};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum TransientComponents {
-    KeepOnTheSameEntities,
-    Drop,
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'a> {
+    /// Transient components stay on the entities that it holds too.
+    Snapshot(Option<&'a Claim>),
+    /// No transient component stays.
+    Save,
 }
 
 impl World {
-    pub(super) fn install(&mut self, contents: Contents, transient: TransientComponents) {
-        let Contents { seed, stopped, entities, pools, resources, queues, loops, last_loop, watchers, logs } = contents;
-        let keeps = transient == TransientComponents::KeepOnTheSameEntities;
+    pub(super) fn install(&mut self, pools: NewPools<'_>, surroundings: Surroundings, origin: Origin<'_>) {
+        let Surroundings { ledger, resources, queues, watchers, rosters } = surroundings;
+        let (data, tracking) = self.parts_mut();
+        let storage = &data.storage;
+        let has_transient = storage.pools().any(|(_, pool)| pool.info().transient && !pool.members().is_empty());
+        let needs_unlike = has_transient || !tracking.changes.is_unread();
+        let unlike = if needs_unlike { storage.entities.slots_unlike(&pools.entities) } else { BitSet::new() };
+        let logs = continue_logs(&mut data.storage, &mut tracking.changes, &pools, watchers, &unlike);
+
         let mut panics = FirstPanic::default();
-        if keeps {
-            self.drop_transient_components_of_strangers(&entities, &mut panics);
+        let Data { storage, keepsakes, .. } = data;
+        let mut mark_move = |storage: &Storage, pool, slot| {
+            if storage.pool(pool).observers().follow_membership() {
+                tracking.changes.marks.of(pool).moved.mark(slot);
+            }
+        };
+        let transient = storage.pools().filter(|(_, pool)| pool.info().transient);
+        let strays = transient.flat_map(|(id, pool)| pool.members().iter().map(move |slot| (id, slot)));
+        for (pool, slot) in
+            strays.filter(|&(_, slot)| matches!(origin, Origin::Save) || unlike.contains(slot)).collect::<Vec<_>>()
+        {
+            keepsakes.take_from(storage, pool, slot, &mut panics);
+            mark_move(storage, pool, slot);
         }
-        let tracker = self.tracker.get_mut();
-        let (old_watchers, mut kept_watchers): (Vec<_>, Vec<_>) = std::mem::take(&mut tracker.watchers)
-            .into_iter()
-            .partition(|watcher| watcher.is_lasting(self.storage.pool(watcher.pool).info()));
-        // What these watchers have seen stays true of the entities that are the same ones afterwards.
-        let seen = kept_watchers.iter().map(|watcher| {
-            let mut seen = self.storage.pool(watcher.pool).members().clone();
-            seen.retain(|slot| !watcher.arrived.contains(slot) && self.storage.entities.agree_on(&entities, slot));
-            seen
-        });
-        let seen: Vec<BitSet> = seen.collect();
-
-        let old_pools = self.storage.replace(entities, pools, |pool| keeps && pool.info().transient);
-        let old_resources = self.resources.replace_lasting(resources);
-
-        for (watcher, seen) in kept_watchers.iter_mut().zip(seen) {
-            let members = self.storage.pool(watcher.pool).members();
-            watcher.arrived.clone_from(members);
-            watcher.arrived.retain(|slot| !seen.contains(slot));
-            watcher.copies.iter().for_each(|copies| watcher.dirty.insert_all(copies.members()));
+        let old_pools = storage.replace(pools);
+        if let Origin::Snapshot(Some(claim)) = origin {
+            keepsakes.give_back(claim, storage, mark_move);
         }
-        tracker.watchers = kept_watchers;
-        for (info, mut watcher) in watchers {
-            watcher.pool = self.storage.register_info(info, None);
-            tracker.watchers.push(watcher);
-        }
-        tracker.logs.retain(|log| log.key.audience == Audience::Render);
-        tracker.logs.iter_mut().for_each(|log| log.group = None);
-        tracker.logs.extend(logs);
-        tracker.restart_groups(&self.storage);
+        let old_logs = tracking.changes.replace(storage, logs, &unlike);
+        tracking.rosters.0.retain(|roster| roster.key.audience == Audience::Render);
+        tracking.rosters.0.extend(rosters);
+        tracking.epoch += 1;
 
-        let old_queues = self.install_queues(queues);
-        self.install_loops(loops, last_loop.as_deref());
-        self.index_names();
-        (self.seed, self.stop) = (seed, if stopped { Stop::ByTick } else { Stop::No });
-        (self.poison, self.pending_error) = (None, None);
-        self.reviewer.look_later();
-        self.forget_hook_commands();
+        let old_resources = data.resources.replace_lasting(resources);
+        let old_queues = install_queues(&mut data.events, queues);
+        index_names(data);
+        self.install_ledger(ledger);
+        self.forget_hook_commands(&mut panics);
 
-        panics.catch(|| drop((old_pools, old_resources, old_queues, old_watchers)));
+        panics.drop_each(old_pools);
+        panics.drop_each(old_resources);
+        panics.drop_each(old_queues);
+        old_logs.into_iter().for_each(|log| log.discard(&mut panics));
         panics.resume();
     }
 
-    fn drop_transient_components_of_strangers(&mut self, new: &Entities, panics: &mut FirstPanic) {
-        let transient: Vec<PoolId> =
-            self.storage.pools().filter(|(_, pool)| pool.info().transient).map(|(id, _)| id).collect();
-        for pool in transient {
-            let strangers =
-                self.storage.pool(pool).members().iter().filter(|&slot| !self.storage.entities.agree_on(new, slot));
-            strangers.collect::<Vec<_>>().into_iter().for_each(|slot| self.storage.discard(pool, slot, panics));
-        }
+    fn install_ledger(&mut self, ledger: Ledger) {
+        let Ledger { seed, stopped, loops, last_loop, poison, pending_error } = ledger;
+        self.parts_mut().0.seed = seed;
+        self.clocks_mut().replace(&loops, last_loop.as_deref());
+        *self.status_mut() = Status {
+            stop: if stopped { Stop::ByTick } else { Stop::No },
+            hook_asked_to_stop: false,
+            poison,
+            pending_error: pending_error.and_then(|stored| stored.to_error()),
+        };
     }
+}
 
-    /// Render keeps its own queues, and does not see the restored events a second time. Returns the replaced queues.
-    fn install_queues(&mut self, queues: Vec<EventQueue>) -> Vec<EventQueue> {
-        let (kept, old): (Vec<_>, Vec<_>) =
-            self.events.take_queues().into_iter().partition(|queue| queue.channel.audience() == Audience::Render);
-        kept.into_iter().for_each(|queue| _ = self.events.add(queue));
-        for mut queue in queues {
-            queue.batches.iter_mut().for_each(|batch| batch.born = self.events.ticks());
-            self.events.add(queue);
+/// The log that each lasting pool will have. Groups, checksums and render then pay only for what the contents change.
+fn continue_logs(
+    storage: &mut Storage,
+    changes: &mut ChangeLog,
+    new: &NewPools<'_>,
+    mut watchers: Vec<(&'static TypeInfo, Watcher)>,
+    unlike: &BitSet,
+) -> Vec<(PoolId, PoolLog)> {
+    watchers.iter().for_each(|(info, _)| _ = storage.register_info(info, None));
+    let mut logs = Vec::new();
+    for (id, old) in storage.pools().filter(|(_, pool)| !pool.info().transient) {
+        let is_it = |info: &TypeInfo, label| info == old.info() && label == old.label();
+        let lasting: Vec<Watcher> =
+            watchers.extract_if(.., |(info, _)| is_it(info, None)).map(|(_, watcher)| watcher).collect();
+        if lasting.is_empty() && !old.observers().follow_membership() {
+            continue;
         }
-        for queue in &old {
-            // A transient type's events are gone, but its readers go on reading.
-            let stays = |reader: &&Reader| reader.listing.audience == Audience::Render || !queue.channel.is_lasting();
-            for reader in queue.readers.iter().filter(stays) {
-                let id = self.events.register(Channel::clone(&queue.channel));
-                let new = self.events.queue_mut(id);
-                new.readers.push(Reader { next: new.end(), ..reader.clone() });
-            }
-        }
-        old
+        changes.sweep(storage, id);
+        let (none, unread) = (Pool::new(old.info(), None), PoolLog::default());
+        let incoming = new.pools.iter().map(|(_, pool)| &**pool).find(|pool| is_it(pool.info(), pool.label()));
+        logs.push((
+            id,
+            changes.logs.of(id).unwrap_or(&unread).continued_in(old, incoming.unwrap_or(&none), unlike, lasting),
+        ));
     }
+    logs
+}
 
-    fn install_loops(&mut self, loops: Vec<Progress>, last: Option<&str>) {
-        for state in &mut self.loops {
-            state.plans = None;
-            state.progress.clock = Clock::new(state.progress.clock.step);
-            state.progress.startup_from = Some(0);
-        }
-        let known = self.loops.len();
-        for progress in loops {
-            match self.loops[..known].iter_mut().find(|state| state.progress.name == progress.name) {
-                Some(state) => state.progress = progress,
-                None => self.loops.push(LoopState::new(progress)),
-            }
-        }
-        self.last_loop = self.loops.iter().position(|state| Some(&*state.progress.name) == last);
-        self.alpha = 0.0;
+/// Render keeps its own queues, and does not see the restored events a second time. Returns the replaced queues.
+fn install_queues(events: &mut Events, queues: Vec<EventQueue>) -> Vec<EventQueue> {
+    let (kept, old): (Vec<_>, Vec<_>) =
+        events.take_queues().into_iter().partition(|queue| queue.channel.audience() == Audience::Render);
+    kept.into_iter().for_each(|queue| _ = events.add(queue));
+    for mut queue in queues {
+        queue.batches.iter_mut().for_each(|batch| batch.born = events.ticks());
+        events.add(queue);
     }
+    for queue in &old {
+        // A transient type's events are gone, but its readers go on reading.
+        let stays = |reader: &&Reader| reader.listing.audience == Audience::Render || !queue.channel.is_lasting();
+        for reader in queue.readers.iter().filter(stays) {
+            let id = events.register(Channel::clone(&queue.channel));
+            let new = events.queue_mut(id);
+            new.readers.push(Reader { next: new.end(), ..reader.clone() });
+        }
+    }
+    old
+}
 
-    fn index_names(&mut self) {
-        let pool = self.storage.pool(PoolId::NAME);
-        let named = pool
-            .members()
-            .iter()
-            .filter_map(|slot| Some((pool.get::<Name>(slot)?.0.clone(), self.storage.entities.at(slot))));
-        self.names.clear();
-        self.names.extend(named);
-    }
+fn index_names(Data { storage, names, .. }: &mut Data) {
+    let pool = storage.pool(PoolId::NAME);
+    names.clear();
+    names.extend(
+        pool.members().iter().filter_map(|slot| Some((pool.get::<Name>(slot)?.0.clone(), storage.entities.at(slot)))),
+    );
 }

@@ -1,8 +1,9 @@
 use rmpv::Value as Packed;
 use serde_json::{Map, Value, json};
 
-use super::facts::{Part, Subject, parse};
-use crate::{Result, World};
+use super::facts::{Part, Shown, Subject, parse};
+use crate::base::Result;
+use crate::world::World;
 
 impl World {
     /// Everything that a save would hold, as indented JSON for reading. It cannot be loaded, and its shape may change.
@@ -13,7 +14,7 @@ impl World {
     pub fn to_json(&self) -> Result<String> {
         let mut entities: Vec<Value> = Vec::new();
         let mut root = json!({ "resources": {}, "clocks": {}, "events": {}, "seen": {} });
-        for (subject, bytes) in self.with_sorted_contents(|contents| contents.facts())? {
+        for (subject, bytes) in self.with_sorted_contents(|contents| contents.facts(Shown::AsSaved))? {
             let value = to_json(parse(&bytes));
             match subject {
                 Subject::Entity(entity, Part::Id) => {

@@ -1,49 +1,45 @@
 //! The envelope of a save, and the calls that read and write one.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::SaveFault;
+use super::contents::Contents;
 use super::decode::decode;
-use super::encode::Sorted;
-use super::install::TransientComponents;
+use super::encode::{Detail, Sorted};
+use super::install::Origin;
 use super::types::KnownTypes;
 use super::wire::Writer;
-use crate::{Result, World};
+use crate::base::{Error, Result, SaveFault};
+use crate::storage::{Incoming, NewPools};
+use crate::world::World;
 
 const MAGIC: &[u8; 8] = b"RIFTSAVE";
-const FORMAT_VERSION: u32 = 1;
+const NEWEST_VERSION: u32 = 2;
 const HEADER_LEN: usize = 20;
 const MAX_BODY_LEN: u64 = 4 << 30;
 const TOO_LARGE: SaveFault = SaveFault::TooLarge { limit: "4 GiB" };
 
 impl World {
     pub(super) fn with_sorted_contents<R>(&self, read: impl FnOnce(&Sorted<'_>) -> Result<R>) -> Result<R> {
-        let tracker = self.tracker.lock();
-        read(&Sorted::of(&self.contents(&tracker), &KnownTypes::of(self))?)
+        read(&Sorted::of(&self.contents(&mut self.lock_tracking()), &KnownTypes::of(self))?)
     }
 
-    /// A save without its checksum.
+    /// A save without the hash at its end.
     fn unsealed_save(&self) -> Result<Vec<u8>> {
-        let mut out = Writer(MAGIC.to_vec());
-        out.u32(FORMAT_VERSION);
-        out.block(|out| self.with_sorted_contents(|contents| contents.write(out)))?;
+        let (mut out, mut version) = (Writer(MAGIC.to_vec()), 0);
+        out.u32(version);
+        out.block(|out| {
+            self.with_sorted_contents(|contents| contents.write(out, Detail::Whole)).map(|used| version = used)
+        })?;
+        out.0[MAGIC.len()..][..4].copy_from_slice(&version.to_le_bytes());
         Ok(out.0)
     }
 
-    /// A hash of everything that a save would hold. Equal worlds give the same one on every machine.
-    ///
-    /// # Errors
-    ///
-    /// If a value is neither `serializable` nor `transient`, or two types share its saved name.
-    pub fn checksum(&self) -> Result<u64> {
-        Ok(xxh3_64(&self.unsealed_save()?))
-    }
-
-    /// Writes everything that affects the future. Equal worlds give equal bytes.
+    /// Writes everything that affects the future. Equal worlds give equal bytes, but for the order of their hash maps.
     ///
     /// # Errors
     ///
@@ -77,10 +73,12 @@ impl World {
     /// If the save is bad or cannot be read, or inside a tick. The world is unchanged then.
     pub fn load(&mut self, mut reader: impl Read) -> Result<()> {
         self.check_between_ticks("load")?;
-        let bytes = read_checked(&mut reader)?;
-        let contents = decode(&bytes[HEADER_LEN..], &KnownTypes::of(self))?;
+        let (version, bytes) = read_checked(&mut reader)?;
+        let Contents { entities, pools, surroundings } = decode(&bytes[HEADER_LEN..], version, &KnownTypes::of(self))?;
         drop(bytes);
-        self.install(contents, TransientComponents::Drop);
+        let pools = pools.into_iter().map(|(id, pool)| (id, Incoming::Owned(pool))).collect();
+        let pools = NewPools { entities: Cow::Owned(entities), pools, packs: &[], pack_types: &[] };
+        self.install(pools, surroundings, Origin::Save);
         Ok(())
     }
 
@@ -90,30 +88,30 @@ impl World {
     ///
     /// As for [`load`](Self::load).
     pub fn load_from_path(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let file = File::open(path.as_ref()).map_err(crate::Error::Io);
+        let file = File::open(path.as_ref()).map_err(Error::Io);
         file.and_then(|file| self.load(file)).map_err(|error| naming(path.as_ref(), error))
     }
 }
 
-fn naming(path: &Path, error: crate::Error) -> crate::Error {
+fn naming(path: &Path, error: Error) -> Error {
     match error {
-        crate::Error::Io(error) => std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
+        Error::Io(error) => std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
         other => other,
     }
 }
 
-/// The header and the body, once the checksum has been found to match.
-fn read_checked(reader: &mut dyn Read) -> Result<Vec<u8>> {
+/// The format version, and the header and the body, once the checksum has been found to match.
+fn read_checked(reader: &mut dyn Read) -> Result<(u32, Vec<u8>)> {
     let mut bytes = Vec::new();
     reader.take(HEADER_LEN as u64).read_to_end(&mut bytes)?;
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
         return Err(SaveFault::NotASave.into());
     }
     let mut header = super::wire::Reader(bytes.get(MAGIC.len()..HEADER_LEN).ok_or(SaveFault::Truncated)?);
-    let body_len = match (header.u32()?, header.u64()?) {
+    let (version, body_len) = match (header.u32()?, header.u64()?) {
         (0, _) => return Err(SaveFault::Corrupt.into()),
-        (FORMAT_VERSION, len @ ..=MAX_BODY_LEN) => len,
-        (FORMAT_VERSION, _) => return Err(TOO_LARGE.into()),
+        (version @ ..=NEWEST_VERSION, len @ ..=MAX_BODY_LEN) => (version, len),
+        (..=NEWEST_VERSION, _) => return Err(TOO_LARGE.into()),
         (version, _) => return Err(SaveFault::NewerFormat { version }.into()),
     };
     // One byte more than is due, to notice any that follow.
@@ -121,7 +119,7 @@ fn read_checked(reader: &mut dyn Read) -> Result<Vec<u8>> {
         return Err(SaveFault::Truncated.into());
     }
     let checksum = bytes.split_off(HEADER_LEN + body_len as usize);
-    if checksum == xxh3_64(&bytes).to_le_bytes() { Ok(bytes) } else { Err(SaveFault::Corrupt.into()) }
+    if checksum == xxh3_64(&bytes).to_le_bytes() { Ok((version, bytes)) } else { Err(SaveFault::Corrupt.into()) }
 }
 
 /// Fills a new file beside `path`, and renames it over `path` once it is on the disk.

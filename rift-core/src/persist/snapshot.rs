@@ -1,12 +1,26 @@
+use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
-use super::contents::Contents;
-use super::install::TransientComponents;
-use crate::{Result, World};
+use super::contents::{Contents, cloner_of};
+use super::install::Origin;
+use crate::base::{FirstPanic, Result};
+use crate::storage::{Entities, Incoming, NewPools, PackShape, PoolId};
+use crate::types::TypeInfo;
+use crate::world::{Claim, Data, World};
 
 /// A copy of a world in memory, for rollback and undo. The default is that of an empty world.
 #[derive(Default)]
-pub struct Snapshot(Box<Contents>);
+pub struct Snapshot(Box<Taken>);
+
+#[derive(Default)]
+struct Taken {
+    contents: Contents,
+    /// The packs whose order the pools are in, so that a restore need not sort them again.
+    packs: Vec<PackShape>,
+    pack_types: Vec<(PoolId, &'static TypeInfo)>,
+    claim: Option<Arc<Claim>>,
+}
 
 impl World {
     /// Copies everything that affects the future. It costs a `clone` of each value.
@@ -27,35 +41,61 @@ impl World {
     /// As for `snapshot`, and the old one is then unchanged. If a `clone` panics, it is left as the default.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<()> {
         self.check_between_ticks("take a snapshot")?;
-        let tracker = self.tracker.lock();
-        let contents = self.contents(&tracker);
+        let mut tracking = self.lock_tracking();
+        let contents = self.contents(&mut tracking);
         contents.check_cloneable()?;
-        *snapshot.0 = contents.copy(std::mem::take(&mut snapshot.0))?;
+
+        // The old values go first and one by one, so that a `Drop` that panics leaks none of them, nor any new one.
+        let Taken { contents: Contents { entities, pools, surroundings }, claim, .. } =
+            std::mem::take(&mut *snapshot.0);
+        let (mut pools, mut panics) =
+            (pools.into_iter().map(|(_, pool)| pool).collect::<Vec<_>>(), FirstPanic::default());
+        pools.iter_mut().for_each(|pool| _ = panics.catch(|| pool.clear()));
+        surroundings.discard(&mut panics);
+        panics.drop_each(claim);
+
+        let Data { storage, keepsakes, .. } = self.data();
+        *snapshot.0 = Taken {
+            contents: contents.copy(entities, pools),
+            packs: storage.pack_shapes(),
+            pack_types: storage.pack_types(),
+            claim: Some(Arc::new(keepsakes.claim(&storage.entities))),
+        };
+        panics.resume();
         Ok(())
     }
 
     /// Makes this world go on as the snapshot's would have. No hook fires.
     ///
-    /// Transient resources stay, and so do the transient components of entities whose handle and id both match.
+    /// Transient resources stay, and so do the transient components of entities whose handle and id both match. An
+    /// entity that this world has despawned since gets back those that it had then.
     ///
     /// # Errors
     ///
     /// Inside a tick. The world is unchanged then, and also if a `clone` panics.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.check_between_ticks("restore a snapshot")?;
-        self.install(*snapshot.clone().0, TransientComponents::KeepOnTheSameEntities);
+        let Taken { contents, packs, pack_types, claim } = &*snapshot.0;
+        let pools = contents.pools.iter().map(|(id, pool)| match cloner_of(pool.info()) {
+            cloner if cloner.is_bitwise() => (*id, Incoming::Plain(pool)),
+            cloner => (*id, Incoming::Owned(pool.cloned(cloner))),
+        });
+        let pools = NewPools { entities: Cow::Borrowed(&contents.entities), pools: pools.collect(), packs, pack_types };
+        self.install(pools, contents.borrowed().copy_surroundings(), Origin::Snapshot(claim.as_deref()));
         Ok(())
     }
 }
 
 impl Clone for Snapshot {
     fn clone(&self) -> Self {
-        Self(Box::new(self.0.borrowed().copy(Contents::default()).expect("a snapshot holds only what it can copy")))
+        let Taken { contents, packs, pack_types, claim } = &*self.0;
+        let contents = contents.borrowed().copy(Entities::default(), Vec::new());
+        Self(Box::new(Taken { contents, packs: packs.clone(), pack_types: pack_types.clone(), claim: claim.clone() }))
     }
 }
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Snapshot").field("entities", &self.0.entities.alive().len()).finish_non_exhaustive()
+        f.debug_struct("Snapshot").field("entities", &self.0.contents.entities.alive().len()).finish_non_exhaustive()
     }
 }

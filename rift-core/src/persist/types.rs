@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-use super::SaveFault;
-use crate::description::{Role, TypeInfo};
+use crate::base::{Error, Result, SaveFault};
 use crate::event::Channel;
-use crate::{Error, Result, World};
+use crate::types::{Role, TypeInfo};
+use crate::world::World;
 
 /// A type that is marked `serializable`. Its derive implements this.
 #[diagnostic::on_unimplemented(
@@ -42,13 +42,13 @@ pub(super) struct KnownTypes(Table);
 
 impl KnownTypes {
     pub fn of(world: &World) -> Self {
-        let components = world.storage.pools().map(|(_, pool)| pool.info());
-        let resources = world.resources.cells().iter().map(|cell| cell.info());
-        let events = world.events.queues().iter().filter_map(|queue| match queue.channel {
+        let components = world.data().storage.pools().map(|(_, pool)| pool.info());
+        let resources = world.data().resources.cells().iter().map(|cell| cell.info());
+        let events = world.data().events.queues().iter().filter_map(|queue| match queue.channel {
             Channel::User(info) | Channel::Removed(info, _) => Some(info),
             _ => None,
         });
-        Self(table(components.chain(resources).chain(events).chain(world.registered.iter().copied())))
+        Self(table(components.chain(resources).chain(events).chain(world.data().registered.iter().copied())))
     }
 
     pub fn find(&self, role: Role, name: &str) -> Result<&'static TypeInfo> {
@@ -68,9 +68,10 @@ impl KnownTypes {
 impl World {
     /// Lets `load` find a generic type, such as `Slot<Sword>`. Other serializable types are found without it.
     pub fn register<T: Serializable>(&mut self) {
+        let registered = &mut self.parts_mut().0.registered;
         for info in T::__roles() {
-            if !self.registered.contains(&info) {
-                self.registered.push(info);
+            if !registered.contains(&info) {
+                registered.push(info);
             }
         }
     }

@@ -4,10 +4,9 @@ use std::any::TypeId;
 
 use hashbrown::HashSet;
 
-use super::SaveFault;
-use crate::bitset::{BitSet, EMPTY};
+use crate::base::{BitSet, EMPTY, Entity, Result, SaveFault};
 use crate::storage::{Entities, Pool};
-use crate::{Children, Name, Parent};
+use crate::types::{Children, Name, Parent};
 
 fn pool_of<T: 'static>(pools: &[Pool]) -> Option<&Pool> {
     pools.iter().find(|pool| pool.info().id() == TypeId::of::<T>() && pool.label().is_none())
@@ -33,7 +32,7 @@ pub(super) fn check_builtins(entities: &Entities, pools: &[Pool]) -> Result<(), 
     while let Some(slot) = waiting.pop() {
         let Some(children) = lists.and_then(|lists| lists.get::<Children>(slot)) else { continue };
         let parent = entities.at(slot);
-        let belongs = |child: &&crate::Entity| {
+        let belongs = |child: &&Entity| {
             entities.contains(**child)
                 && parents.and_then(|parents| parents.get(child.slot)) == Some(&Parent(parent))
                 && reached.insert(child.slot)

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::SaveFault;
-use crate::Result;
-use crate::bitset::BitSet;
+use std::num::NonZeroU32;
+
+use crate::base::{BitSet, Entity, Result, SaveFault};
 
 /// The most rows in one table of a save: types, loops, watchers, readers and so on.
 pub const MAX_ROWS: usize = 1 << 16;
@@ -34,6 +34,11 @@ impl Writer {
         let start = self.0.len();
         self.0.resize(start + arrays.len() * N, 0);
         self.0[start..].as_chunks_mut().0.iter_mut().zip(arrays).for_each(|(place, array)| *place = array);
+    }
+
+    pub fn entity(&mut self, entity: Entity) {
+        self.u32(entity.slot);
+        self.u32(entity.generation.get());
     }
 
     pub fn duration(&mut self, value: Duration) {
@@ -112,6 +117,11 @@ impl<'a> Reader<'a> {
         Ok(u64::from_le_bytes(self.arrays(1)?[0]))
     }
 
+    pub fn entity(&mut self) -> Result<Entity> {
+        let (slot, generation) = (self.u32()?, NonZeroU32::new(self.u32()?));
+        Ok(Entity { slot, generation: generation.ok_or_else(|| SaveFault::inconsistent("a handle has generation 0"))? })
+    }
+
     pub fn duration(&mut self) -> Result<Duration> {
         match (self.u64()?, self.u32()?) {
             (seconds, nanoseconds @ ..1_000_000_000) => Ok(Duration::new(seconds, nanoseconds)),
@@ -149,6 +159,12 @@ impl<'a> Reader<'a> {
             next = index + 1;
         }
         Ok(slots)
+    }
+
+    /// A table whose rows keep the order that they were written in.
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut numbers = 0..;
+        self.table(|input| Ok((numbers.next(), read(input)?)))
     }
 
     /// Rows that ascend by the key that `read` gives with each.

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::matches::Matches;
-use crate::bitset::{slots_in, word_of_range};
+use crate::base::{slots_in, word_of_range};
+use crate::selection::Matches;
 
 /// How many words make one list.
 const WORDS: usize = 16;

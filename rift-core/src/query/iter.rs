@@ -4,20 +4,21 @@ use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
-use super::matches::Matches;
 use super::terms::{Column, Need, Query, ReadQuery, Source};
 use super::walk::{Route, walk};
-use crate::bitset::EMPTY;
+use crate::base::without_paths;
+use crate::change::AllMarks;
+use crate::selection::{Matches, Presence, Selection};
 use crate::storage::{Entities, Pool, PoolId, PoolList, Storage};
-use crate::track::Tracker;
-use crate::type_name::without_paths;
-use crate::{Readable, World};
+use crate::types::Readable;
+use crate::world::World;
 
 impl World {
     /// Iterates the entities that have the components of `Q`, in entity order.
     pub fn query<Q: ReadQuery>(&self) -> QueryIter<'_, Q> {
         assert!(!Q::WRITES);
-        QueryIter::new(&self.storage, None)
+        // SAFETY: `Q` only reads, as just checked.
+        unsafe { QueryIter::new(&self.data().storage, None) }
     }
 
     /// Like [`query`](Self::query), with `&mut T` allowed.
@@ -27,9 +28,9 @@ impl World {
     /// If `Q` writes a component and also names it a second time.
     #[track_caller]
     pub fn query_mut<Q: Query>(&mut self) -> QueryIter<'_, Q> {
-        let tracker = self.tracker.get_mut();
-        tracker.meet_new_pools(&self.storage);
-        QueryIter::new(&self.storage, Some(tracker))
+        let (data, tracking) = self.parts_mut();
+        // SAFETY: the world stays borrowed mutably for as long as the query lives.
+        unsafe { QueryIter::new(&data.storage, Some(&mut tracking.changes.marks)) }
     }
 }
 
@@ -47,20 +48,20 @@ unsafe impl<Q: Query> Send for QueryIter<'_, Q> {}
 /// The part of a query that does not depend on its types.
 struct Cursor<'w> {
     storage: &'w Storage,
-    matches: Matches<'w>,
+    selection: Selection,
+    /// Made at the first step, because `with::<Inactive>()` may still follow the query.
+    matches: Option<Matches<'w>>,
     needs: SmallVec<[Need; 4]>,
     /// The pool of the last required term.
     last_pool: Option<&'w Pool>,
     direct: bool,
-    hides_inactive: bool,
     unordered: bool,
     /// The written pools that something follows.
     followed: PoolList,
-    tracker: Option<&'w mut Tracker>,
+    marks: Option<&'w mut AllMarks>,
     /// The word after the one that `bits` are the rest of.
     next_index: usize,
     bits: u64,
-    started: bool,
 }
 
 // SAFETY: pools are found by the type needed, and `QueryIter::new` refuses a written type that is named twice.
@@ -69,9 +70,8 @@ unsafe impl Source for Cursor<'_> {
         self.needs.push(need);
         let id = self.storage.find_type(need.id);
         let pool = id.map(|id| self.storage.pool(id));
-        self.hides_inactive &= id != Some(PoolId::INACTIVE);
+        self.selection.add(id, if need.required { Presence::Required } else { Presence::Optional });
         if need.required {
-            self.matches.require(pool.map_or(&EMPTY, Pool::members));
             self.direct &= pool.is_none_or(Pool::is_direct);
             self.last_pool = pool;
         }
@@ -94,34 +94,17 @@ impl<'w> Cursor<'w> {
         }
     }
 
-    fn narrow(&mut self, pool: Option<PoolId>, required: bool) {
-        let members = pool.map_or(&EMPTY, |id| self.storage.pool(id).members());
-        self.hides_inactive &= pool != Some(PoolId::INACTIVE);
-        if required {
-            self.matches.require(members);
-        } else {
-            self.matches.exclude(members);
-        }
-        if self.bits != 0 {
-            self.bits &= self.matches.word(self.next_index - 1);
-        }
-    }
-
-    /// Called late, because `with::<Inactive>()` may still follow the query.
-    fn start(&mut self) {
-        if !std::mem::replace(&mut self.started, true) {
-            if self.matches.requires_nothing() {
-                self.matches.require(self.storage.entities.alive());
-            }
-            if self.hides_inactive {
-                self.matches.exclude(self.storage.pool(PoolId::INACTIVE).members());
-            }
+    fn narrow(&mut self, pool: Option<PoolId>, presence: Presence) {
+        self.selection.add(pool, presence);
+        if let Some(matches) = &mut self.matches {
+            *matches = self.selection.matches(self.storage);
+            self.bits &= matches.word(self.next_index.saturating_sub(1));
         }
     }
 
     fn next_word(&mut self) -> Option<()> {
-        self.start();
-        let (index, bits) = self.matches.next_word(self.next_index)?;
+        let matches = self.matches.get_or_insert_with(|| self.selection.matches(self.storage));
+        let (index, bits) = matches.next_word(self.next_index)?;
         (self.next_index, self.bits) = (index + 1, bits);
         Some(())
     }
@@ -137,34 +120,35 @@ impl<'w> Cursor<'w> {
     }
 
     fn note_write(&mut self, slot: u32) {
-        if let Some(tracker) = &mut self.tracker {
-            self.followed.iter().for_each(|&pool| tracker.wrote(self.storage, pool, slot));
+        if let Some(marks) = &mut self.marks {
+            self.followed.iter().for_each(|&pool| marks.of(pool).written.mark(slot));
         }
     }
 
     /// The owners of the one pool that the query walks, if it may go in their order.
-    fn owners_in_any_order(&self) -> Option<&'w [u32]> {
-        self.last_pool.filter(|_| self.unordered && self.matches.set_count() == 1)?.owners()
+    fn owners_in_any_order(&self, matches: &Matches<'_>) -> Option<&'w [u32]> {
+        self.last_pool.filter(|_| self.unordered && matches.set_count() == 1)?.owners()
     }
 }
 
 impl<'w, Q: Query> QueryIter<'w, Q> {
-    /// The caller holds `&mut World` if `Q` writes.
+    /// # Safety
+    ///
+    /// If `Q` writes, nothing else reaches the storage for `'w`.
     #[track_caller]
-    fn new(storage: &'w Storage, tracker: Option<&'w mut Tracker>) -> Self {
+    unsafe fn new(storage: &'w Storage, marks: Option<&'w mut AllMarks>) -> Self {
         let mut cursor = Cursor {
             storage,
-            matches: Matches::default(),
+            selection: Selection::default(),
+            matches: None,
             needs: SmallVec::new(),
             last_pool: None,
             direct: true,
-            hides_inactive: true,
             unordered: false,
             followed: PoolList::new(),
-            tracker,
+            marks,
             next_index: 0,
             bits: 0,
-            started: false,
         };
         let fetch = Q::fetch(&mut cursor);
         if Q::WRITES {
@@ -175,13 +159,13 @@ impl<'w, Q: Query> QueryIter<'w, Q> {
 
     /// Keeps only the entities that have `T`.
     pub fn with<T: Readable>(mut self) -> Self {
-        self.cursor.narrow(self.cursor.storage.find::<T>(), true);
+        self.cursor.narrow(self.cursor.storage.find::<T>(), Presence::Required);
         self
     }
 
     /// Keeps only the entities that lack `T`.
     pub fn without<T: Readable>(mut self) -> Self {
-        self.cursor.narrow(self.cursor.storage.find::<T>(), false);
+        self.cursor.narrow(self.cursor.storage.find::<T>(), Presence::Excluded);
         self
     }
 
@@ -207,13 +191,16 @@ impl<'w, Q: Query> Iterator for QueryIter<'w, Q> {
 
     #[inline]
     fn for_each<F: FnMut(Self::Item)>(mut self, mut visit: F) {
-        if self.cursor.started || !self.cursor.followed.is_empty() {
+        if self.cursor.matches.is_some() {
             return self.fold((), |(), item| visit(item));
         }
-        self.cursor.start();
-        let route = match self.cursor.owners_in_any_order() {
+        let matches = self.cursor.selection.matches(self.cursor.storage);
+        if let Some(marks) = &mut self.cursor.marks {
+            self.cursor.followed.iter().for_each(|&pool| matches.add_to(&mut marks.of(pool).written));
+        }
+        let route = match self.cursor.owners_in_any_order(&matches) {
             Some(owners) => Route::Rows { len: owners.len(), owners: Some(owners) },
-            None => Route::Masks { matches: &self.cursor.matches, direct: self.cursor.direct },
+            None => Route::Masks { matches: &matches, direct: self.cursor.direct },
         };
         // SAFETY: the route is of the pools of `fetch`, each entity is visited once, and none has been yielded before.
         unsafe {
@@ -222,11 +209,10 @@ impl<'w, Q: Query> Iterator for QueryIter<'w, Q> {
     }
 
     fn count(mut self) -> usize {
-        if self.cursor.started {
+        if self.cursor.matches.is_some() {
             return std::iter::from_fn(|| self.cursor.next_slot()).count();
         }
-        self.cursor.start();
-        self.cursor.matches.count()
+        self.cursor.selection.matches(self.cursor.storage).count()
     }
 }
 

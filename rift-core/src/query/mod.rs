@@ -6,11 +6,12 @@
 #![allow(unsafe_code)]
 
 mod blocks;
+mod group_scan;
 mod iter;
-mod matches;
 mod parallel;
 mod pass;
-mod selection;
+mod planned;
+mod run;
 mod solid;
 mod terms;
 mod uses;
@@ -18,9 +19,8 @@ mod view;
 mod walk;
 
 pub use iter::QueryIter;
-pub use matches::Matches;
 pub use pass::{Passes, Turn};
-pub use selection::{Context, Selection, Term};
-pub use terms::{Query, ReadQuery, Terms};
+pub use run::Occasion;
+pub use terms::{Query, ReadQuery, Sealed, Terms};
 pub use uses::{EventsOf, GroupViewOf, MaybeRead, MaybeWrite, Read, Unused, Uses, ViewOf, Write};
 pub use view::{GroupView, View};

@@ -18,6 +18,7 @@ pub(super) use threads::fan_out;
 #[cfg(feature = "threads")]
 mod threads {
     use std::cell::RefCell;
+
     use std::ops::Range;
 
     use crate::command::Queue;

@@ -5,20 +5,18 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use super::matches::Matches;
 use super::parallel::fan_out;
-use super::selection::Context;
 use super::solid::solid_rows;
 use super::terms::Terms;
 use super::uses::{Planned, Uses};
 use super::view::NO_SLOT;
 use super::walk::{Route, walk, walk_rows};
-use crate::bitset::BitSet;
-use crate::command::Queue;
-use crate::rng::StreamKey;
-use crate::schedule::{Pass, Scratch};
-
-use crate::{Commands, EntityCommands, Result, Rng, Time};
+use crate::base::{BitSet, Result, Rng, StreamKey, Time};
+use crate::change::AllMarks;
+use crate::command::{Commands, EntityCommands, Queue};
+use crate::selection::Matches;
+use crate::system::{BoundSystem, Context, Pass, Scratch};
+use crate::world::World;
 
 /// What is in scope in a body. Each part costs nothing until it is used.
 #[derive(Clone, Copy)]
@@ -35,7 +33,7 @@ pub struct Turn<'t> {
 impl<'t> Turn<'t> {
     /// The turn of a system without a signature.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn only(queue: &'t RefCell<Queue>, stream: StreamKey, time: Time) -> Self {
+    pub(super) fn only(queue: &'t RefCell<Queue>, stream: StreamKey, time: Time) -> Self {
         Self { queue, slot: NO_SLOT, issuer: 0, generation: &NonZeroU32::MIN, stream, time }
     }
 
@@ -68,6 +66,12 @@ struct Turns<'t> {
 }
 
 impl<'t> Turns<'t> {
+    #[inline(always)]
+    fn new(context: &Context<'_>, queue: &'t RefCell<Queue>, pass: Pass, moment: StreamKey, time: Time) -> Self {
+        let first = Turn::only(queue, context.plan.stream(pass, moment), time);
+        Self { first, generations: context.storage.entities.generations().as_ptr() }
+    }
+
     /// # Safety
     ///
     /// The slot is alive.
@@ -84,6 +88,7 @@ pub struct Passes<'w, Q: Terms, U: Uses> {
     context: Context<'w>,
     held: U::Held<'w>,
     scratch: &'w mut Scratch,
+    marks: &'w mut AllMarks,
     queue: &'w mut RefCell<Queue>,
     moment: StreamKey,
     time: Time,
@@ -104,33 +109,34 @@ impl<T: Copy> Shareable<T> {
 }
 
 impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
-    /// The caller holds `&mut World` for `'w`, and `context` and `scratch` are of one plan in it.
+    /// # Safety
+    ///
+    /// The system is bound to this world, and has been prepared since the world last changed.
     #[inline(always)]
-    pub(crate) fn new(
-        context: Context<'w>,
-        scratch: &'w mut Scratch,
+    pub(super) unsafe fn new(
+        BoundSystem { plan, scratch }: &'w mut BoundSystem,
+        world: &'w mut World,
         queue: &'w mut RefCell<Queue>,
         moment: StreamKey,
         time: Time,
     ) -> Result<Self> {
+        let (context, marks) = Context::of(world, plan);
         if U::HAS_VIEW {
             assert!(scratch.touched_by_uses.len() == context.plan.uses.len());
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
         let held = U::hold(&mut Planned { context, touched, next: 0 })?;
-        Ok(Self { context, held, scratch, queue, moment, time, signature: PhantomData })
+        Ok(Self { context, held, scratch, marks, queue, moment, time, signature: PhantomData })
     }
 
     #[inline(always)]
     fn turns(&self, pass: Pass) -> Turns<'_> {
-        let stream = self.context.plan.stream(pass, self.moment);
-        let generations = self.context.storage.entities.generations().as_ptr();
-        Turns { first: Turn::only(self.queue, stream, self.time), generations }
+        Turns::new(&self.context, self.queue, pass, self.moment, self.time)
     }
 
     /// Evaluates `when`.
     #[inline(always)]
-    pub(crate) fn test(&mut self, condition: impl for<'t> FnOnce(Time, U::Item<'t>) -> bool) -> bool {
+    pub(super) fn test(&mut self, condition: impl for<'t> FnOnce(Time, U::Item<'t>) -> bool) -> bool {
         // SAFETY: it is no entity's turn, and this is the only item.
         condition(self.time, unsafe { U::item(U::handle(&self.held), NO_SLOT) })
     }
@@ -146,7 +152,8 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// Gives each matching entity its turn.
     #[inline(always)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
-        let (turns, uses) = (self.turns(pass), U::handle(&self.held));
+        let (turns, uses) =
+            (Turns::new(&self.context, self.queue, pass, self.moment, self.time), U::handle(&self.held));
         let mut visit = std::convert::identity(
             #[inline(always)]
             // SAFETY: the walk visits living slots. A view that shares a written component hides the entity whose turn it
@@ -160,7 +167,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
                 None => {
                     // Not rare, but long enough that a jump to it does not count.
                     std::hint::cold_path();
-                    walk_route::<Q>(&{ self.context }, self.queue, &mut visit);
+                    walk_route::<Q>(&{ self.context }, self.marks, self.queue, &mut visit);
                 }
             }
         }
@@ -172,6 +179,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     #[inline]
     pub fn each_in_parallel(&mut self, pass: Pass, body: impl for<'t> Fn(Turn<'_>, Q::Item<'t>, U::Item<'t>) + Sync) {
         assert!(self.context.plan.declaration.parallel);
+        mark_writes(&self.context, self.marks);
         let mut matches = None;
         let route = route(&self.context, &mut matches);
         let fetch = fetch::<Q>(&self.context);
@@ -228,6 +236,14 @@ fn fetch<Q: Terms>(context: &Context<'_>) -> Q::Fetch {
     Q::fetch(&mut context.signature().source(context))
 }
 
+/// Marks whom the signature will borrow mutably: ahead and by whole words, which keeps the loop itself free of it.
+fn mark_writes(context: &Context<'_>, marks: &mut AllMarks) {
+    let signature = context.signature();
+    for pool in signature.followed_writes(context.storage) {
+        signature.matches(context).add_to(&mut marks.of(pool).written);
+    }
+}
+
 fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
     let signature = context.signature();
     signature.rows(context).unwrap_or_else(|| Route::Masks {
@@ -244,9 +260,13 @@ fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>
 #[inline(never)]
 unsafe fn walk_route<'w, Q: Terms>(
     context: &Context<'_>,
+    marks: &mut AllMarks,
     queue: &RefCell<Queue>,
     visit: &mut impl FnMut(u32, Q::Item<'w>),
 ) {
+    if Q::WRITES {
+        mark_writes(context, marks);
+    }
     let mut matches = None;
     let route = route(context, &mut matches);
     queue.borrow_mut().set_in_order(route.is_in_entity_order());
@@ -263,6 +283,7 @@ impl<Q: Terms, U: Uses> Ordered<'_, '_, Q, U> {
     /// Gives each matching entity its turn, by key.
     #[inline]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+        mark_writes(&self.0.context, self.0.marks);
         let passes = &*self.0;
         let fetch = fetch::<Q>(&passes.context);
         let (turns, uses) = (passes.turns(pass), U::handle(&passes.held));

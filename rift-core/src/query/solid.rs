@@ -1,16 +1,15 @@
 //! The shortest way into a pass: every required pool is direct and has no gaps.
 
-use super::selection::{Selection, Term};
 use super::terms::{Column, Need, Source, Terms};
-use crate::schedule::Plan;
 use crate::storage::{Entities, PoolId, Storage};
+use crate::system::{BoundTerms, Plan, Term};
 
 /// How many slots from 0 match the signature, and its pools, if no other slots match and each is its own row.
 ///
 /// Systems with one signature share this code, which keeps a long schedule within the processor's caches.
 #[inline(never)]
 pub(super) fn solid_rows<Q: Terms>(storage: &Storage, plan: &Plan) -> Option<(usize, Q::Fetch)> {
-    let Some(signature @ Selection { is_bare: true, .. }) = &plan.signature else { return None };
+    let Some(signature @ BoundTerms { is_bare: true, .. }) = &plan.signature else { return None };
     let is_solid = storage.pool(PoolId::INACTIVE).members().is_empty();
     let mut source = SolidTerms { terms: signature.terms.iter(), storage, is_solid, len: usize::MAX };
     let fetch = Q::fetch(&mut source);
@@ -35,6 +34,10 @@ unsafe impl Source for SolidTerms<'_> {
             self.is_solid = false;
             return Column::empty();
         };
+        // Writes that something follows must be marked, which the longer way does.
+        if need.write {
+            self.is_solid &= !pool.observers().follow_values();
+        }
         if need.required {
             self.is_solid &= pool.is_direct() && pool.members().is_solid();
             self.len = self.len.min(pool.members().len());

@@ -3,9 +3,10 @@
 use std::any::{TypeId, type_name};
 use std::num::NonZeroU32;
 
-use crate::bitset::{BitSet, EMPTY};
+use crate::base::{BitSet, EMPTY, Entity, EntityId};
 use crate::storage::{Entities, Pool};
-use crate::{Component, Entity, EntityId, Readable};
+use crate::types::Readable;
+use crate::world::Component;
 
 /// What one term asks of a pool.
 #[derive(Clone, Copy)]
@@ -87,9 +88,18 @@ pub unsafe trait Source {
     fn entities(&self) -> &Entities;
 }
 
+/// Keeps other crates from implementing a trait whose implementations soundness rests on.
+pub trait Sealed {}
+
+impl<T> Sealed for &T {}
+impl<T> Sealed for &mut T {}
+impl<T> Sealed for Option<T> {}
+impl Sealed for Entity {}
+impl Sealed for EntityId {}
+
 /// The shape of a query. It asks nothing of the component types, so that a missing derive is reported once, where a
 /// system declares them.
-pub trait Terms {
+pub trait Terms: Sealed {
     /// What the query yields for each entity.
     type Item<'a>;
     #[doc(hidden)]
@@ -253,6 +263,7 @@ macro_rules! tuple_terms {
             }
         }
 
+        impl<$($term),*> Sealed for ($($term,)*) {}
         impl<$($term: Query),*> Query for ($($term,)*) {}
         impl<$($term: ReadQuery),*> ReadQuery for ($($term,)*) {}
     };

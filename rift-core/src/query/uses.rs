@@ -4,14 +4,13 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
-use super::selection::{Context, unplanned};
+use super::Sealed;
+use super::planned::unplanned;
 use super::terms::Terms;
 use super::view::{GroupView, NO_SLOT, Scope, View};
-use crate::bitset::BitSet;
+use crate::base::{BitSet, Error, Result, short_name};
 use crate::group::GroupState;
-use crate::schedule::Use;
-use crate::type_name::short_name;
-use crate::{Error, Result};
+use crate::system::{Context, Use};
 
 /// Hands each entry of `uses` its part of the plan, in order.
 pub struct Planned<'w> {
@@ -31,7 +30,12 @@ impl<'w> Planned<'w> {
     #[inline(always)]
     fn resource<T: 'static>(&mut self, writes: bool) -> Option<NonNull<T>> {
         match *self.take() {
-            Use::Resource { id, write } if write || !writes => self.context.resources.cell(id).first_ptr(),
+            Use::Resource { id, write } if write || !writes => {
+                if writes {
+                    self.context.resources.note_write(id);
+                }
+                self.context.resources.cell(id).first_ptr()
+            }
             _ => unplanned(),
         }
     }
@@ -48,7 +52,8 @@ impl<'w> Planned<'w> {
 }
 
 /// One entry of `uses`, or a tuple of them. Like [`Terms`], it asks nothing of the user's types.
-pub trait Uses {
+#[doc(hidden)]
+pub trait Uses: Sealed {
     /// What a system keeps through its passes.
     type Held<'w>;
     /// What a loop copies into registers.
@@ -71,6 +76,8 @@ macro_rules! resource_use {
     ($(#[$doc:meta])* $name:ident: $pointer:ty => $item:ty, |$planned:ident| $hold:expr, |$handle:ident| $get:expr) => {
         $(#[$doc])*
         pub struct $name<T>(PhantomData<T>);
+
+        impl<T> Sealed for $name<T> {}
 
         impl<T: 'static> Uses for $name<T> {
             type Held<'w> = $pointer;
@@ -118,6 +125,8 @@ resource_use!(
 /// An entry that `when` does not mention.
 pub struct Unused;
 
+impl Sealed for Unused {}
+
 impl Uses for Unused {
     type Held<'w> = ();
     type Handle<'h> = ();
@@ -139,6 +148,8 @@ impl Uses for Unused {
 /// `name: events(E)`
 pub struct EventsOf<E>(PhantomData<E>);
 
+impl<E> Sealed for EventsOf<E> {}
+
 impl<E: 'static> Uses for EventsOf<E> {
     type Held<'w> = &'w [E];
     type Handle<'h> = &'h [E];
@@ -146,8 +157,8 @@ impl<E: 'static> Uses for EventsOf<E> {
 
     #[inline]
     fn hold<'w>(planned: &mut Planned<'w>) -> Result<&'w [E]> {
-        let Use::Events(reading) = planned.take() else { unplanned() };
-        Ok(reading.unseen(planned.context.events).of())
+        let &Use::Events(reading) = planned.take() else { unplanned() };
+        Ok(planned.context.plan.readings[reading].unseen(planned.context.events).of())
     }
 
     #[inline(always)]
@@ -189,6 +200,8 @@ impl<F: Copy> Clone for ViewHandle<'_, F> {
     }
 }
 
+impl<Q> Sealed for ViewOf<Q> {}
+
 impl<Q: Terms> Uses for ViewOf<Q> {
     type Held<'w> = HeldView<'w, Q>;
     type Handle<'h> = ViewHandle<'h, Q::Fetch>;
@@ -198,25 +211,25 @@ impl<Q: Terms> Uses for ViewOf<Q> {
     #[inline]
     fn hold<'w>(planned: &mut Planned<'w>) -> Result<Self::Held<'w>> {
         let touched = planned.touched.wrapping_add(planned.next);
-        let Use::View { selection, hides_current } = planned.take() else { unplanned() };
+        let Use::View { terms, hides_current } = planned.take() else { unplanned() };
         let context = &planned.context;
-        let followed = |term: &super::Term| term.write && context.storage.pool(term.pool).observers().follow_values();
+        let is_followed = Q::WRITES && terms.followed_writes(context.storage).next().is_some();
         let scope = Scope {
-            matches: selection.matches(context),
-            direct: selection.is_direct(context),
+            matches: terms.matches(context),
+            direct: terms.is_direct(context),
             count: OnceLock::new(),
             first_slots: OnceLock::new(),
-            touched: if selection.terms.iter().any(followed) { touched } else { std::ptr::null_mut() },
+            touched: if is_followed { touched } else { std::ptr::null_mut() },
         };
-        let mut source = selection.source(context);
+        let mut source = terms.source(context);
         let fetch = Q::fetch(&mut source);
         Ok(HeldView {
             fetch,
             scope,
             generations: context.storage.entities.generations(),
-            filtered: !selection.is_unfiltered(context.storage) || !source.is_used_up(),
+            filtered: !terms.is_unfiltered(context.storage) || !source.is_used_up(),
             hides_current: *hides_current,
-            group: selection.group.map(|group| context.tracker.group(group)),
+            group: terms.group.map(|group| context.groups.get(group)),
         })
     }
 
@@ -235,6 +248,8 @@ impl<Q: Terms> Uses for ViewOf<Q> {
 
 /// `name: view(…) in G`
 pub struct GroupViewOf<Q, G>(PhantomData<(Q, G)>);
+
+impl<Q, G> Sealed for GroupViewOf<Q, G> {}
 
 impl<Q: Terms, G> Uses for GroupViewOf<Q, G> {
     type Held<'w> = HeldView<'w, Q>;

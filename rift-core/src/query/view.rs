@@ -5,13 +5,12 @@ use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
-use super::matches::Matches;
 use super::parallel::map_in_order;
 use super::terms::Terms;
 use super::walk::{Route, walk};
-use crate::Entity;
-use crate::bitset::BitSet;
+use crate::base::{BitSet, Entity};
 use crate::group::{GroupState, Key, KeyedBy};
+use crate::selection::Matches;
 
 /// A slot that no entity has.
 pub(super) const NO_SLOT: u32 = u32::MAX;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::blocks::{Block, Blocks};
-use super::matches::Matches;
 use super::terms::Terms;
+use crate::selection::Matches;
 
 /// How to reach the entities of a pass.
 #[derive(Clone, Copy)]

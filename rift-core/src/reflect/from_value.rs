@@ -8,8 +8,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as 
 use serde::forward_to_deserialize_any;
 
 use super::{Fault, FaultKind, Resolve, Table, UnknownField, Value, is_optional_entity};
-use crate::Entity;
-use crate::entity::SERDE_NAME;
+use crate::base::{Entity, Result, SERDE_NAME};
 
 pub fn from_value<T: DeserializeOwned>(value: &Value, resolve: Resolve<'_>) -> Result<(T, Vec<UnknownField>), Fault> {
     let context = Context { resolve, unknown: RefCell::default() };

@@ -1,21 +1,16 @@
 //! Editing a value through serde without losing what serde does not carry.
 
-use std::any::Any;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::from_value::from_value;
 use super::to_value::to_value;
 use super::{Fault, FaultKind, Resolve, UnknownField, Value};
-use crate::description::TypeInfo;
-use crate::storage::Slice;
+use crate::base::Result;
+use crate::types::{Slice, TypeInfo, saves_alike};
 
 /// Exchanges the field at this place between two values of a struct.
 pub type SwapField<T> = fn(&mut T, &mut T, usize);
-
-/// A [`SwapField`] of some type.
-pub(crate) type ErasedSwap = Box<dyn Any + Send + Sync>;
 
 /// A copy of `old` with those fields of `edited` that the edit has changed.
 ///
@@ -31,7 +26,7 @@ pub fn merge<T: Clone + Serialize + DeserializeOwned + 'static>(
 
     // Whatever is no struct counts as one field.
     let whole: SwapField<T> = |a, b, _| std::mem::swap(a, b);
-    let by_field = info.swap_field.as_ref().and_then(|swap| swap.downcast_ref::<SwapField<T>>());
+    let by_field = info.attachment::<SwapField<T>>();
     let (swap, count) = by_field.map_or((whole, 1), |&swap| (swap, info.properties.len()));
     let with_field = |target: &T, source: &T, place| {
         let mut target = target.clone();
@@ -54,11 +49,6 @@ pub fn merge<T: Clone + Serialize + DeserializeOwned + 'static>(
         merged = with_field(&merged, &edited, place);
     }
     Ok((merged, unknown))
-}
-
-/// By bytes, so that a NaN is like itself.
-fn saves_alike<T: Serialize>(a: &T, b: &T) -> bool {
-    rmp_serde::to_vec_named(a).ok() == rmp_serde::to_vec_named(b).ok()
 }
 
 /// It is not known without `PartialEq`, or if `known` holds a NaN.

@@ -16,13 +16,13 @@ use std::num::NonZeroU32;
 
 pub use fault::{Fault, FaultKind, UnknownField};
 pub use labelled::{get_labelled, insert_labelled, take_labelled};
-pub(crate) use merge::ErasedSwap;
-pub(crate) use reflected::{Mirror, Placing};
+pub(crate) use reflected::Mirror;
 pub use reflected::{Parsed, Reflected};
 pub use trace::{FieldShape, ValueShape};
 pub use value::{Table, Value};
 
-use crate::{Entity, EntityId, World};
+use crate::base::{Entity, EntityId};
+use crate::world::World;
 
 /// Finds the entity that a name in a value stands for.
 pub type Resolve<'a> = &'a dyn Fn(&str) -> Option<Entity>;
@@ -34,27 +34,27 @@ pub fn placeholder_entity(index: u32) -> Entity {
 
 /// The highest id that the world has issued, or 0.
 pub fn last_id(world: &World) -> u64 {
-    world.storage.entities.last_id()
+    world.data().storage.entities.last_id()
 }
 
 /// Counts every id up to `id` as issued.
 pub fn skip_ids_through(world: &mut World, id: EntityId) {
-    world.storage.entities.skip_ids_through(id);
+    world.parts_mut().0.storage.entities.skip_ids_through(id);
 }
 
 /// Every living entity, inactive ones too, in entity order.
 pub fn all_entities(world: &World) -> impl Iterator<Item = Entity> {
-    world.storage.entities.alive().iter().map(|slot| world.storage.entities.at(slot))
+    world.data().storage.entities.alive().iter().map(|slot| world.data().storage.entities.at(slot))
 }
 
 /// Roughly what a snapshot takes. It leaves out whatever the values own on the heap, and costs a look at every pool.
 pub fn approximate_bytes(world: &World) -> usize {
     const PER_SLOT: usize = 24;
     const PER_MEMBER: usize = 8;
-    let lasting = world.storage.pools().map(|(_, pool)| pool).filter(|pool| !pool.info().transient);
+    let lasting = world.data().storage.pools().map(|(_, pool)| pool).filter(|pool| !pool.info().transient);
     let values = lasting.map(|pool| pool.members().len() * (pool.info().shape.layout().size() + PER_MEMBER));
     let resources = Reflected::resources_of(world).filter(|ty| !ty.is_transient()).map(|ty| ty.0.shape.layout().size());
-    values.chain(resources).sum::<usize>() + world.storage.entities.generations().len() * PER_SLOT
+    values.chain(resources).sum::<usize>() + world.data().storage.entities.generations().len() * PER_SLOT
 }
 
 /// Runs `work` as one operation: the commands of its hooks wait until it ends.

@@ -1,6 +1,6 @@
 //! A component or resource type that is chosen at run time.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
@@ -12,18 +12,13 @@ use super::merge::merge;
 use super::to_value::to_value;
 use super::trace::{trace_fields, trace_shape};
 use super::{Fault, FaultKind, FieldShape, Resolve, UnknownField, Value, ValueShape};
-use crate::description::{Property, Role, TypeInfo};
+use crate::base::{Entity, Error, Result};
 use crate::persist::LinkedType;
-use crate::storage::{Slice, Values};
-use crate::{Component, Entity, Error, Inactive, Result, World};
+use crate::types::{Inactive, Property, Role, Slice, TypeInfo, Values};
+use crate::world::{Placing, World};
 
-type Boxed = Box<dyn Any>;
-type Parse = fn(&Value, Resolve<'_>) -> Result<(Boxed, Vec<UnknownField>), Fault>;
-type Merge = fn(&TypeInfo, Slice<'_>, &Value, Resolve<'_>) -> Result<(Boxed, Vec<UnknownField>), Fault>;
-
-fn unbox<T: 'static>(value: Boxed) -> T {
-    *value.downcast().expect("a parsed value is of the type that parsed it")
-}
+type Parse = fn(&'static TypeInfo, &Value, Resolve<'_>) -> Result<(Values, Vec<UnknownField>), Fault>;
+type Merge = fn(&'static TypeInfo, Slice<'_>, &Value, Resolve<'_>) -> Result<(Values, Vec<UnknownField>), Fault>;
 
 /// Turns a serializable type into a [`Value`] and back.
 pub struct Mirror {
@@ -32,42 +27,21 @@ pub struct Mirror {
     merge: Merge,
     fields: fn() -> Vec<FieldShape>,
     shape: fn() -> ValueShape,
-    replace: fn(&mut Values, Boxed),
 }
 
 impl Mirror {
     pub fn of<T: Clone + Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
             read: |values| to_value(&values.of::<T>()[0]),
-            parse: |value, resolve| {
-                from_value::<T>(value, resolve).map(|(value, unknown)| (Box::new(value) as _, unknown))
+            parse: |info, value, resolve| {
+                from_value::<T>(value, resolve).map(|(value, unknown)| (Values::of(info, value), unknown))
             },
             merge: |info, old, value, resolve| {
-                merge(info, &old.of::<T>()[0], value, resolve).map(|(value, unknown)| (Box::new(value) as _, unknown))
+                merge(info, &old.of::<T>()[0], value, resolve)
+                    .map(|(value, unknown)| (Values::of(info, value), unknown))
             },
             fields: trace_fields::<T>,
             shape: trace_shape::<T>,
-            replace: |cell, value| {
-                let _old = cell.pop::<T>();
-                cell.push(unbox::<T>(value));
-            },
-        }
-    }
-}
-
-/// Adds and removes a component that can be written.
-pub struct Placing {
-    add: fn(&mut World, Entity, Boxed) -> Result<()>,
-    assign: fn(&mut World, Entity, Boxed),
-    remove: fn(&mut World, Entity) -> bool,
-}
-
-impl Placing {
-    pub fn of<T: Component>() -> Self {
-        Self {
-            add: |world, entity, value| world.add(entity, unbox::<T>(value)),
-            assign: |world, entity, value| _ = world.get_mut(entity).map(|old| *old = unbox::<T>(value)),
-            remove: |world, entity| world.remove::<T>(entity).is_some(),
         }
     }
 }
@@ -105,7 +79,7 @@ impl Reflected {
 
     /// The type and label of each component of an entity, in no fixed order. It costs a look at every pool.
     pub fn components_of(world: &World, entity: Entity) -> impl Iterator<Item = (Self, Option<&Arc<str>>)> {
-        let pools = world.storage.pools().map(|(_, pool)| pool);
+        let pools = world.data().storage.pools().map(|(_, pool)| pool);
         pools
             .filter(move |pool| pool.members().contains(entity.slot) && world.contains(entity))
             .map(|pool| (Self(pool.info()), pool.label()))
@@ -113,7 +87,7 @@ impl Reflected {
 
     /// The type of each resource that the world holds, in no fixed order.
     pub fn resources_of(world: &World) -> impl Iterator<Item = Self> {
-        world.resources.cells().iter().filter(|cell| !cell.is_empty()).map(|cell| Self(cell.info()))
+        world.data().resources.cells().iter().filter(|cell| !cell.is_empty()).map(|cell| Self(cell.info()))
     }
 
     /// `None` unless it is serializable.
@@ -131,15 +105,15 @@ impl Reflected {
 
     /// Whether it is a component other than `Name`, `Parent` and `Children`.
     pub fn is_writable_component(self) -> bool {
-        self.0.placing.is_some()
+        self.placing().is_some()
+    }
+
+    fn placing(self) -> Option<&'static Placing> {
+        self.0.attachment()
     }
 
     fn mirror(self) -> Result<&'static Mirror> {
-        self.0
-            .codec
-            .as_ref()
-            .map(|codec| &codec.mirror)
-            .ok_or_else(|| Error::NotSerializable { type_name: self.0.name() })
+        self.0.attachment().ok_or_else(|| Error::NotSerializable { type_name: self.0.name() })
     }
 
     /// Its fields as serde names them. None unless it is read as a struct.
@@ -179,8 +153,8 @@ impl Reflected {
     }
 
     fn value_on(self, world: &World, entity: Entity) -> Option<Slice<'_>> {
-        let pool = world.storage.find_type(self.0.id()).filter(|_| world.contains(entity))?;
-        world.storage.pool(pool).value(entity.slot)
+        let pool = world.data().storage.find_type(self.0.id()).filter(|_| world.contains(entity))?;
+        world.data().storage.pool(pool).value(entity.slot)
     }
 
     pub fn read(self, world: &World, entity: Entity) -> Result<Option<Value>> {
@@ -192,14 +166,14 @@ impl Reflected {
     }
 
     fn resource_in(self, world: &World) -> Option<Slice<'_>> {
-        let cell = world.resources.find(self.0.id()).map(|id| world.resources.cell(id));
+        let cell = world.data().resources.find(self.0.id()).map(|id| world.data().resources.cell(id));
         cell.filter(|cell| !cell.is_empty()).map(Values::all)
     }
 
     /// Changes a component as `get_mut` would, so no hook fires. Only the fields in which `value` differs from what
     /// [`read`](Self::read) gives are written, and so `#[serde(skip)]` ones stay. On a fault nothing changes.
     pub fn edit(self, world: &mut World, entity: Entity, value: &Value) -> Result<(), Fault> {
-        let placing = self.0.placing.as_ref().ok_or_else(|| FaultKind::Other(format!("{:?} is read-only", self.0)))?;
+        let placing = self.placing().ok_or_else(|| FaultKind::Other(format!("{:?} is read-only", self.0)))?;
         let merged = self.merged(world, self.value_on(world, entity), value)?;
         (placing.assign)(world, entity, merged.value);
         Ok(())
@@ -214,19 +188,19 @@ impl Reflected {
         let mirror = self.mirror().map_err(|error| FaultKind::Other(error.to_string()))?;
         let old = old.ok_or_else(|| FaultKind::Other(format!("there is no {:?} to edit", self.0)))?;
         let (value, unknown_fields) = (mirror.merge)(self.0, old, value, &|name| world.by_name(name))?;
-        Ok(Parsed { ty: self, mirror, value, unknown_fields })
+        Ok(Parsed { ty: self, value, unknown_fields })
     }
 
     /// Makes a value of this type, without touching any world. An entity may be given as a handle or by name.
     pub fn parse(self, value: &Value, resolve: Resolve<'_>) -> Result<Parsed, Fault> {
         let mirror = self.mirror().map_err(|error| FaultKind::Other(error.to_string()))?;
-        let (value, unknown_fields) = (mirror.parse)(value, resolve)?;
-        Ok(Parsed { ty: self, mirror, value, unknown_fields })
+        let (value, unknown_fields) = (mirror.parse)(self.0, value, resolve)?;
+        Ok(Parsed { ty: self, value, unknown_fields })
     }
 
     /// Whether the entity had it.
     pub fn remove(self, world: &mut World, entity: Entity) -> bool {
-        self.0.placing.as_ref().is_some_and(|placing| (placing.remove)(world, entity))
+        self.placing().is_some_and(|placing| (placing.remove)(world, entity))
     }
 }
 
@@ -241,21 +215,21 @@ fn tidy(bound: f64) -> f64 {
 /// A typed value that is ready to go into a world.
 pub struct Parsed {
     ty: Reflected,
-    mirror: &'static Mirror,
-    value: Boxed,
+    value: Values,
     pub unknown_fields: Vec<UnknownField>,
 }
 
 impl Parsed {
     /// As `World::add`, so hooks fire and it counts as a change. Panics unless the type is a writable component.
     pub fn add_to(self, world: &mut World, entity: Entity) -> Result<()> {
-        (self.ty.0.placing.as_ref().expect("the type is a writable component").add)(world, entity, self.value)
+        (self.ty.placing().expect("the type is a writable component").add)(world, entity, self.value)
     }
 
     /// As `World::insert_resource`. Panics unless the type is a resource.
     pub fn insert_as_resource(self, world: &mut World) {
         assert_eq!(self.ty.0.role, Role::Resource);
-        let id = world.resources.register(self.ty.0);
-        (self.mirror.replace)(world.resources.cell_mut(id), self.value);
+        let resources = &mut world.parts_mut().0.resources;
+        let id = resources.register(self.ty.0);
+        *resources.cell_mut(id) = self.value;
     }
 }

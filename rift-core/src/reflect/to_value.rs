@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde::ser::{self, Serializer};
 
 use super::{Fault, Table, Value, is_optional_entity};
-use crate::Entity;
-use crate::entity::SERDE_NAME;
+use crate::base::{Entity, Result, SERDE_NAME};
 
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Fault> {
     Ok(match value.serialize(ToValue)? {

@@ -7,8 +7,8 @@ use serde::{Serialize, forward_to_deserialize_any};
 use super::from_value::handle_parts;
 use super::to_value::to_value;
 use super::{Fault, FaultKind, Value, placeholder_entity};
-use crate::description::Property;
-use crate::entity::SERDE_NAME;
+use crate::base::{Result, SERDE_NAME};
+use crate::types::Property;
 
 /// Below this depth options and lists are left empty, which ends a recursive type.
 const OPEN_DEPTH: u8 = 3;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Entity;
+use crate::base::{Entity, Result};
 
 /// A component, or a part of one, as plain data. A clone shares its memory.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,23 +3,13 @@
 use std::any::TypeId;
 
 use super::entities::{Footprint, MAX_SLOTS};
-use super::pack::PoolList;
 use super::{PoolId, Storage};
-use crate::Component;
-use crate::bundle::{Bundle, ComponentSink, TypeVisitor};
 
 /// A larger bundle is spawned one entity at a time.
 pub const MOST_IN_BULK: usize = 16;
 
-struct Register<'s>(&'s mut Storage, PoolList);
-
-impl TypeVisitor for Register<'_> {
-    fn visit<T: Component>(&mut self) {
-        self.1.push(self.0.register::<T>());
-    }
-}
-
-struct RowWriter<'w> {
+/// Takes the components of one entity of a batch.
+pub struct RowWriter<'w> {
     /// For each component: its type, and the first of its vacant rows.
     ids: &'w [TypeId; MOST_IN_BULK],
     first_rows: &'w [*mut u8; MOST_IN_BULK],
@@ -30,9 +20,9 @@ struct RowWriter<'w> {
 /// The type of the entries that a bundle does not use.
 struct Nothing;
 
-impl ComponentSink for RowWriter<'_> {
+impl RowWriter<'_> {
     #[inline(always)]
-    fn put<T: Component>(&mut self, component: T) {
+    pub fn write<T: 'static>(&mut self, component: T) {
         assert!(self.ids[self.written] == TypeId::of::<T>(), "a bundle gave other components than it listed");
         // SAFETY: the pool holds `T`, as just checked, and has more vacant rows than the offset.
         unsafe { self.first_rows[self.written].cast::<T>().add(self.offset).write(component) };
@@ -65,7 +55,7 @@ impl Batch<'_> {
         assert!(room <= MAX_SLOTS - first, "a world holds at most {MAX_SLOTS} entities");
         assert!((0..pools.len()).all(|index| !pools[..index].contains(&pools[index])), "a bundle listed a type twice");
         for (id, first_row) in pools.iter().zip(first_rows) {
-            let pool = &mut storage.pools[id.place()];
+            let pool = &mut storage.pools[id.index()];
             pool.make_room(first + room, room);
             *first_row = pool.values.row(pool.owners().map_or(first, <[u32]>::len));
         }
@@ -84,7 +74,7 @@ impl Batch<'_> {
         let mut footprint = Footprint::default();
         for &id in pools.iter() {
             footprint.add(id);
-            let pool = &mut storage.pools[id.place()];
+            let pool = &mut storage.pools[id.index()];
             pool.members.insert_range(first..first + count);
             pool.churn += count as u64;
             if let Some(index) = &mut pool.index {
@@ -103,16 +93,17 @@ impl Batch<'_> {
 }
 
 impl Storage {
-    pub fn register_bundle<B: Bundle>(&mut self) -> PoolList {
-        let mut register = Register(self, PoolList::new());
-        B::__types(&mut register);
-        register.1
-    }
-
-    /// Spawns the bundles in new slots after the last. No slot may be free.
-    pub fn append<B: Bundle>(&mut self, pools: &[PoolId], bundles: impl Iterator<Item = B>) {
+    /// Spawns an entity for each item, in new slots after the last. No slot may be free. `unpack` must put one value for
+    /// each of `pools`, in that order.
+    #[inline]
+    pub fn append<B>(
+        &mut self,
+        pools: &[PoolId],
+        bundles: impl Iterator<Item = B>,
+        unpack: impl Fn(B, &mut RowWriter<'_>),
+    ) {
         let ids =
-            std::array::from_fn(|place| pools.get(place).map_or(TypeId::of::<Nothing>(), |&pool| self.pool(pool).id));
+            std::array::from_fn(|index| pools.get(index).map_or(TypeId::of::<Nothing>(), |&pool| self.pool(pool).id));
         let batch = &mut Batch { storage: self, pools, first_rows: [std::ptr::null_mut(); _], count: 0, room: 0 };
         batch.renew(bundles.size_hint().0.max(1));
         // `fold` hands each bundle over in place. Through `next` it is copied, and the copy stalls the processor.
@@ -122,7 +113,7 @@ impl Storage {
                 offset = 0;
             }
             let mut writer = RowWriter { ids: &ids, first_rows: &batch.first_rows, written: 0, offset };
-            bundle.__unpack(&mut writer);
+            unpack(bundle, &mut writer);
             assert!(writer.written == pools.len(), "a bundle gave fewer components than it listed");
             batch.count = offset + 1;
             offset + 1

@@ -2,11 +2,11 @@
 
 use std::num::NonZeroU32;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::PoolId;
 use super::id_index::IdIndex;
-use crate::bitset::{BitSet, slots_in};
-use crate::{Entity, EntityId};
+use crate::base::{BitSet, Entity, EntityId, slots_in};
 
 /// Slots stay below this, so that `u32::MAX` can stand for no slot.
 pub const MAX_SLOTS: usize = u32::MAX as usize;
@@ -63,14 +63,15 @@ pub struct Entities {
     /// The dead slots that have a generation left.
     free: BitSet,
     last_id: u64,
-    by_id: IdIndex,
+    /// Made when it is first asked, so that other programs neither keep it up nor copy it into each snapshot.
+    by_id: OnceLock<IdIndex>,
 }
 
 impl Entities {
     /// `ids` has one entry for each slot. The living ones must be distinct, and in `1..=last_id`.
     pub fn from_parts(generations: Vec<NonZeroU32>, alive: BitSet, ids: Vec<EntityId>, last_id: u64) -> Option<Self> {
         assert!(ids.len() == generations.len() && alive.end() <= ids.len());
-        let by_id = IdIndex::of(&alive, &ids, last_id)?;
+        IdIndex::of(&alive, &ids, last_id)?;
         let mut free = BitSet::new();
         for (slot, generation) in (0..).zip(&generations) {
             if !alive.contains(slot) && *generation != NonZeroU32::MAX {
@@ -78,7 +79,7 @@ impl Entities {
             }
         }
         let footprints = vec![Footprint::default(); ids.len()];
-        Some(Self { generations, ids, footprints, alive, free, last_id, by_id })
+        Some(Self { generations, ids, footprints, alive, free, last_id, by_id: OnceLock::new() })
     }
 
     #[inline]
@@ -130,13 +131,31 @@ impl Entities {
     }
 
     pub fn by_id(&self, id: EntityId) -> Option<Entity> {
-        let slot = self.by_id.slot_of(id)?;
+        let index =
+            self.by_id.get_or_init(|| IdIndex::of(&self.alive, &self.ids, self.last_id).expect("ids are unique"));
+        let slot = index.slot_of(id)?;
         (self.alive.contains(slot) && self.ids[slot as usize] == id).then(|| self.at(slot))
     }
 
-    /// Whether `slot` holds the same living entity, by handle and id, here and in `other`.
-    pub fn agree_on(&self, other: &Self, slot: u32) -> bool {
-        self.alive.contains(slot) && other.id_of(self.at(slot)) == Some(self.ids[slot as usize])
+    /// The slots that differ from those of `other`: in being alive, in their generation, or in their entity's id.
+    pub fn slots_unlike(&self, other: &Self) -> BitSet {
+        let mut unlike = BitSet::new();
+        let common = self.ids.len().min(other.ids.len());
+        unlike.insert_range(common..self.ids.len().max(other.ids.len()));
+        for index in 0..common.div_ceil(64) {
+            let slots = index * 64..common.min(index * 64 + 64);
+            unlike.insert_word(index, self.alive.word(index) ^ other.alive.word(index));
+            let are_alike = |slots: Range<usize>| {
+                let ids = self.ids[slots.clone()].iter().zip(&other.ids[slots.clone()]);
+                let generations = self.generations[slots.clone()].iter().zip(&other.generations[slots]);
+                ids.zip(generations)
+                    .fold(true, |alike, (ids, generations)| alike & (ids.0 == ids.1) & (generations.0 == generations.1))
+            };
+            if !are_alike(slots.clone()) {
+                slots.filter(|&slot| !are_alike(slot..slot + 1)).for_each(|slot| unlike.mark(slot as u32));
+            }
+        }
+        unlike
     }
 
     #[inline]
@@ -150,7 +169,7 @@ impl Entities {
     }
 
     #[inline]
-    pub(super) fn prefetch(&self, slot: u32) {
+    pub fn prefetch(&self, slot: u32) {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a prefetch is a hint, and is harmless at any address.
         unsafe {
@@ -171,9 +190,9 @@ impl Entities {
             return self.allocate_new();
         };
         self.free.remove(slot);
-        let place = slot as usize;
-        self.generations[place] = self.generations[place].saturating_add(1);
-        self.ids[place] = self.issue_ids(place..place + 1);
+        let index = slot as usize;
+        self.generations[index] = self.generations[index].saturating_add(1);
+        self.ids[index] = self.issue_ids(index..index + 1);
         self.alive.insert(slot);
         self.at(slot)
     }
@@ -203,12 +222,14 @@ impl Entities {
     /// Returns the first of the new ids.
     #[inline]
     fn issue_ids(&mut self, slots: Range<usize>) -> EntityId {
-        if self.by_id.is_mostly_stale(self.alive.len()) {
-            self.by_id.compact(&self.alive, &self.ids);
-        }
         let first = EntityId(self.last_id + 1);
         self.last_id += slots.len() as u64;
-        self.by_id.push(first, slots.start as u32, slots.len() as u32);
+        if let Some(index) = self.by_id.get_mut() {
+            if index.is_mostly_stale(self.alive.len()) {
+                index.compact(&self.alive, &self.ids);
+            }
+            index.push(first, slots.start as u32, slots.len() as u32);
+        }
         first
     }
 
@@ -221,15 +242,26 @@ impl Entities {
             self.free.insert(slot);
         }
     }
+}
 
-    pub fn copy_from(&mut self, source: &Self) {
+impl Clone for Entities {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
         self.generations.clone_from(&source.generations);
         self.ids.clone_from(&source.ids);
         self.footprints.clone_from(&source.footprints);
         self.alive.clone_from(&source.alive);
         self.free.clone_from(&source.free);
         self.last_id = source.last_id;
-        self.by_id.copy_from(&source.by_id);
+        match (self.by_id.get_mut(), source.by_id.get()) {
+            (Some(own), Some(theirs)) => own.copy_from(theirs),
+            _ => self.by_id = source.by_id.clone(),
+        }
     }
 }
 

@@ -1,8 +1,7 @@
-use crate::EntityId;
-use crate::bitset::BitSet;
+use crate::base::{BitSet, EntityId};
 
 /// Finds the slot that an id was given to. Ids only count up, so a spawn appends and a lookup bisects.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct IdIndex {
     /// Ascending by id. It keeps the dead until they outnumber the living.
     runs: Vec<Run>,

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use super::buffer::Buffer;
 use super::pool::{Index, Pool};
-use super::shape::{Cloner, Rows};
-use super::values::Values;
-use crate::bitset::BitSet;
+use crate::base::BitSet;
+use crate::types::{Buffer, Cloner, Rows, Values};
 
 /// An indexed pool turns direct once it holds one slot in this many.
 const DIRECT_FROM: usize = 4;
@@ -117,16 +115,6 @@ impl Pool {
         let mut copy = Self::new(self.info, self.label.clone());
         copy.copy_from(self, cloner);
         copy
-    }
-
-    /// Exchanges the values that the two pools hold for `slot`, if both hold one.
-    pub fn swap_value(&mut self, other: &mut Self, slot: u32) {
-        assert!(self.info.id() == other.info.id());
-        if let (Some(own), Some(theirs)) = (self.row_of(slot), other.row_of(slot)) {
-            let (own, theirs) = (self.values.row(own).cast::<std::mem::MaybeUninit<u8>>(), other.values.row(theirs));
-            // SAFETY: both rows are filled with values of one type, and lie in different pools.
-            unsafe { std::ptr::swap_nonoverlapping(own, theirs.cast(), self.values.item_size()) }
-        }
     }
 }
 

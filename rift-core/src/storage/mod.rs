@@ -3,40 +3,37 @@
 #![allow(unsafe_code)]
 
 mod batch;
-mod buffer;
+mod blocks;
 mod entities;
 mod id_index;
 mod layout;
 mod pack;
 mod pool;
+mod replace;
 mod resources;
-mod shape;
-mod tape;
 #[cfg(test)]
 mod tests;
 mod type_cache;
 mod typed;
-mod values;
 
 use std::any::TypeId;
 use std::sync::Arc;
 
-pub use batch::MOST_IN_BULK;
+pub use batch::{MOST_IN_BULK, RowWriter};
+pub use blocks::with_wide_registers;
 pub use entities::{Entities, Footprint, MAX_SLOTS};
 use hashbrown::HashMap;
-pub use pack::{PackId, PackRule, PoolList};
+pub use pack::{PackId, PackRule, PackShape, PoolList};
 pub use pool::{Observers, Pool};
+pub use replace::{Incoming, NewPools};
 pub use resources::{ResourceId, Resources};
-pub use shape::{Cloner, FirstPanic, Shape};
-pub use tape::{Command, Tape};
 
-pub use values::{Slice, Values};
+use crate::base::FirstPanic;
+use crate::types::{Children, Inactive, Name, Parent, Readable, TypeInfo, Values};
 
-use crate::description::TypeInfo;
-use crate::{Children, Inactive, Name, Parent, Readable};
-
-/// A pool's place in one world. It stays valid for the life of that world, but must never decide an outcome.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A pool's number in one world. It stays valid for the life of that world, but must never decide an outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(hidden)]
 pub struct PoolId(u32);
 
 impl PoolId {
@@ -46,7 +43,7 @@ impl PoolId {
     pub const CHILDREN: Self = Self(3);
 
     #[inline]
-    pub fn place(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -59,7 +56,6 @@ pub struct Storage {
     by_label: HashMap<Arc<str>, Vec<PoolId>>,
     packs: Vec<Option<pack::Pack>>,
     packs_formed: u64,
-    has_detach_hooks: bool,
 }
 
 impl Storage {
@@ -72,7 +68,6 @@ impl Storage {
             by_label: HashMap::new(),
             packs: Vec::new(),
             packs_formed: 0,
-            has_detach_hooks: false,
         };
         storage.register::<Inactive>();
         storage.register::<Name>();
@@ -83,21 +78,16 @@ impl Storage {
 
     #[inline]
     pub fn pool(&self, id: PoolId) -> &Pool {
-        &self.pools[id.place()]
+        &self.pools[id.index()]
     }
 
     pub fn pools(&self) -> impl ExactSizeIterator<Item = (PoolId, &Pool)> {
-        self.pools.iter().enumerate().map(|(place, pool)| (PoolId(place as u32), pool))
+        self.pools.iter().enumerate().map(|(index, pool)| (PoolId(index as u32), pool))
     }
 
     #[inline]
     pub fn pool_count(&self) -> usize {
         self.pools.len()
-    }
-
-    #[inline]
-    pub fn has_detach_hooks(&self) -> bool {
-        self.has_detach_hooks
     }
 
     #[inline(always)]
@@ -112,7 +102,7 @@ impl Storage {
 
     #[inline(always)]
     fn guess_type(&self, id: TypeId) -> Option<PoolId> {
-        Some(self.cache.guess(id)).filter(|guess| self.pools.get(guess.place()).is_some_and(|pool| pool.id == id))
+        Some(self.cache.guess(id)).filter(|guess| self.pools.get(guess.index()).is_some_and(|pool| pool.id == id))
     }
 
     /// Generic, so that the compiler sees that it writes nothing, and can lift `find` out of a loop.
@@ -141,8 +131,7 @@ impl Storage {
         }
         let id = PoolId(self.pools.len() as u32);
         self.pools.push(Pool::new(info, label.cloned()));
-        self.pools[id.place()].footprint.add(id);
-        self.has_detach_hooks |= info.on_detach.is_some();
+        self.pools[id.index()].footprint.add(id);
         if let Some(label) = label {
             self.by_label.entry(label.clone()).or_default().push(id);
         } else {
@@ -154,7 +143,7 @@ impl Storage {
 
     #[inline]
     pub fn get_mut<T: 'static>(&mut self, id: PoolId, slot: u32) -> Option<&mut T> {
-        self.pools[id.place()].get_mut(slot)
+        self.pools[id.index()].get_mut(slot)
     }
 
     /// Returns the value that it replaces. The slot must be alive.
@@ -162,7 +151,7 @@ impl Storage {
     pub fn insert<T: 'static>(&mut self, id: PoolId, slot: u32, value: T) -> Option<T> {
         // First, because it also proves that the slot has a generation, which walks take on trust.
         self.entities.footprint(slot).add(id);
-        let pool = &mut self.pools[id.place()];
+        let pool = &mut self.pools[id.index()];
         let old = pool.insert(slot, value);
         if !pool.packs.is_empty() {
             self.repack(id, slot);
@@ -170,29 +159,41 @@ impl Storage {
         old
     }
 
+    /// Runs `remove`, which takes the slot's value out of the pool, and keeps the packs in order around it.
+    #[inline(always)]
+    fn remove_with<R>(&mut self, id: PoolId, slot: u32, remove: impl FnOnce(&mut Pool) -> R) -> R {
+        let in_packs = !self.pool(id).packs.is_empty();
+        if in_packs {
+            self.evict(id, slot);
+        }
+        let removed = remove(&mut self.pools[id.index()]);
+        if in_packs {
+            self.repack(id, slot);
+        }
+        removed
+    }
+
     #[inline]
     pub fn take<T: 'static>(&mut self, id: PoolId, slot: u32) -> Option<T> {
-        let pool = &mut self.pools[id.place()];
-        if pool.packs.is_empty() {
-            return pool.take(slot);
-        }
-        self.evict(id, slot);
-        let value = self.pools[id.place()].take(slot);
-        self.repack(id, slot);
-        value
+        self.remove_with(id, slot, |pool| pool.take(slot))
     }
 
     /// Drops a value. If its `Drop` panics, the storage is whole and `panics` holds the panic.
     #[inline]
     pub fn discard(&mut self, id: PoolId, slot: u32, panics: &mut FirstPanic) {
-        let in_packs = !self.pool(id).packs.is_empty();
-        if in_packs {
-            self.evict(id, slot);
-        }
-        panics.catch(|| self.pools[id.place()].discard(slot));
-        if in_packs {
-            self.repack(id, slot);
-        }
+        self.remove_with(id, slot, |pool| panics.catch(|| pool.discard(slot)));
+    }
+
+    /// Like `take`, for a value whose type is known only at run time.
+    pub fn take_untyped(&mut self, id: PoolId, slot: u32) -> Option<Values> {
+        self.remove_with(id, slot, |pool| pool.take_untyped(slot))
+    }
+
+    /// Gives a living slot the one value in `value`. The slot must have none.
+    pub fn insert_untyped(&mut self, id: PoolId, slot: u32, value: Values) {
+        self.entities.footprint(slot).add(id);
+        self.pools[id.index()].insert_untyped(slot, value);
+        self.repack(id, slot);
     }
 
     #[inline]
@@ -203,45 +204,5 @@ impl Storage {
     /// Gives each pool that has thinned or filled the layout that suits it.
     pub fn tidy(&mut self) {
         self.pools.iter_mut().for_each(Pool::tidy);
-    }
-
-    /// Replaces the entities, and every pool but those that `keep` names, and dissolves all packs. A pool comes with the
-    /// place that the footprints of `entities` give it, if any. Returns the old pools, to be dropped when it is safe.
-    pub fn replace(
-        &mut self,
-        entities: Entities,
-        pools: Vec<(Option<PoolId>, Pool)>,
-        keep: impl Fn(&Pool) -> bool,
-    ) -> Vec<Pool> {
-        self.packs.clear();
-        let mut old = Vec::new();
-        for pool in &mut self.pools {
-            pool.packs.clear();
-            pool.is_packed = false;
-            if !pool.members.is_empty() && !keep(pool) {
-                old.push(std::mem::replace(pool, Pool::new(pool.info, pool.label.clone())));
-            }
-        }
-        let kept: Vec<PoolId> = self.pools().filter(|(_, pool)| !pool.members.is_empty()).map(|(id, _)| id).collect();
-        self.entities = entities;
-        let mut footprints_hold = true;
-        for (place, pool) in pools {
-            let id = self.register_info(pool.info, pool.label.as_ref());
-            footprints_hold &= place == Some(id);
-            old.push(std::mem::replace(&mut self.pools[id.place()], pool));
-        }
-        if !footprints_hold {
-            self.entities.forget_footprints();
-        }
-        for (place, pool) in self.pools.iter_mut().enumerate() {
-            assert!(pool.members.exact_end() <= self.entities.ids().len(), "a component has no entity");
-            let id = PoolId(place as u32);
-            pool.footprint = Footprint::default();
-            pool.footprint.add(id);
-            if !footprints_hold || kept.contains(&id) {
-                pool.members.iter().for_each(|slot| self.entities.footprint(slot).add(id));
-            }
-        }
-        old
     }
 }

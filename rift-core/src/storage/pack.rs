@@ -8,15 +8,47 @@ pub type PoolList = SmallVec<[PoolId; 6]>;
 
 /// Which entities a pack holds. Both lists are sorted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct PackRule {
-    pub required: PoolList,
-    pub excluded: PoolList,
+    required: PoolList,
+    excluded: PoolList,
+}
+
+impl PackRule {
+    pub(crate) fn new(required: &[PoolId], excluded: &[PoolId]) -> Self {
+        let [required, excluded] = [required, excluded].map(|pools| {
+            let mut sorted = PoolList::from_slice(pools);
+            sorted.sort_unstable();
+            sorted.dedup();
+            sorted
+        });
+        Self { required, excluded }
+    }
+
+    pub fn required(&self) -> &[PoolId] {
+        &self.required
+    }
+
+    pub fn excluded(&self) -> &[PoolId] {
+        &self.excluded
+    }
+
+    pub fn pools(&self) -> impl Iterator<Item = PoolId> {
+        self.required.iter().chain(&self.excluded).copied()
+    }
+}
+
+/// A pack as a snapshot remembers it: the first `len` rows of the copied pools are in its order already.
+#[derive(Clone)]
+pub struct PackShape {
+    rule: PackRule,
+    len: usize,
 }
 
 /// Names a pack. It never comes to mean another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PackId {
-    place: u32,
+    number: u32,
     serial: u64,
 }
 
@@ -30,20 +62,44 @@ pub(super) struct Pack {
 
 impl Pack {
     fn holds(&self, pools: &[Pool], slot: u32) -> bool {
-        pools[self.owned[0].place()].row_of(slot).is_some_and(|row| row < self.len)
+        pools[self.owned[0].index()].row_of(slot).is_some_and(|row| row < self.len)
     }
 
     fn admits(&self, pools: &[Pool], slot: u32) -> bool {
-        let has = |pool: &PoolId| pools[pool.place()].members.contains(slot);
+        let has = |pool: &PoolId| pools[pool.index()].members.contains(slot);
         self.rule.required.iter().all(has) && !self.rule.excluded.iter().any(has)
+    }
+
+    /// Tells its pools that they are part of the pack with this index.
+    fn claim(&self, pools: &mut [Pool], index: usize) {
+        for pool in &self.owned {
+            pools[pool.index()].lay_out(false);
+            pools[pool.index()].is_packed = true;
+        }
+        self.rule.pools().for_each(|pool| pools[pool.index()].packs.push(index as u32));
+    }
+
+    /// Brings every entity that the rule admits to the front.
+    fn gather(&mut self, pools: &mut [Pool]) {
+        let mut admitted = pools[self.owned[0].index()].members.clone();
+        admitted.retain_words(|index, _| {
+            let word_of = |pool: &PoolId| pools[pool.index()].members.word(index);
+            let required = self.rule.required.iter().fold(u64::MAX, |word, pool| word & word_of(pool));
+            self.rule.excluded.iter().fold(required, |word, pool| word & !word_of(pool))
+        });
+        self.len = 0;
+        for slot in admitted.iter() {
+            self.move_to_edge(pools, slot);
+            self.len += 1;
+        }
     }
 
     /// Moves `slot` to the row where the pack and the rest meet.
     fn move_to_edge(&self, pools: &mut [Pool], slot: u32) {
-        self.owned.iter().for_each(|pool| pools[pool.place()].move_to_row(slot, self.len));
+        self.owned.iter().for_each(|pool| pools[pool.index()].move_to_row(slot, self.len));
     }
 
-    fn place(&mut self, pools: &mut [Pool], slot: u32, inside: bool) {
+    fn put(&mut self, pools: &mut [Pool], slot: u32, inside: bool) {
         match (self.holds(pools, slot), inside) {
             (false, true) => {
                 self.move_to_edge(pools, slot);
@@ -65,52 +121,60 @@ impl Storage {
         if owned.is_empty() || owned.iter().any(|&pool| self.pool(pool).is_packed) {
             return None;
         }
-        let place = self.packs.iter().position(Option::is_none).unwrap_or_else(|| {
+        let number = self.packs.iter().position(Option::is_none).unwrap_or_else(|| {
             self.packs.push(None);
             self.packs.len() - 1
         });
-        for pool in &owned {
-            self.pools[pool.place()].lay_out(false);
-            self.pools[pool.place()].is_packed = true;
-        }
-        for pool in rule.required.iter().chain(&rule.excluded) {
-            self.pools[pool.place()].packs.push(place as u32);
-        }
         self.packs_formed += 1;
         let mut pack = Pack { serial: self.packs_formed, rule: rule.clone(), owned, len: 0 };
-        let candidates: Vec<u32> = self.pool(pack.owned[0]).members.iter().collect();
-        for slot in candidates {
-            let inside = pack.admits(&self.pools, slot);
-            pack.place(&mut self.pools, slot, inside);
+        pack.claim(&mut self.pools, number);
+        pack.gather(&mut self.pools);
+        self.packs[number] = Some(pack);
+        Some(PackId { number: number as u32, serial: self.packs_formed })
+    }
+
+    pub fn pack_shapes(&self) -> Vec<PackShape> {
+        self.packs.iter().flatten().map(|pack| PackShape { rule: pack.rule.clone(), len: pack.len }).collect()
+    }
+
+    /// Makes every pack hold again, after the pools were replaced. `ready` are the packs whose order the new pools have.
+    pub(super) fn renew_packs(&mut self, ready: &[PackShape]) {
+        for (number, pack) in self.packs.iter_mut().enumerate() {
+            let Some(pack) = pack else { continue };
+            // A transient pool was not replaced with the others, so its order and theirs may disagree.
+            let is_lasting = pack.rule.pools().all(|pool| !self.pools[pool.index()].info.transient);
+            pack.claim(&mut self.pools, number);
+            match ready.iter().find(|shape| is_lasting && shape.rule == pack.rule) {
+                Some(shape) => pack.len = shape.len,
+                None => pack.gather(&mut self.pools),
+            }
         }
-        self.packs[place] = Some(pack);
-        Some(PackId { place: place as u32, serial: self.packs_formed })
     }
 
     pub fn unpack(&mut self, id: PackId) {
         let Some(pack) =
-            self.packs.get_mut(id.place as usize).and_then(|pack| pack.take_if(|pack| pack.serial == id.serial))
+            self.packs.get_mut(id.number as usize).and_then(|pack| pack.take_if(|pack| pack.serial == id.serial))
         else {
             return;
         };
-        for pool in pack.rule.required.iter().chain(&pack.rule.excluded) {
-            self.pools[pool.place()].packs.retain(|place| *place != id.place);
+        for pool in pack.rule.pools() {
+            self.pools[pool.index()].packs.retain(|number| *number != id.number);
         }
         for pool in &pack.owned {
-            self.pools[pool.place()].is_packed = false;
-            self.pools[pool.place()].tidy();
+            self.pools[pool.index()].is_packed = false;
+            self.pools[pool.index()].tidy();
         }
     }
 
     pub fn packs(&self) -> impl Iterator<Item = (PackId, &PackRule)> {
-        let packs = (0..).zip(&self.packs).filter_map(|(place, pack)| Some((place, pack.as_ref()?)));
-        packs.map(|(place, pack)| (PackId { place, serial: pack.serial }, &pack.rule))
+        let packs = (0..).zip(&self.packs).filter_map(|(number, pack)| Some((number, pack.as_ref()?)));
+        packs.map(|(number, pack)| (PackId { number, serial: pack.serial }, &pack.rule))
     }
 
     /// The slots of a pack in row order, or `None` if it has been dissolved.
     #[inline]
     pub fn packed_slots(&self, id: PackId) -> Option<&[u32]> {
-        let pack = self.packs.get(id.place as usize)?.as_ref().filter(|pack| pack.serial == id.serial)?;
+        let pack = self.packs.get(id.number as usize)?.as_ref().filter(|pack| pack.serial == id.serial)?;
         Some(&self.pool(pack.owned[0]).owners()?[..pack.len])
     }
 
@@ -118,10 +182,10 @@ impl Storage {
     #[inline(never)]
     pub(super) fn repack(&mut self, pool: PoolId, slot: u32) {
         for index in 0..self.pool(pool).packs.len() {
-            let place = self.pools[pool.place()].packs[index];
-            if let Some(pack) = &mut self.packs[place as usize] {
+            let number = self.pools[pool.index()].packs[index];
+            if let Some(pack) = &mut self.packs[number as usize] {
                 let inside = pack.admits(&self.pools, slot);
-                pack.place(&mut self.pools, slot, inside);
+                pack.put(&mut self.pools, slot, inside);
             }
         }
     }
@@ -130,9 +194,9 @@ impl Storage {
     #[inline(never)]
     pub(super) fn evict(&mut self, pool: PoolId, slot: u32) {
         for index in 0..self.pool(pool).packs.len() {
-            let place = self.pools[pool.place()].packs[index];
-            if let Some(pack) = &mut self.packs[place as usize] {
-                pack.place(&mut self.pools, slot, false);
+            let number = self.pools[pool.index()].packs[index];
+            if let Some(pack) = &mut self.packs[number as usize] {
+                pack.put(&mut self.pools, slot, false);
             }
         }
     }

@@ -4,11 +4,9 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::buffer::Buffer;
 use super::entities::Footprint;
-use super::values::Slice;
-use crate::bitset::BitSet;
-use crate::description::TypeInfo;
+use crate::base::BitSet;
+use crate::types::{Buffer, Slice, TypeInfo};
 
 /// A sparse set with two layouts. A thin or packed pool is *indexed*: its values fill the first rows, and an index
 /// maps slots to rows. A pool that most slots are in is *direct*: each value lies in the row of its slot, which saves
@@ -18,7 +16,7 @@ pub struct Pool {
     pub(super) members: BitSet,
     pub(super) index: Option<Index>,
     pub(super) info: &'static TypeInfo,
-    /// That of `info`, one load nearer.
+    /// The id in `info`, kept here to save a load on each lookup.
     pub(super) id: TypeId,
     /// The mark that it leaves on its members.
     pub(super) footprint: Footprint,
@@ -26,7 +24,7 @@ pub struct Pool {
     pub(super) label: Option<Arc<str>>,
     /// Atomic because a group can be read for the first time through `&World`.
     observers: AtomicU8,
-    /// The packs that name this pool, by their place in the storage.
+    /// The packs that name this pool, by their index in the storage.
     pub(super) packs: Vec<u32>,
     /// Whether one of those packs decides the order of the rows.
     pub(super) is_packed: bool,
@@ -52,7 +50,7 @@ impl Index {
     }
 }
 
-/// Who must hear of changes to a pool.
+/// Which changes to a pool must go into the change log.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Observers(u8);
 
@@ -88,8 +86,7 @@ impl Pool {
             id: info.id(),
             footprint: Footprint::default(),
             label,
-            // The first change takes the slow path, where the tracker learns of the pool and corrects this.
-            observers: AtomicU8::new(Observers::VALUES.0),
+            observers: AtomicU8::new(Observers::NONE.0),
             packs: Vec::new(),
             is_packed: false,
             churn: 0,
@@ -144,7 +141,7 @@ impl Pool {
     }
 
     #[inline(always)]
-    fn assert_holds<T: 'static>(&self) {
+    pub(super) fn assert_holds<T: 'static>(&self) {
         assert!(self.id == TypeId::of::<T>(), "a pool of one type was used as another");
     }
 
@@ -201,18 +198,19 @@ impl Pool {
         None
     }
 
+    /// Gives a slot that is no member a vacant row.
     #[inline]
-    fn claim_row(&mut self, slot: u32) -> usize {
-        let place = slot as usize;
+    pub(super) fn claim_row(&mut self, slot: u32) -> usize {
+        let position = slot as usize;
         let has_room = match &self.index {
-            None => place < self.values.capacity(),
-            Some(index) => index.owners.len() < self.values.capacity() && place < index.rows.len(),
+            None => position < self.values.capacity(),
+            Some(index) => index.owners.len() < self.values.capacity() && position < index.rows.len(),
         };
         if !has_room {
-            self.make_room(place + 1, 1);
+            self.make_room(position + 1, 1);
         }
-        self.index.as_mut().map_or(place, |index| {
-            index.rows[place] = index.owners.len() as u32;
+        self.index.as_mut().map_or(position, |index| {
+            index.rows[position] = index.owners.len() as u32;
             index.owners.push(slot);
             index.owners.len() - 1
         })
@@ -220,7 +218,7 @@ impl Pool {
 
     /// The slot must be outside the pack, if there is one.
     #[inline]
-    pub(super) fn take<T: 'static>(&mut self, slot: u32) -> Option<T> {
+    pub fn take<T: 'static>(&mut self, slot: u32) -> Option<T> {
         self.assert_holds::<T>();
         let (row, last) = self.release_row(slot)?;
         let values = self.values.start().cast::<T>();
@@ -248,7 +246,7 @@ impl Pool {
 
     /// Forgets a member. Returns its row, and the row whose value must move there, which may be the same.
     #[inline(always)]
-    fn release_row(&mut self, slot: u32) -> Option<(usize, usize)> {
+    pub(super) fn release_row(&mut self, slot: u32) -> Option<(usize, usize)> {
         if !self.members.remove(slot) {
             return None;
         }
@@ -273,7 +271,8 @@ impl Pool {
     }
 
     /// Drops every value, and keeps the memory.
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
+        assert!(!self.is_packed);
         let mut members = std::mem::take(&mut self.members);
         let (shape, start) = (&self.info.shape, self.values.start());
         match &mut self.index {
@@ -293,6 +292,7 @@ impl Pool {
 impl Drop for Pool {
     fn drop(&mut self) {
         if self.info.shape.needs_drop() {
+            self.is_packed = false;
             self.clear();
         }
     }

@@ -2,10 +2,12 @@ use std::any::TypeId;
 
 use hashbrown::HashMap;
 
-use super::Values;
-use crate::description::TypeInfo;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// A resource type's place in one world. It stays valid while the resource comes and goes.
+use crate::base::Result;
+use crate::types::{TypeInfo, Values};
+
+/// A resource type's number in one world. It stays valid while the resource comes and goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResourceId(usize);
 
@@ -13,6 +15,8 @@ pub struct ResourceId(usize);
 #[derive(Default)]
 pub struct Resources {
     cells: Vec<Values>,
+    /// The digest of each cell, or 0 if it may have been written since that was taken.
+    digests: Vec<AtomicU64>,
     by_type: HashMap<TypeId, ResourceId>,
 }
 
@@ -20,6 +24,7 @@ impl Resources {
     pub fn register(&mut self, info: &'static TypeInfo) -> ResourceId {
         *self.by_type.entry(info.id()).or_insert_with(|| {
             self.cells.push(Values::new(info));
+            self.digests.push(AtomicU64::new(0));
             ResourceId(self.cells.len() - 1)
         })
     }
@@ -36,7 +41,23 @@ impl Resources {
 
     #[inline]
     pub fn cell_mut(&mut self, id: ResourceId) -> &mut Values {
+        self.note_write(id);
         &mut self.cells[id.0]
+    }
+
+    #[inline(always)]
+    pub fn note_write(&self, id: ResourceId) {
+        self.digests[id.0].store(0, Relaxed);
+    }
+
+    /// The digest of a resource. It is taken anew only if the resource has been borrowed mutably.
+    pub fn digest(&self, info: &TypeInfo) -> Result<u64> {
+        let id = self.by_type[&info.id()];
+        let (cell, known) = (self.cell(id), &self.digests[id.0]);
+        if known.load(Relaxed) == 0 {
+            known.store(cell.info().digest(cell.all())?, Relaxed);
+        }
+        Ok(known.load(Relaxed))
     }
 
     pub fn cells(&self) -> &[Values] {
@@ -49,7 +70,7 @@ impl Resources {
         let old = lasting.map(|cell| std::mem::replace(cell, Values::new(cell.info()))).collect();
         for resource in resources {
             let id = self.register(resource.info());
-            self.cells[id.0] = resource;
+            *self.cell_mut(id) = resource;
         }
         old
     }

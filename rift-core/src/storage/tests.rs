@@ -1,15 +1,24 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::{Component, Rng};
+use crate::base::{FirstPanic, Rng};
+use crate::types::{Cloner, Description, Readable};
 
 /// Holds its value on the heap, so that a double drop or a lost one shows under a sanitizer.
 #[derive(Clone, Debug, PartialEq)]
 struct Boxed<const N: u8>(Box<u32>);
-impl<const N: u8> Component for Boxed<N> {}
+impl<const N: u8> Readable for Boxed<N> {
+    fn __stored_description() -> Description<Self> {
+        Description::new()
+    }
+}
 
 struct Marker;
-impl Component for Marker {}
+impl Readable for Marker {
+    fn __stored_description() -> Description<Self> {
+        Description::new()
+    }
+}
 
 /// For each living slot: its `Boxed<0>`, its `Boxed<1>`, and whether it has the marker.
 type Model = BTreeMap<u32, (Option<u32>, Option<u32>, bool)>;
@@ -38,7 +47,7 @@ fn every_layout_and_pack_agrees_with_a_map() {
         let mut storage = Storage::new();
         let pools = [storage.register::<Boxed<0>>(), storage.register::<Boxed<1>>(), storage.register::<Marker>()];
         let [a, b, marker] = pools;
-        let rule = PackRule { required: [a, b][..].into(), excluded: [marker][..].into() };
+        let rule = PackRule::new(&[a, b], &[marker]);
         let mut model = Model::new();
         for step in 0..600 {
             let slots: Vec<u32> = model.keys().copied().collect();
@@ -70,11 +79,11 @@ fn every_layout_and_pack_agrees_with_a_map() {
                     Some(pack) if rng.chance(0.3) => storage.unpack(pack),
                     existing => assert_eq!(storage.pack(&rule).is_some(), existing.is_none()),
                 },
-                16 if !storage.pool(a).is_packed() => storage.pools[a.place()].lay_out(rng.chance(0.5)),
+                16 if !storage.pool(a).is_packed() => storage.pools[a.index()].lay_out(rng.chance(0.5)),
                 17 if !storage.entities.has_free_slot() => {
                     let first = storage.entities.ids().len() as u32;
                     let bundles = (0..5).map(|n| (Boxed::<0>(Box::new(n)), Boxed::<1>(Box::new(step))));
-                    storage.append(&[a, b], bundles.filter(|_| true));
+                    storage.append(&[a, b], bundles.filter(|_| true), |(a, b), row| (row.write(a), row.write(b)).0);
                     model.extend((0..5).map(|n| (first + n, (Some(n), Some(step), false))));
                 }
                 _ => {

@@ -48,8 +48,8 @@ impl TypeCache {
     }
 
     pub fn remember(&mut self, id: TypeId, pool: PoolId) {
-        if let Ok(place) = u16::try_from(pool.0) {
-            self.0[entry_of(id)] = place;
+        if let Ok(index) = u16::try_from(pool.0) {
+            self.0[entry_of(id)] = index;
         }
     }
 }

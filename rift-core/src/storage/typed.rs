@@ -3,19 +3,19 @@
 use std::any::TypeId;
 
 use super::{Pool, Storage};
-use crate::Entity;
+use crate::base::{Entity, Result};
 
 impl Storage {
     #[inline(always)]
     pub fn get<T: 'static>(&self, entity: Entity) -> Option<&T> {
-        let pool = self.pools.get(self.find::<T>()?.place())?;
+        let pool = self.pools.get(self.find::<T>()?.index())?;
         pool.get(entity.slot).filter(|_| self.entities.is_latest(entity))
     }
 
     /// Adds a value, or hands it back if there is more to do than to write it and set its bit.
     #[inline(always)]
     pub fn try_insert<T: 'static>(&mut self, slot: u32, value: T) -> Result<(), T> {
-        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).place());
+        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).index());
         let pool = pool.filter(|pool| pool.is_simple::<T>() && (slot as usize) < pool.values.capacity());
         let (Some(pool), Some(footprint)) = (pool, self.entities.try_footprint(slot)) else { return Err(value) };
         if !pool.members.try_insert(slot) {
@@ -31,7 +31,7 @@ impl Storage {
     /// Takes a value, unless there is none, or more to do than to read it and clear its bit.
     #[inline(always)]
     pub fn try_take<T: 'static>(&mut self, slot: u32) -> Option<T> {
-        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).place())?;
+        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).index())?;
         (pool.is_simple::<T>() && pool.members.try_remove(slot)).then(|| {
             pool.churn += 1;
             // SAFETY: the pool is direct and holds `T`, and the slot's row was filled and now counts as vacant.
@@ -42,7 +42,7 @@ impl Storage {
     /// Forgets a slot's value, if it has one and there is no more to do than to clear its bit.
     #[inline(always)]
     pub fn try_discard(&mut self, id: super::PoolId, slot: u32) -> bool {
-        let pool = &mut self.pools[id.place()];
+        let pool = &mut self.pools[id.index()];
         let is_done = pool.is_unobserved_and_direct() && !pool.info.shape.needs_drop() && pool.members.try_remove(slot);
         pool.churn += u64::from(is_done);
         is_done
@@ -50,7 +50,7 @@ impl Storage {
 }
 
 impl Pool {
-    /// Whether no pack, group or watcher follows it, and it has no index.
+    /// Whether neither a pack nor the change log follows it, and it has no index.
     #[inline(always)]
     fn is_unobserved_and_direct(&self) -> bool {
         self.is_direct() && !self.observers().follow_membership() && self.packs.is_empty()

@@ -1,9 +1,10 @@
 //! Adding, removing and reading components.
 
-use crate::bundle::{Bundle, ComponentSink, check_distinct};
+use super::{Bundle, Component, ComponentSink, World, check_distinct};
+use crate::base::{Entity, Result};
 use crate::event::Channel;
 use crate::storage::PoolId;
-use crate::{Component, Entity, Readable, Result, World};
+use crate::types::Readable;
 
 /// Puts the parts of a bundle on a living entity.
 pub(super) struct Attach<'w>(pub &'w mut World, pub Entity);
@@ -12,24 +13,27 @@ impl ComponentSink for Attach<'_> {
     #[inline]
     fn put<T: Component>(&mut self, component: T) {
         if const { T::ON_ATTACH.is_some() || T::ON_DETACH.is_some() } {
-            Attach(self.0, self.1).put_and_tell(component);
-        } else if let Err(component) = self.0.storage.try_insert(self.1.slot, component) {
-            Attach(self.0, self.1).put_and_tell(component);
+            Attach(self.0, self.1).put_with_upkeep(component);
+        } else if let Err(component) = self.0.data.storage.try_insert(self.1.slot, component) {
+            Attach(self.0, self.1).put_with_upkeep(component);
         }
     }
 }
 
 impl Attach<'_> {
     #[inline(never)]
-    fn put_and_tell<T: Component>(self, component: T) {
+    fn put_with_upkeep<T: Component>(self, component: T) {
         let Self(world, entity) = self;
-        let pool = world.storage.register::<T>();
+        let pool = world.data.storage.register::<T>();
         let old = world.insert(pool, entity.slot, component);
         if let (Some(hook), Some(old)) = (T::ON_DETACH, &old) {
             world.call_detach_hook(hook, entity, old);
         }
         if let Some(hook) = T::ON_ATTACH {
             world.call_attach_hook(hook, entity, pool);
+        }
+        if std::mem::needs_drop::<T>() && old.is_some() {
+            world.hold_panic_of(|_| drop(old));
         }
     }
 }
@@ -45,29 +49,29 @@ impl World {
         check_distinct::<B>()?;
         self.check_alive(entity)?;
         bundle.__unpack(&mut Attach(self, entity));
-        self.settle()
+        self.flush_hooks()
     }
 
     /// Takes a component off an entity. `None` if it has none, or is dead.
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
-        if !self.storage.entities.is_latest(entity) {
+        if !self.data.storage.entities.is_latest(entity) {
             return None;
         } else if T::ON_DETACH.is_none()
-            && !self.events.records_anything()
-            && let Some(component) = self.storage.try_take(entity.slot)
+            && !self.data.events.records_anything()
+            && let Some(component) = self.data.storage.try_take(entity.slot)
         {
             return Some(component);
         }
-        self.remove_and_tell(entity)
+        self.remove_with_upkeep(entity)
     }
 
     #[inline(never)]
-    fn remove_and_tell<T: Component>(&mut self, entity: Entity) -> Option<T> {
-        let component = self.take(self.storage.find::<T>()?, entity)?;
+    fn remove_with_upkeep<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        let component = self.take(self.data.storage.find::<T>()?, entity)?;
         if let Some(hook) = T::ON_DETACH {
             self.call_detach_hook(hook, entity, &component);
-            self.settle_or_report();
+            self.flush_hooks_or_report();
         }
         Some(component)
     }
@@ -75,13 +79,13 @@ impl World {
     /// An entity's component. `None` if it has none, or is dead.
     #[inline]
     pub fn get<T: Readable>(&self, entity: Entity) -> Option<&T> {
-        self.storage.get(entity)
+        self.data.storage.get(entity)
     }
 
     /// An entity's component, to change. `None` if it has none, or is dead.
     #[inline]
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
-        let pool = self.storage.find::<T>().filter(|_| self.storage.entities.is_latest(entity))?;
+        let pool = self.data.storage.find::<T>().filter(|_| self.data.storage.entities.is_latest(entity))?;
         self.borrow_mut(pool, entity.slot)
     }
 
@@ -91,51 +95,51 @@ impl World {
         self.get::<T>(entity).is_some()
     }
 
-    /// Tells groups and watchers, but calls no hook.
+    /// Marks the change log, but calls no hook.
     #[inline]
     pub(crate) fn insert<T: 'static>(&mut self, pool: PoolId, slot: u32, value: T) -> Option<T> {
-        let old = self.storage.insert(pool, slot, value);
-        if self.storage.pool(pool).observers().follow_membership() {
-            match old {
-                None => self.tracker.get_mut().arrived(&self.storage, pool, slot),
-                Some(_) => self.tracker.get_mut().wrote(&self.storage, pool, slot),
-            }
+        let old = self.data.storage.insert(pool, slot, value);
+        if self.data.storage.pool(pool).observers().follow_membership() {
+            let marks = self.changes().marks.of(pool);
+            if old.is_some() { &mut marks.written } else { &mut marks.moved }.mark(slot);
         }
         old
     }
 
-    /// Tells groups, watchers and readers of `Removed`, but calls no hook.
+    /// Marks the change log and records `Removed`, but calls no hook.
     #[inline]
     pub(crate) fn take<T: 'static>(&mut self, pool: PoolId, entity: Entity) -> Option<T> {
-        let value = self.storage.take(pool, entity.slot)?;
+        let value = self.data.storage.take(pool, entity.slot)?;
         self.note_removal(pool, entity);
         Some(value)
     }
 
     #[inline]
     pub(super) fn note_removal(&mut self, pool: PoolId, entity: Entity) {
-        if self.storage.pool(pool).observers().follow_membership() {
-            self.tracker.get_mut().departed(&self.storage, pool, entity.slot);
+        if self.data.storage.pool(pool).observers().follow_membership() {
+            self.changes().marks.of(pool).moved.mark(entity.slot);
         }
-        if self.events.records_anything() {
+        if self.data.events.records_anything() {
             self.record_removal(pool, entity);
         }
     }
 
     #[inline(never)]
     fn record_removal(&mut self, pool: PoolId, entity: Entity) {
-        let pool = self.storage.pool(pool);
+        let pool = self.data.storage.pool(pool);
         if pool.label().is_none() {
-            self.events.record(entity, |channel| matches!(channel, Channel::Removed(info, _) if *info == pool.info()));
+            self.data
+                .events
+                .record(entity, |channel| matches!(channel, Channel::Removed(info, _) if *info == pool.info()));
         }
     }
 
     #[inline]
     pub(crate) fn borrow_mut<T: 'static>(&mut self, id: PoolId, slot: u32) -> Option<&mut T> {
-        let pool = self.storage.pool(id);
+        let pool = self.data.storage.pool(id);
         if pool.observers().follow_values() && pool.members().contains(slot) {
-            self.tracker.get_mut().wrote(&self.storage, id, slot);
+            self.changes().marks.of(id).written.mark(slot);
         }
-        self.storage.get_mut(id, slot)
+        self.data.storage.get_mut(id, slot)
     }
 }

@@ -1,5 +1,7 @@
+use super::World;
+use crate::base::{Entity, Error, Result};
 use crate::storage::PoolId;
-use crate::{Children, Entity, Error, Parent, Result, World};
+use crate::types::{Children, Parent};
 
 impl World {
     /// Makes `child` the last child of `parent`. If it is that entity's child already, it keeps its place.

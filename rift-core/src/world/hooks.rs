@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::Stop;
-use crate::command::IdleQueue;
-use crate::storage::{FirstPanic, Footprint, PoolId};
-use crate::type_name::without_paths;
-use crate::{Commands, Entity, Error, Result, World};
+use super::component::DetachHook;
+use super::{Hook, Stop, World};
+use crate::base::{Entity, Error, FirstPanic, Result, Unshared, without_paths};
+use crate::command::{Commands, IdleQueue};
+use crate::storage::{Footprint, PoolId, Storage};
 
 /// In one operation, hooks that fire again in later rounds may queue this many commands, and `COMMANDS_PER_ENTITY` more
 /// for each entity in the world and each command of the first round. Past that they are taken to be endless.
@@ -18,7 +18,13 @@ pub(super) struct Hooks {
     queue: IdleQueue,
     /// Swapped with `queue` for each round.
     spare: IdleQueue,
-    have_fired: bool,
+    /// Whether the running operation has commands to apply or a panic to pass on before it returns.
+    needs_flush: bool,
+    /// A panic of a hook or a `Drop`, held back so that the operation can finish.
+    panics: Unshared<FirstPanic>,
+    /// By pool, for the pools that have been looked at: the hook that a despawn calls.
+    on_detach: Vec<Option<DetachHook>>,
+    has_any_on_detach: bool,
     round: usize,
     /// The components whose hooks have queued commands, with the first and the last round in which they did.
     issuers: Vec<(&'static str, usize, usize)>,
@@ -28,16 +34,33 @@ pub(super) struct Hooks {
 
 impl Hooks {
     fn call(&mut self, component: &'static str, hook: impl FnOnce(&Commands<'_>)) {
-        self.have_fired = true;
+        self.needs_flush = true;
         let queue = self.queue.get();
         let before = queue.get_mut().command_count();
-        hook(&Commands::new(queue, 0));
+        self.panics.get().catch(|| hook(&Commands::new(queue, 0)));
         let queued = queue.get_mut().command_count() - before;
         match self.issuers.iter_mut().find(|(name, ..)| *name == component) {
             _ if queued == 0 => {}
             Some((_, first, _)) if *first == self.round => {}
             Some((.., last)) => (*last, self.repeats) = (self.round, self.repeats + queued),
             None => self.issuers.push((component, self.round, self.round)),
+        }
+    }
+
+    #[inline]
+    pub fn has_any_on_detach(&mut self, storage: &Storage) -> bool {
+        if self.on_detach.len() != storage.pool_count() {
+            self.look_at_new_pools(storage);
+        }
+        self.has_any_on_detach
+    }
+
+    #[cold]
+    fn look_at_new_pools(&mut self, storage: &Storage) {
+        for (_, pool) in storage.pools().skip(self.on_detach.len()) {
+            let hook = pool.info().attachment::<DetachHook>().copied();
+            self.has_any_on_detach |= hook.is_some();
+            self.on_detach.push(hook);
         }
     }
 
@@ -51,39 +74,57 @@ impl Hooks {
 }
 
 impl World {
-    pub(super) fn call_attach_hook<T: 'static>(&mut self, hook: crate::Hook<T>, entity: Entity, pool: PoolId) {
-        if let Some(value) = self.storage.pool(pool).get(entity.slot) {
-            self.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+    pub(super) fn call_attach_hook<T: 'static>(&mut self, hook: Hook<T>, entity: Entity, pool: PoolId) {
+        if let Some(value) = self.data.storage.pool(pool).get(entity.slot) {
+            self.deferred.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
         }
     }
 
-    pub(super) fn call_detach_hook<T>(&mut self, hook: crate::Hook<T>, entity: Entity, value: &T) {
-        self.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+    pub(super) fn call_detach_hook<T>(&mut self, hook: Hook<T>, entity: Entity, value: &T) {
+        self.deferred.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
     }
 
     /// In the order of the types' names, because the order of pools differs after a load.
-    pub(super) fn call_detach_hooks(&mut self, entity: Entity, footprint: Footprint, panics: &mut FirstPanic) {
+    pub(super) fn call_detach_hooks(&mut self, entity: Entity, footprint: Footprint) {
         let mut hooked = SmallVec::<[_; 8]>::new();
-        footprint.for_each(self.storage.pool_count(), |id| {
-            let pool = self.storage.pool(id);
-            hooked.extend(pool.info().on_detach.zip(pool.value(entity.slot)).map(|call| (pool, call)));
+        footprint.for_each(self.data.storage.pool_count(), |id| {
+            let pool = self.data.storage.pool(id);
+            hooked.extend(
+                self.deferred.hooks.on_detach[id.index()].zip(pool.value(entity.slot)).map(|call| (pool, call)),
+            );
         });
         hooked.sort_unstable_by_key(|(pool, _)| (pool.info().full_name, pool.label()));
-        for (pool, (hook, value)) in hooked {
-            panics.catch(|| self.hooks.call(pool.info().full_name, |commands| hook(entity, value, commands)));
+        for (pool, (DetachHook(hook), value)) in hooked {
+            self.deferred.hooks.call(pool.info().full_name, |commands| hook(entity, value, commands));
         }
+    }
+
+    /// Lets the running operation finish before the panic, if there was one, unwinds from its flush.
+    #[inline]
+    pub(super) fn hold_panic(&mut self, panics: FirstPanic) {
+        if panics.is_held() {
+            self.deferred.hooks.panics.get().merge(panics);
+            self.deferred.hooks.needs_flush = true;
+        }
+    }
+
+    #[inline]
+    pub(super) fn hold_panic_of(&mut self, user_code: impl FnOnce(&mut Self)) {
+        let mut panics = FirstPanic::default();
+        panics.catch(|| user_code(self));
+        self.hold_panic(panics);
     }
 
     /// Ends an operation: applies what its hooks queued, and what that makes other hooks queue.
     #[inline]
-    pub(super) fn settle(&mut self) -> Result<()> {
-        if self.hooks.have_fired { self.apply_hook_commands() } else { Ok(()) }
+    pub(super) fn flush_hooks(&mut self) -> Result<()> {
+        if self.deferred.hooks.needs_flush { self.apply_hook_commands() } else { Ok(()) }
     }
 
     /// Ends an operation that returns no `Result`.
     #[inline]
-    pub(super) fn settle_or_report(&mut self) {
-        if self.hooks.have_fired {
+    pub(super) fn flush_hooks_or_report(&mut self) {
+        if self.deferred.hooks.needs_flush {
             let result = self.apply_hook_commands();
             self.report(result);
         }
@@ -95,38 +136,50 @@ impl World {
         let holding = self.mark_applying_hooks();
         let result = work(self);
         drop(holding);
-        self.settle_or_report();
+        self.flush_hooks_or_report();
         result
     }
 
     fn apply_hook_commands(&mut self) -> Result<()> {
         // An operation inside a round leaves its hooks' commands to the next round, so that a chain needs no stack.
         let Some(_applying) = self.mark_applying_hooks() else { return Ok(()) };
-        let first_round = self.hooks.queue.get().get_mut().command_count();
+        let first_round = self.deferred.hooks.queue.get().get_mut().command_count();
         let limit = BASE_COMMANDS + COMMANDS_PER_ENTITY * (self.len() + first_round);
         let mut error = None;
-        while std::mem::take(&mut self.hooks.have_fired) {
-            let mut round = self.hooks.queue.take();
-            self.hooks.queue.put_back(self.hooks.spare.take());
-            if self.hooks.repeats > limit {
-                error = Some(self.hooks.runaway());
+        while std::mem::take(&mut self.deferred.hooks.needs_flush) {
+            let mut round = self.deferred.hooks.queue.take();
+            self.deferred.hooks.queue.put_back(self.deferred.hooks.spare.take());
+            if self.deferred.hooks.repeats > limit {
+                error = Some(self.deferred.hooks.runaway());
                 break;
             }
-            self.hooks.round += 1;
-            let outcome = round.get_mut().drain(Some(self));
-            self.hooks.spare.put_back(round);
+            self.deferred.hooks.round += 1;
+            let mut panics = FirstPanic::default();
+            let outcome = round.get_mut().drain_past_panics(Some(self), &mut panics);
+            self.hold_panic(panics);
+            self.deferred.hooks.spare.put_back(round);
             if outcome.stop {
-                (self.stop, self.hook_asked_to_stop) = (Stop::ByTick, true);
+                let status = self.status_mut();
+                (status.stop, status.hook_asked_to_stop) = (Stop::ByTick, true);
             }
             error = error.or(outcome.failure.map(|cause| Error::HookFailed { cause }));
         }
-        self.hooks.issuers.clear();
-        (self.hooks.round, self.hooks.repeats) = (0, 0);
+        self.deferred.hooks.issuers.clear();
+        (self.deferred.hooks.round, self.deferred.hooks.repeats) = (0, 0);
+        let panics = std::mem::take(self.deferred.hooks.panics.get());
+        if panics.is_held() {
+            // The caller gets the panic, so the error goes to the next tick.
+            self.report(error.take().map_or(Ok(()), Err));
+        }
+        panics.resume();
         error.map_or(Ok(()), Err)
     }
 
-    /// Drops the commands that a panic left behind.
-    pub(crate) fn forget_hook_commands(&mut self) {
-        self.hooks = Hooks::default();
+    /// Drops the commands that are left when a panic got past an operation.
+    pub(crate) fn forget_hook_commands(&mut self, panics: &mut FirstPanic) {
+        let mut hooks = std::mem::take(&mut self.deferred.hooks);
+        if hooks.needs_flush {
+            hooks.queue.get().get_mut().drain_past_panics(None, panics);
+        }
     }
 }

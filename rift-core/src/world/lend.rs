@@ -5,7 +5,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::{Error, Result, World};
+use super::World;
+use crate::base::{Error, Result};
 
 #[derive(Default)]
 pub(super) struct Loans {
@@ -27,9 +28,9 @@ impl Drop for Mark {
 
 impl World {
     fn mark(&self, flag: fn(&Loans) -> &AtomicBool) -> Mark {
-        let before = flag(&self.loans).load(Relaxed);
-        flag(&self.loans).store(true, Relaxed);
-        Mark { loans: self.loans.clone(), flag, before }
+        let before = flag(&self.deferred.loans).load(Relaxed);
+        flag(&self.deferred.loans).store(true, Relaxed);
+        Mark { loans: self.deferred.loans.clone(), flag, before }
     }
 
     pub(crate) fn lend<R>(&mut self, user_code: impl FnOnce(&mut World) -> R) -> R {
@@ -44,7 +45,7 @@ impl World {
 
     #[inline]
     pub(super) fn is_lent(&self) -> bool {
-        self.loans.lent.load(Relaxed)
+        self.deferred.loans.lent.load(Relaxed)
     }
 
     pub(crate) fn check_between_ticks(&self, action: &'static str) -> Result<()> {

@@ -1,67 +1,88 @@
 //! The world, and the operations on it.
 
+mod bundle;
+mod clocks;
+mod component;
 mod components;
 mod despawn;
+mod events;
+mod groups;
 mod hierarchy;
 mod hooks;
+mod keepsakes;
 mod lend;
 mod names;
+mod profile;
 mod resources;
 mod spawn;
+mod status;
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use bundle::{Bundle, ComponentSink, TypeVisitor, check_distinct};
+pub use clocks::{Clocks, LoopClock, Progress};
+#[cfg(feature = "reflect")]
+pub use component::Placing;
+pub use component::{Component, Hook};
+pub use groups::Members;
 use hashbrown::HashMap;
+pub use keepsakes::{Claim, Keepsakes};
+pub use profile::{Profile, SystemProfile};
+pub use status::{Status, Stop};
 
-use crate::command::IdleQueue;
-use crate::description::TypeInfo;
-use crate::event::Events;
-use crate::schedule::{LoopState, Profile, Reviewer};
+use crate::base::{Entity, EntityId, Error, Result};
+use crate::change::{ChangeLog, Digests};
+use crate::event::{Events, Rosters};
+use crate::group::Groups;
 use crate::storage::{Resources, Storage};
-use crate::time::{Clock, DEFAULT_TICK};
-use crate::track::SharedTracker;
-use crate::{Entity, EntityId, Error, Result, Time};
-
-/// Who has called `commands.stop()`. A stop by render is in no save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stop {
-    No,
-    ByRender,
-    ByTick,
-}
+use crate::types::{ErasedBox, TypeInfo};
 
 /// All the state of a game: entities, components, resources, events and clocks.
 pub struct World {
-    pub(crate) storage: Storage,
-    pub(crate) resources: Resources,
-    pub(crate) events: Events,
-    pub(crate) tracker: SharedTracker,
-    pub(crate) names: HashMap<Arc<str>, Entity>,
-    pub(crate) seed: u64,
+    data: Data,
+    /// Behind a lock, so that `group` and `checksum` can bring it up to date through `&World`. With `&mut World` nothing
+    /// is locked.
+    tracking: Mutex<Tracking>,
+    deferred: Deferred,
+    clocks: Clocks,
+    /// What the loops have prepared for this world. The core never looks inside.
+    loop_cache: Option<ErasedBox>,
+}
 
-    pub(crate) loops: Vec<LoopState>,
-    pub(crate) last_loop: Option<usize>,
-    /// That of the last render, until the next tick.
-    pub(crate) alpha: f32,
-    pub(crate) reviewer: Reviewer,
-    pub(crate) profile: Option<Box<Profile>>,
-    pub(crate) idle_queue: IdleQueue,
-    pub(crate) stop: Stop,
-    pub(crate) hook_asked_to_stop: bool,
-    /// The system that panicked.
-    pub(crate) poison: Option<String>,
-    /// The error of a command or a hook that had no caller to return it to.
-    pub(crate) pending_error: Option<Error>,
-
+/// What systems read and write.
+pub struct Data {
+    pub storage: Storage,
+    pub resources: Resources,
+    pub events: Events,
+    pub names: HashMap<Arc<str>, Entity>,
+    pub seed: u64,
     /// The generic types that `load` should know.
-    pub(crate) registered: Vec<&'static TypeInfo>,
-    /// Unique in the process, so that a loop notices when a system replaces its world.
-    pub(crate) id: u64,
+    pub registered: Vec<&'static TypeInfo>,
+    pub keepsakes: Keepsakes,
+    /// Unique in the process, so that a system bound to one world never runs on another.
+    pub id: u64,
+}
+
+/// The change log, and everything that is kept current from it.
+#[derive(Default)]
+pub struct Tracking {
+    pub changes: ChangeLog,
+    pub groups: Groups,
+    pub rosters: Rosters,
+    pub digests: Digests,
+    /// Counts how often watchers and readers of events were replaced or dropped, which systems must then find anew.
+    pub epoch: u64,
+}
+
+/// Work and outcomes that wait for the end of an operation, or for the next tick.
+#[derive(Default)]
+struct Deferred {
+    status: Status,
     hooks: hooks::Hooks,
     loans: Arc<lend::Loans>,
-    /// Reused by each despawn that cascades.
+    /// The entities that a despawn has yet to take. It is kept for its memory.
     doomed: Vec<Entity>,
 }
 
@@ -74,40 +95,34 @@ impl World {
     /// An empty world. The seed decides what `rng` gives its systems.
     pub fn with_seed(seed: u64) -> Self {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
-        Self {
+        let data = Data {
             storage: Storage::new(),
             resources: Resources::default(),
             events: Events::default(),
-            tracker: SharedTracker::default(),
             names: HashMap::new(),
             seed,
-            loops: Vec::new(),
-            last_loop: None,
-            alpha: 0.0,
-            reviewer: Reviewer::default(),
-            profile: None,
-            idle_queue: IdleQueue::default(),
-            stop: Stop::No,
-            hook_asked_to_stop: false,
-            poison: None,
-            pending_error: None,
             registered: Vec::new(),
+            keepsakes: Keepsakes::default(),
             id: WORLDS.fetch_add(1, Relaxed),
-            hooks: hooks::Hooks::default(),
-            loans: Arc::default(),
-            doomed: Vec::new(),
+        };
+        Self {
+            data,
+            tracking: Mutex::default(),
+            deferred: Deferred::default(),
+            clocks: Clocks::default(),
+            loop_cache: None,
         }
     }
 
     /// Whether the entity is alive.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.storage.entities.contains(entity)
+        self.data.storage.entities.contains(entity)
     }
 
     /// How many entities are alive, inactive ones included.
     pub fn len(&self) -> usize {
-        self.storage.entities.alive().len()
+        self.data.storage.entities.alive().len()
     }
 
     /// Whether no entity is alive.
@@ -117,32 +132,12 @@ impl World {
 
     /// The id of a living entity.
     pub fn id_of(&self, entity: Entity) -> Option<EntityId> {
-        self.storage.entities.id_of(entity)
+        self.data.storage.entities.id_of(entity)
     }
 
-    /// The living entity with this id. It costs a binary search.
+    /// The living entity with this id. It costs a binary search, after a first call that sorts the ids.
     pub fn by_id(&self, id: EntityId) -> Option<Entity> {
-        self.storage.entities.by_id(id)
-    }
-
-    /// The clock of the loop that started or ticked last.
-    pub fn time(&self) -> Time {
-        self.last_loop.map_or(Clock::new(DEFAULT_TICK), |place| self.loops[place].progress.clock).time(self.alpha)
-    }
-
-    /// Whether `commands.stop()` has been called. It stays set until a loop's `run` begins.
-    pub fn stopped(&self) -> bool {
-        self.stop != Stop::No
-    }
-
-    /// Whether a system has panicked, so that ticks return [`Error::Poisoned`].
-    pub fn is_poisoned(&self) -> bool {
-        self.poison.is_some()
-    }
-
-    /// Lets the world tick again after a panic. What the system wrote before it panicked stays written.
-    pub fn clear_poison(&mut self) {
-        self.poison = None;
+        self.data.storage.entities.by_id(id)
     }
 
     #[inline]
@@ -151,28 +146,29 @@ impl World {
     }
 
     #[inline(always)]
-    pub(crate) fn check_can_tick(&mut self) -> Result<()> {
-        self.hook_asked_to_stop = false;
-        if self.is_lent() | self.poison.is_some() | self.pending_error.is_some() {
-            self.refuse_to_tick()
-        } else {
-            Ok(())
-        }
+    pub(crate) fn data(&self) -> &Data {
+        &self.data
     }
 
-    #[cold]
-    fn refuse_to_tick(&mut self) -> Result<()> {
-        self.check_between_ticks("run a loop or a system")?;
-        let poisoned = self.poison.clone().map(|system| Error::Poisoned { system });
-        poisoned.or_else(|| self.pending_error.take()).map_or(Ok(()), Err)
+    /// A panic in user code never leaves the tracking half changed, so a poisoned lock is taken as it is.
+    pub(crate) fn lock_tracking(&self) -> MutexGuard<'_, Tracking> {
+        self.tracking.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Keeps the first error for the running tick, or else the next one, to return.
-    #[inline]
-    pub(crate) fn report(&mut self, result: Result<()>) {
-        if let Err(error) = result {
-            self.pending_error.get_or_insert(error);
-        }
+    /// Whoever changes the data through this must mark it in the change log.
+    #[inline(always)]
+    pub(crate) fn parts_mut(&mut self) -> (&mut Data, &mut Tracking) {
+        (&mut self.data, self.tracking.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    #[inline(always)]
+    fn changes(&mut self) -> &mut ChangeLog {
+        &mut self.parts_mut().1.changes
+    }
+
+    #[inline(always)]
+    pub(crate) fn loop_cache(&mut self) -> &mut Option<ErasedBox> {
+        &mut self.loop_cache
     }
 }
 

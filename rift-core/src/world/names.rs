@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
+use super::World;
+use crate::base::{Entity, Error, Result};
 use crate::storage::PoolId;
-use crate::{Entity, Error, Name, Result, World};
+use crate::types::Name;
 
 impl World {
     /// Gives an entity a [`Name`], and frees the one that it had.
@@ -17,15 +19,15 @@ impl World {
             None => {}
         }
         let name: Arc<str> = name.into();
-        self.names.insert(name.clone(), entity);
+        self.data.names.insert(name.clone(), entity);
         if let Some(old) = self.insert(PoolId::NAME, entity.slot, Name(name)) {
-            self.names.remove(&old.0);
+            self.data.names.remove(&old.0);
         }
         Ok(())
     }
 
     /// The living entity with this name.
     pub fn by_name(&self, name: &str) -> Option<Entity> {
-        self.names.get(name).copied()
+        self.data.names.get(name).copied()
     }
 }

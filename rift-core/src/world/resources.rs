@@ -1,14 +1,14 @@
 use std::any::TypeId;
 
-use crate::description::TypeInfo;
-use crate::{Resource, World};
+use super::World;
+use crate::types::{Resource, TypeInfo};
 
 impl World {
     /// Adds a resource, and returns the one that it replaces.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) -> Option<R> {
-        let known = self.resources.find(TypeId::of::<R>());
-        let id = known.unwrap_or_else(|| self.resources.register(TypeInfo::resource::<R>()));
-        let cell = self.resources.cell_mut(id);
+        let known = self.data.resources.find(TypeId::of::<R>());
+        let id = known.unwrap_or_else(|| self.data.resources.register(TypeInfo::resource::<R>()));
+        let cell = self.data.resources.cell_mut(id);
         let old = cell.pop();
         cell.push(resource);
         old
@@ -17,17 +17,17 @@ impl World {
     /// A resource, if the world has one of this type.
     #[inline]
     pub fn resource<R: Resource>(&self) -> Option<&R> {
-        self.resources.cell(self.resources.find(TypeId::of::<R>())?).all().of().first()
+        self.data.resources.cell(self.data.resources.find(TypeId::of::<R>())?).all().of().first()
     }
 
     /// A resource to change, if the world has one of this type.
     #[inline]
     pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        self.resources.cell_mut(self.resources.find(TypeId::of::<R>())?).as_mut_slice().first_mut()
+        self.data.resources.cell_mut(self.data.resources.find(TypeId::of::<R>())?).as_mut_slice().first_mut()
     }
 
     /// Takes a resource out of the world.
     pub fn remove_resource<R: Resource>(&mut self) -> Option<R> {
-        self.resources.cell_mut(self.resources.find(TypeId::of::<R>())?).pop()
+        self.data.resources.cell_mut(self.data.resources.find(TypeId::of::<R>())?).pop()
     }
 }

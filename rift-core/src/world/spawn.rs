@@ -2,10 +2,10 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::components::Attach;
-use crate::bundle::{Bundle, TypeVisitor, check_distinct};
+use super::{Bundle, Component, ComponentSink, TypeVisitor, World, check_distinct};
+use crate::base::Entity;
 use crate::event::Channel;
-use crate::storage::{MOST_IN_BULK, PoolId};
-use crate::{Component, Entity, World};
+use crate::storage::{MOST_IN_BULK, PoolId, PoolList, RowWriter, Storage};
 
 /// Fewer bundles than this are quicker to spawn one by one.
 const LEAST_BULK: usize = 16;
@@ -20,8 +20,8 @@ impl World {
     #[track_caller]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         assert_distinct::<B>();
-        let entity = self.spawn_unsettled(bundle);
-        self.settle_or_report();
+        let entity = self.spawn_without_flush(bundle);
+        self.flush_hooks_or_report();
         entity
     }
 
@@ -33,21 +33,27 @@ impl World {
     #[track_caller]
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
         assert_distinct::<B>();
-        let mut bundles = bundles.into_iter();
+        let bundles = bundles.into_iter();
         let mut entities = Vec::with_capacity(bundles.size_hint().0);
+        self.hold_panic_of(|world| world.spawn_all(bundles, &mut entities));
+        self.flush_hooks_or_report();
+        entities
+    }
+
+    #[inline]
+    fn spawn_all<B: Bundle>(&mut self, mut bundles: impl Iterator<Item = B>, entities: &mut Vec<Entity>) {
         loop {
-            if bundles.size_hint().0 >= LEAST_BULK && !self.storage.entities.has_free_slot() && suits_bulk::<B>() {
-                let pools = self.storage.register_bundle::<B>();
-                let appended = Appended { first: self.storage.entities.ids().len() as u32, world: self, pools: &pools };
-                appended.world.storage.append(&pools, bundles);
+            if bundles.size_hint().0 >= LEAST_BULK && !self.data.storage.entities.has_free_slot() && suits_bulk::<B>() {
+                let pools = register::<B>(&mut self.data.storage);
+                let appended =
+                    Appended { first: self.data.storage.entities.ids().len() as u32, world: self, pools: &pools };
+                appended.world.data.storage.append(&pools, bundles, |bundle, row| bundle.__unpack(row));
                 entities.extend(appended.slots().map(|slot| Entity { slot, generation: NonZeroU32::MIN }));
                 break;
             }
             let Some(bundle) = bundles.next() else { break };
-            entities.push(self.spawn_unsettled(bundle));
+            entities.push(self.spawn_without_flush(bundle));
         }
-        self.settle_or_report();
-        entities
     }
 
     pub(crate) fn spawn_for_command<B: Bundle>(&mut self, bundle: B, parent: Option<Entity>) {
@@ -55,14 +61,14 @@ impl World {
             return self.report(Err(error));
         }
         let parent = parent.filter(|&parent| self.contains(parent));
-        let child = self.spawn_unsettled(bundle);
+        let child = self.spawn_without_flush(bundle);
         parent.into_iter().for_each(|parent| self.link(child, parent));
-        self.settle_or_report();
+        self.flush_hooks_or_report();
     }
 
     #[inline]
-    fn spawn_unsettled<B: Bundle>(&mut self, bundle: B) -> Entity {
-        let entity = self.storage.entities.allocate();
+    fn spawn_without_flush<B: Bundle>(&mut self, bundle: B) -> Entity {
+        let entity = self.data.storage.entities.allocate();
         if self.observes_lives() {
             self.note_spawn(entity);
         }
@@ -73,13 +79,13 @@ impl World {
     /// Whether anything must hear of each spawn and despawn.
     #[inline]
     pub(super) fn observes_lives(&mut self) -> bool {
-        self.events.records_anything() || self.tracker.get_mut().follows_spawns()
+        self.data.events.records_anything() || self.changes().follows_lives()
     }
 
     #[inline(never)]
     fn note_spawn(&mut self, entity: Entity) {
-        self.tracker.get_mut().spawned_or_despawned(entity.slot);
-        self.events.record(entity, |channel| matches!(channel, Channel::Spawned(_)));
+        self.changes().spawned_or_despawned(entity.slot);
+        self.data.events.record(entity, |channel| matches!(channel, Channel::Spawned(_)));
     }
 }
 
@@ -92,7 +98,7 @@ struct Appended<'w> {
 
 impl Appended<'_> {
     fn slots(&self) -> Range<u32> {
-        self.first..self.world.storage.entities.ids().len() as u32
+        self.first..self.world.data.storage.entities.ids().len() as u32
     }
 }
 
@@ -100,14 +106,33 @@ impl Drop for Appended<'_> {
     fn drop(&mut self) {
         let (slots, world) = (self.slots(), &mut *self.world);
         if world.observes_lives() {
-            slots.clone().for_each(|slot| world.note_spawn(world.storage.entities.at(slot)));
+            slots.clone().for_each(|slot| world.note_spawn(world.data.storage.entities.at(slot)));
         }
-        let tracker = world.tracker.get_mut();
-        tracker.meet_new_pools(&world.storage);
-        for &pool in self.pools.iter().filter(|&&pool| world.storage.pool(pool).observers().follow_membership()) {
-            slots.clone().for_each(|slot| tracker.arrived(&world.storage, pool, slot));
+        let (data, tracking) = world.parts_mut();
+        for &pool in self.pools.iter().filter(|&&pool| data.storage.pool(pool).observers().follow_membership()) {
+            tracking.changes.marks.of(pool).moved.insert_range(slots.start as usize..slots.end as usize);
         }
     }
+}
+
+impl ComponentSink for RowWriter<'_> {
+    #[inline(always)]
+    fn put<T: Component>(&mut self, component: T) {
+        self.write(component);
+    }
+}
+
+/// The pool of each component of a bundle, in order.
+fn register<B: Bundle>(storage: &mut Storage) -> PoolList {
+    struct Register<'s>(&'s mut Storage, PoolList);
+    impl TypeVisitor for Register<'_> {
+        fn visit<T: Component>(&mut self) {
+            self.1.push(self.0.register::<T>());
+        }
+    }
+    let mut register = Register(storage, PoolList::new());
+    B::__types(&mut register);
+    register.1
 }
 
 #[inline(always)]

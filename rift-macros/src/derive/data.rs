@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Generics, Ident, parse_quote};
 
 use super::Role;
+use super::fields::exact_comparison;
 use super::generated::as_generated;
 use super::options::Options;
 use super::property::{field_swapper, properties};
@@ -119,10 +120,14 @@ impl Derive<'_> {
             .then(|| quote!(.properties(const { &[#(#properties),*] })));
         let swapper = serializable.as_ref().and_then(|_| field_swapper(self.input)).into_iter();
         let stated = quote!(#rift::__private::Description::<Self>::new() #clone #serializable #(.category(#category))* #properties #(.swapping(#swapper))*);
+        let is_followed = self.role == Role::Component && !self.is_generic();
+        let exact = exact_comparison(self.input).filter(|_| is_followed).into_iter();
         match (&options.transient, &options.serializable) {
             (Some(_), _) => stated,
-            (None, Some(_)) => quote!(#rift::__private::Detect(#stated).if_copy().if_partial_eq().0),
-            (None, None) => quote!(#rift::__private::Detect(#stated).if_clone().if_copy().0),
+            (None, Some(_)) => {
+                quote!(#rift::__private::Detect(#stated).if_copy().if_partial_eq() #(.if_plain(#exact))*.0)
+            }
+            (None, None) => quote!(#rift::__private::Detect(#stated).if_clone().if_copy() #(.if_plain(#exact))*.0),
         }
     }
 

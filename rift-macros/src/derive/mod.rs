@@ -2,6 +2,7 @@
 
 mod bundle;
 mod data;
+mod fields;
 mod generated;
 mod options;
 mod property;

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Data, DeriveInput, Field, Ident, LitStr, Token};
 
+use super::fields::is_packed;
 use super::generated::as_generated;
 use super::options::{parse_words, tokens_until, value};
 use crate::syntax::{local, text_of};
@@ -30,9 +31,7 @@ pub fn properties(rift: &TokenStream, input: &DeriveInput) -> syn::Result<Vec<To
 /// A closure that exchanges one field of two values. None for one field or less, which is the same as the whole.
 pub fn field_swapper(input: &DeriveInput) -> Option<TokenStream> {
     let Data::Struct(data) = &input.data else { return None };
-    // The fields of a packed struct cannot be borrowed.
-    let mut reprs = input.attrs.iter().filter(|attr| attr.path().is_ident("repr"));
-    if data.fields.len() < 2 || reprs.any(|repr| quote!(#repr).to_string().contains("packed")) {
+    if data.fields.len() < 2 || is_packed(input) {
         return None;
     }
     let [a, b, place] = ["a", "b", "place"].map(local);

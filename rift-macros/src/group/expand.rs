@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::parse::Group;
-use crate::syntax::{Block, Header, TermKind, last_name, local};
+use crate::syntax::{Block, Header, TermKind, local};
 use crate::system::{clashes_within, deferred_checks};
 
 fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenStream {
@@ -32,29 +32,21 @@ impl Group {
             (ty, TermKind::Excluded) => quote!(.without::<#ty>()),
             (_, TermKind::Identity) => TokenStream::new(),
         });
-        let predicate = self.predicate.iter().map(|block| self.closure(block));
+        let bindings = self.signature.tuple_type();
+        let predicate = self.predicate.iter().map(closure);
         let key = self.key.iter().map(|(ty, block)| {
-            let closure = self.closure(block);
-            quote!(.__keyed_by::<#ty>(#closure))
+            let closure = closure(block);
+            quote!(.__keyed_by::<#bindings, #ty>(#closure))
         });
-        let group = group_type(rift, header, quote!(#(#terms)* #(.such_that(#predicate))* #(#key)*));
+        let group = group_type(rift, header, quote!(#(#terms)* #(.__where::<#bindings>(#predicate))* #(#key)*));
         let keyed = self.key.iter().map(|(ty, _)| header.impl_line(quote!(#rift::KeyedBy<#ty>)));
         let checks = deferred_checks(rift, header, &clashes_within(&header.name, &self.signature));
         quote!(#group #(#keyed {})* #checks)
     }
+}
 
-    fn closure(&self, block: &Block) -> TokenStream {
-        let candidate = local("candidate");
-        let values = self.signature.bound().map(|term| match (&term.ty, term.kind) {
-            (ty, TermKind::Optional) => quote!(#candidate.get::<#ty>()),
-            (ty, TermKind::Identity) => {
-                let method =
-                    if last_name(ty).is_some_and(|name| name == "Entity") { quote!(entity) } else { quote!(id) };
-                quote!(::core::convert::identity::<#ty>(#candidate.#method()))
-            }
-            (ty, _) => quote!(#candidate.__required::<#ty>()),
-        });
-        let body = block.with_setup(TokenStream::new(), quote!((#(#values,)*)), block.body.clone());
-        quote!(|#candidate| #body)
-    }
+fn closure(block: &Block) -> TokenStream {
+    let item = local("item");
+    let body = block.with_setup(TokenStream::new(), quote!(#item), block.body.clone());
+    quote!(|#item| #body)
 }

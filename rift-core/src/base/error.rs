@@ -1,0 +1,208 @@
+use std::fmt;
+
+use super::{Entity, SaveFault};
+
+/// The result of anything in Rift that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An error of the user's own, as `commands.fail` takes it.
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// What went wrong. Each message names the culprit and the way out.
+#[derive(Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's doc covers its fields")]
+pub enum Error {
+    /// `entity` is not alive. A handle does not know its world: one from another world may name a living entity here.
+    #[non_exhaustive]
+    DeadEntity { entity: Entity },
+    /// `bundle` holds `component` more than once.
+    #[non_exhaustive]
+    RepeatedComponent { bundle: String, component: String },
+    /// `owner` already has the name `name`.
+    #[non_exhaustive]
+    NameTaken { name: String, owner: Entity },
+    /// `parent` is `child` itself, or one of its descendants.
+    #[non_exhaustive]
+    Cycle { child: Entity, parent: Entity },
+    /// `system` uses `resource`, which is not in the world.
+    #[non_exhaustive]
+    MissingResource { system: String, resource: String },
+    /// `system` cannot run as it is declared. The macros catch this at compile time unless generics hide it.
+    #[non_exhaustive]
+    Conflict { system: String, conflict: Conflict },
+    /// `system` called `commands.fail(cause)`.
+    #[non_exhaustive]
+    Failed { system: String, cause: Cause },
+    /// A hook called `commands.fail(cause)`.
+    #[non_exhaustive]
+    HookFailed { cause: Cause },
+    /// The hooks of `components` keep triggering each other.
+    #[non_exhaustive]
+    RunawayHooks { components: Vec<String> },
+    /// `system` queued a command from the `render` phase.
+    #[non_exhaustive]
+    CommandInRender { system: String },
+    /// User code panicked in an earlier call, during `system`, or between the systems of the loop with that name.
+    #[non_exhaustive]
+    Poisoned { system: String },
+    /// A system or a deferred command tried to do `action`.
+    #[non_exhaustive]
+    InsideTick { action: &'static str },
+    /// Two loops in one world are called `name`.
+    #[non_exhaustive]
+    DuplicateLoop { name: String },
+    /// A snapshot met a value of `type_name`, which it cannot copy.
+    #[non_exhaustive]
+    NotCloneable { type_name: String },
+    /// A save or a checksum met a value of `type_name`, which has no marking.
+    #[non_exhaustive]
+    NotSerializable { type_name: String },
+    /// Both of `types` are saved as `name`.
+    #[non_exhaustive]
+    DuplicateSavedName { name: String, types: [&'static str; 2] },
+    /// The `Serialize` of `type_name` failed.
+    #[non_exhaustive]
+    Unencodable { type_name: String, reason: String },
+    /// A save cannot be loaded.
+    BadSave(SaveFault),
+    /// An error that was pending when a snapshot or a save was taken, of which only the `message` could be kept.
+    #[non_exhaustive]
+    Restored { message: String },
+    /// Reading or writing failed.
+    Io(std::io::Error),
+}
+
+/// Why a system cannot run as it is declared. Each variant holds the type at fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Conflict {
+    /// A signature, a view or the resources name this type twice.
+    NamedTwice(String),
+    /// This component is both named and excluded.
+    RequiredAndExcluded(String),
+    /// Two views share this component, and one of them writes it.
+    SharedByViews(String),
+    /// A parallel system views this component while it writes it.
+    ParallelView(String),
+    /// A parallel system writes this resource, or writes this component through a view.
+    ParallelWrite(String),
+    /// A render system writes this type, which is not transient.
+    RenderWrite(String),
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NamedTwice(ty) => write!(f, "names `{ty}` twice; keep one, with `mut` if it is written"),
+            Self::RequiredAndExcluded(ty) => write!(f, "both names and excludes `{ty}`; drop one of the two"),
+            Self::SharedByViews(ty) => {
+                write!(f, "has two views of `{ty}` and one writes it; merge them, or view `old {ty}` in the other")
+            }
+            Self::ParallelView(ty) => write!(f, "runs in parallel and writes `{ty}`; view `old {ty}` instead"),
+            Self::ParallelWrite(ty) => {
+                write!(f, "runs in parallel and writes `{ty}` in `uses`; drop `parallel`, or write it with a command")
+            }
+            Self::RenderWrite(ty) => {
+                write!(
+                    f,
+                    "is in `render` and writes `{ty}`; mark that `transient`, or move the system to another phase"
+                )
+            }
+        }
+    }
+}
+
+/// The loop crate cannot build a `non_exhaustive` variant by itself.
+#[doc(hidden)]
+impl Error {
+    pub fn __failed(system: &str, cause: Cause) -> Self {
+        Self::Failed { system: system.to_owned(), cause }
+    }
+
+    pub fn __command_in_render(system: &str) -> Self {
+        Self::CommandInRender { system: system.to_owned() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::DeadEntity { entity } => {
+                write!(f, "{entity:?} is not alive; check a kept handle with `contains` first")
+            }
+            Self::RepeatedComponent { bundle, component } => {
+                write!(f, "the bundle `{bundle}` holds `{component}` twice; keep one")
+            }
+            Self::NameTaken { name, owner } => write!(f, "the name {name:?} belongs to {owner:?}; choose another"),
+            Self::Cycle { child, parent } => {
+                write!(
+                    f,
+                    "making {parent:?} the parent of {child:?} would make a cycle: no entity can be its own ancestor"
+                )
+            }
+            Self::MissingResource { system, resource } => write!(
+                f,
+                "`{system}` uses the resource `{resource}`, which is not in the world; \
+                 add it with `insert_resource`, or write `{resource}?`"
+            ),
+            Self::Conflict { system, conflict } => write!(f, "`{system}` {conflict}"),
+            Self::Failed { system, cause } => write!(f, "`{system}` failed: {cause}"),
+            Self::HookFailed { cause } => write!(f, "a hook failed: {cause}"),
+            Self::RunawayHooks { components } => write!(
+                f,
+                "the hooks of `{}` trigger each other without end; make one of them stop queuing commands",
+                components.join("`, `")
+            ),
+            Self::CommandInRender { system } => write!(
+                f,
+                "`{system}` queued a command in `render`, which was dropped; render may only `stop` and `fail`, \
+                 so move the command to another phase"
+            ),
+            Self::Poisoned { system } => {
+                write!(f, "the world is poisoned because `{system}` panicked; call `restore`, `load` or `clear_poison`")
+            }
+            Self::InsideTick { action } => write!(f, "cannot {action} from inside a tick; do it between ticks"),
+            Self::DuplicateLoop { name } => {
+                write!(f, "two loops in this world are called `{name}`; rename one, as clocks are kept by name")
+            }
+            Self::NotCloneable { type_name } => write!(
+                f,
+                "a snapshot cannot copy `{type_name}`; derive `Clone` (and mark a generic type `clone`), \
+                 or mark it `transient`"
+            ),
+            Self::NotSerializable { type_name } => {
+                write!(f, "`{type_name}` cannot be saved; mark it `serializable`, or `transient` to leave it out")
+            }
+            Self::DuplicateSavedName { name, types: [first, second] } => {
+                write!(f, "`{first}` and `{second}` are both saved as {name:?}; give one another `name = \"…\"`")
+            }
+            Self::Unencodable { type_name, reason } => write!(f, "`{type_name}` failed to serialize: {reason}"),
+            Self::Restored { message } => f.write_str(message),
+            Self::BadSave(fault) => fault.fmt(f),
+            Self::Io(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Failed { cause, .. } | Self::HookFailed { cause } => Some(&**cause),
+            Self::Io(error) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<SaveFault> for Error {
+    fn from(fault: SaveFault) -> Self {
+        Self::BadSave(fault)
+    }
+}

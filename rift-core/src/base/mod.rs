@@ -1,0 +1,26 @@
+//! The plain values that every other layer is written in.
+
+mod bitset;
+mod chunk;
+mod entity;
+mod error;
+mod listing;
+mod panics;
+mod rng;
+mod save_fault;
+mod time;
+mod type_name;
+
+pub use bitset::{BitSet, EMPTY, slots_in, word_of_range};
+pub use chunk::Chunk;
+#[cfg(feature = "reflect")]
+pub(crate) use entity::SERDE_NAME;
+pub use entity::{Entity, EntityId};
+pub(crate) use error::Cause;
+pub use error::{Conflict, Error, Result};
+pub use listing::{Audience, Listing};
+pub use panics::{FirstPanic, Unshared};
+pub use rng::{Rng, StreamKey};
+pub use save_fault::SaveFault;
+pub use time::{Clock, DEFAULT_TICK, Time};
+pub use type_name::{short_name, snake_case, without_paths};

@@ -1,0 +1,178 @@
+//! Comparing a pool with its copy and bringing the copy up to date, in code made for its type.
+
+use serde::Serialize;
+
+use super::Baselines;
+use crate::base::{BitSet, Chunk, Result, slots_in};
+use crate::storage::{Pool, with_wide_registers};
+use crate::types::{Cloner, Equal, Slice, digest_of, encode_each, saves_alike};
+
+/// Keeps the slots of a chunk whose values may differ between two pools. It may keep more, since every reader looks at
+/// the values again.
+type KeepDifferent = fn(&mut Chunk, &Pool, &Pool);
+
+/// `difference` is 0 for values that are the same.
+#[inline(always)]
+fn keep_different<T: 'static>(chunk: &mut Chunk, values: &Pool, copy: &Pool, difference: impl Fn(&T, &T) -> u32) {
+    let differs = |slot| values.get(slot).zip(copy.get(slot)).is_none_or(|(value, copy)| difference(value, copy) != 0);
+    let of_word = std::convert::identity(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |index, word: u64| {
+            // With few slots, looking up each is quicker than comparing the whole block.
+            let blocks = (word.count_ones() >= 16).then(|| values.block::<T>(index).zip(copy.block(index)));
+            let Some((values, copies)) = blocks.flatten() else {
+                return slots_in(index, word).fold(0, |kept, slot| kept | u64::from(differs(slot)) << (slot % 64));
+            };
+            // A pass mostly changes nearly all of a block or none of it, and both are quick to tell.
+            let difference_at = |row: usize| difference(&values[row], &copies[row]);
+            if difference_at(0) != 0 && difference_at(21) != 0 && difference_at(42) != 0 && difference_at(63) != 0 {
+                return word;
+            }
+            let mut any = 0;
+            for row in 0..64 {
+                any |= difference_at(row);
+            }
+            let mut kept = 0;
+            for row in 0..if any == 0 { 0 } else { 64 } {
+                kept |= u64::from(difference_at(row) != 0) << row;
+            }
+            word & kept
+        },
+    );
+    with_wide_registers(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        || chunk.update(of_word),
+    );
+}
+
+/// A type's `Clone`, for many values at once.
+#[derive(Clone, Copy)]
+pub(super) struct Copier {
+    pub cloner: Cloner,
+    /// Makes the copy hold what the pool does for these slots, be it a value or none.
+    pub update: fn(&[u32], &Pool, &mut Pool),
+    /// The same for all the slots of one word, if their values lie side by side. Returns whether they do.
+    pub update_block: fn(usize, &Pool, &mut Pool) -> bool,
+    /// Adds the copy's values for those of these slots that are not in the set, and have no baseline yet.
+    pub keep_baselines: fn(&[u32], &BitSet, &Pool, &mut Baselines),
+}
+
+impl Copier {
+    fn of<T: Clone + 'static>() -> Self {
+        Self {
+            cloner: Cloner::of::<T>(),
+            update: |slots, values, copy| {
+                for &slot in slots {
+                    match (values.get::<T>(slot), copy.get_mut::<T>(slot)) {
+                        (Some(value), Some(copy)) => copy.clone_from(value),
+                        (Some(value), None) => _ = copy.insert(slot, value.clone()),
+                        (None, _) => copy.discard_unpacked(slot),
+                    }
+                }
+            },
+            update_block: |index, values, copy| {
+                values
+                    .block::<T>(index)
+                    .zip(copy.block_mut(index))
+                    .map(|(values, copy)| copy.clone_from_slice(values))
+                    .is_some()
+            },
+            keep_baselines: |slots, unseen, copy, baselines| {
+                for &slot in slots {
+                    if let (false, Some(old)) = (unseen.contains(slot) | baselines.has(slot), copy.get::<T>(slot)) {
+                        baselines.push(slot, old.clone());
+                    }
+                }
+            },
+        }
+    }
+
+    /// Like `update`, by whole blocks where it can.
+    pub fn update_chunk(&self, mut chunk: Chunk, values: &Pool, copy: &mut Pool) {
+        chunk.update(|index, word| if word == u64::MAX && (self.update_block)(index, values, copy) { 0 } else { word });
+        chunk.with_slots(|slots| (self.update)(slots, values, copy));
+    }
+}
+
+/// A type's `Clone` and `PartialEq`, as `changed` needs them.
+#[derive(Clone, Copy)]
+pub struct Differ {
+    pub(super) copier: Copier,
+    pub(super) keep_unequal: KeepDifferent,
+    /// Takes out the slots whose value is equal to its baseline.
+    pub(super) drop_equal: fn(&Baselines, &Pool, &mut BitSet),
+    pub(super) equal: Equal,
+}
+
+impl Differ {
+    pub fn of<T: Clone + PartialEq + 'static>() -> Self {
+        Self {
+            copier: Copier::of::<T>(),
+            keep_unequal: |chunk, values, copy| keep_different::<T>(chunk, values, copy, |a, b| u32::from(a != b)),
+            drop_equal: |baselines, values, changed| {
+                for (slot, before) in baselines.typed::<T>() {
+                    if values.get(slot) == Some(before) {
+                        changed.remove(slot);
+                    }
+                }
+            },
+            equal: |a, b| a.of::<T>() == b.of::<T>(),
+        }
+    }
+}
+
+/// Attached to a plain type whose every bit the derive can compare. A value that passes has not changed for any reader.
+pub struct ExactForm {
+    pub(super) copier: Copier,
+    pub(super) keep_different: Box<dyn Fn(&mut Chunk, &Pool, &Pool) + Send + Sync>,
+    /// Whether the comparison sees into every field. It needs a value to tell.
+    pub(super) is_exact: Box<dyn Fn(Slice<'_>) -> bool + Send + Sync>,
+}
+
+impl ExactForm {
+    pub fn of<T: Clone + PartialEq + 'static>(
+        of_fields: impl Fn(&T, &T) -> Option<u32> + Copy + Send + Sync + 'static,
+    ) -> Self {
+        // A value that is not equal to itself, such as NaN, counts as changed whenever it is borrowed mutably.
+        #[expect(clippy::eq_op, reason = "see above")]
+        let difference = move |value: &T, copy: &T| of_fields(value, copy).unwrap_or(1) | u32::from(value != value);
+        Self {
+            copier: Copier::of::<T>(),
+            keep_different: Box::new(move |chunk, values, copy| keep_different(chunk, values, copy, difference)),
+            is_exact: Box::new(move |values| {
+                values.of().first().is_some_and(|value| of_fields(value, value).is_some())
+            }),
+        }
+    }
+}
+
+/// Attached to a serializable type. It sees what a save does, which `PartialEq` may not: `0.0 == -0.0`.
+pub struct SavedForm {
+    pub(super) copier: Copier,
+    pub(super) keep_different: KeepDifferent,
+    /// Writes the digest of each of these members of one word to its position in the word.
+    pub(super) digest_word: fn(&Pool, usize, u64, &mut [u64; 64]) -> Result<(), String>,
+    /// Appends every value as MessagePack, in slot order.
+    pub encode: fn(&Pool, &mut Vec<u8>) -> Result<(), String>,
+}
+
+impl SavedForm {
+    pub fn of<T: Clone + Serialize + 'static>() -> Self {
+        Self {
+            copier: Copier::of::<T>(),
+            keep_different: |chunk, values, copy| {
+                keep_different::<T>(chunk, values, copy, |a, b| u32::from(!saves_alike(a, b)));
+            },
+            digest_word: |values, index, word, digests| match values.block::<T>(index).filter(|_| word == u64::MAX) {
+                Some(block) => digests
+                    .iter_mut()
+                    .zip(block)
+                    .try_for_each(|(digest, value)| digest_of(value).map(|new| *digest = new)),
+                None => slots_in(index, word).try_for_each(|slot| {
+                    values.get::<T>(slot).map_or(Ok(0), digest_of).map(|new| digests[slot as usize % 64] = new)
+                }),
+            },
+            encode: |values, out| encode_each(values.members().iter().filter_map(|slot| values.get::<T>(slot)), out),
+        }
+    }
+}

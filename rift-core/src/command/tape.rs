@@ -1,0 +1,204 @@
+//! Values of many types, end to end in one reused buffer, each with the function that applies it.
+
+use std::mem::MaybeUninit;
+
+use crate::base::{Entity, Result};
+use crate::world::World;
+
+/// How many commands ahead an entity's records are fetched into the cache.
+const LOOK_AHEAD: usize = 4;
+
+/// Work that waits for `&mut World`.
+pub trait Command: Send + 'static + Sized {
+    fn apply(self, world: &mut World, target: Option<Entity>);
+
+    /// Applies commands of this type that were queued in a row.
+    #[inline]
+    fn apply_all(commands: impl ExactSizeIterator<Item = Self>, world: &mut World, target: Option<Entity>) {
+        commands.for_each(|command| command.apply(world, target));
+    }
+}
+
+/// Takes `count` commands from the pointer, and applies them if there is a world or else drops them.
+type Consume = unsafe fn(*const u8, usize, Option<&mut World>, Option<Entity>);
+
+#[derive(Clone, Copy)]
+struct Record {
+    issuer: u32,
+    count: usize,
+    /// The position among all records, which keeps one issuer's commands in order through a sort.
+    number: usize,
+    offset: usize,
+    target: Option<Entity>,
+    consume: Consume,
+}
+
+/// Owns its commands until each is applied or dropped, once.
+#[derive(Default)]
+pub struct Tape {
+    bytes: Vec<MaybeUninit<u8>>,
+    records: Vec<Record>,
+    /// The records before this have been consumed.
+    next: usize,
+    /// The function of the last record while more commands may join it, and how many have.
+    open: Option<Consume>,
+    joined: usize,
+    /// Commands are `Send`, but need not be `Sync`.
+    marker: std::marker::PhantomData<Box<dyn Send>>,
+}
+
+/// Reads commands off the tape, and drops those that are left when it is dropped.
+struct Unread<C> {
+    next: *const C,
+    count: usize,
+}
+
+impl<C> Iterator for Unread<C> {
+    type Item = C;
+
+    #[inline]
+    fn next(&mut self) -> Option<C> {
+        self.count = self.count.checked_sub(1)?;
+        let command = self.next;
+        self.next = command.wrapping_add(1);
+        // SAFETY: `consume` was promised this many commands, and each is read once.
+        Some(unsafe { command.read_unaligned() })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.count, Some(self.count))
+    }
+}
+
+impl<C> ExactSizeIterator for Unread<C> {}
+
+impl<C> Drop for Unread<C> {
+    fn drop(&mut self) {
+        self.for_each(drop);
+    }
+}
+
+unsafe fn consume<C: Command>(first: *const u8, count: usize, world: Option<&mut World>, target: Option<Entity>) {
+    let commands = Unread { next: first.cast::<C>(), count };
+    if let Some(world) = world {
+        C::apply_all(commands, world, target);
+    }
+}
+
+impl Tape {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    #[inline]
+    fn write<C>(&mut self, command: C) {
+        self.bytes.reserve(size_of::<C>());
+        let offset = self.bytes.len();
+        // SAFETY: the room was just reserved, the write needs no alignment, and the bytes need no initialisation.
+        unsafe {
+            self.bytes.as_mut_ptr().add(offset).cast::<C>().write_unaligned(command);
+            self.bytes.set_len(offset + size_of::<C>());
+        }
+    }
+
+    #[inline]
+    pub fn push<C: Command>(&mut self, issuer: u32, target: Option<Entity>, command: C) {
+        self.close();
+        let (number, offset) = (self.records.len(), self.bytes.len());
+        self.write(command);
+        self.records.push(Record { issuer, count: 1, number, offset, target, consume: consume::<C> });
+    }
+
+    /// Like `push`, and lets commands of this type join the record until anything else is pushed or `close` is called.
+    /// Sorting cannot part them again.
+    pub fn push_open<C: Command>(&mut self, issuer: u32, command: C) {
+        if self.is_open_for::<C>() {
+            self.write(command);
+            self.joined += 1;
+        } else {
+            self.push(issuer, None, command);
+            self.open = Some(consume::<C>);
+        }
+    }
+
+    /// Functions that share an address share their code, so the open record would treat a `C` just as its own would.
+    #[inline(always)]
+    fn is_open_for<C: Command>(&self) -> bool {
+        self.open.is_some_and(|open| std::ptr::fn_addr_eq(open, consume::<C> as Consume))
+    }
+
+    /// Joins the open record if that takes no allocation, or else hands the command back.
+    #[inline(always)]
+    pub fn try_join<C: Command>(&mut self, command: C) -> Result<(), C> {
+        if !self.is_open_for::<C>() || self.bytes.capacity() - self.bytes.len() < size_of::<C>() {
+            return Err(command);
+        }
+        self.joined += 1;
+        self.write(command);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn close(&mut self) {
+        if self.open.is_some()
+            && let Some(last) = self.records.last_mut()
+        {
+            last.count += std::mem::take(&mut self.joined);
+            self.open = None;
+        }
+    }
+
+    pub fn set_target(&mut self, record: usize, target: Entity) {
+        self.records[record].target = Some(target);
+    }
+
+    /// Puts the records from `start` on in the order of their issuers.
+    pub fn sort_from(&mut self, start: usize) {
+        assert!(self.next == 0);
+        self.close();
+        self.records[start..].sort_unstable_by_key(|record| (record.issuer, record.number));
+    }
+
+    /// Takes over the commands of `other`, after its own.
+    #[cfg(feature = "threads")]
+    pub fn append(&mut self, other: &mut Self) {
+        assert!(other.next == 0);
+        self.close();
+        other.close();
+        let (number, offset) = (self.records.len(), self.bytes.len());
+        self.bytes.append(&mut other.bytes);
+        let moved =
+            |record: Record| Record { number: record.number + number, offset: record.offset + offset, ..record };
+        self.records.extend(other.records.drain(..).map(moved));
+    }
+
+    /// Applies every command if there is a world, or else drops it.
+    pub fn consume(&mut self, mut world: Option<&mut World>) {
+        self.close();
+        while let Some(&record) = self.records.get(self.next) {
+            self.next += 1;
+            if let (Some(world), Some(Record { target: Some(target), .. })) =
+                (&world, self.records.get(self.next + LOOK_AHEAD))
+            {
+                world.data().storage.entities.prefetch(target.slot);
+            }
+            // SAFETY: `push` wrote `count` commands of this function's type at the offset, and `next` has moved past
+            // them, so they are consumed once even if this panics.
+            unsafe {
+                let first = self.bytes.as_ptr().add(record.offset).cast();
+                (record.consume)(first, record.count, world.as_deref_mut(), record.target);
+            }
+        }
+        self.next = 0;
+        self.records.clear();
+        self.bytes.clear();
+    }
+}
+
+impl Drop for Tape {
+    fn drop(&mut self) {
+        self.consume(None);
+    }
+}

@@ -1,0 +1,67 @@
+//! Compile-time questions about types that never fail themselves, so that one mistake gives one error.
+//!
+//! Each is an inherent `const` that exists only where the answer is yes. Otherwise [`Fallback`] supplies it.
+
+use std::marker::PhantomData;
+
+use crate::types::Resource;
+use crate::world::Component;
+
+#[doc(hidden)]
+pub trait Fallback {
+    const IS_SAME: bool = false;
+    const IS_LASTING: bool = false;
+    const RENDER_FAULT: Option<&'static str> = None;
+}
+
+/// Whether two types are one, even through an alias.
+#[doc(hidden)]
+pub struct Same<A, B>(PhantomData<(A, B)>);
+
+impl<A> Same<A, A> {
+    pub const IS_SAME: bool = true;
+}
+
+#[doc(hidden)]
+pub struct ComponentProbe<T>(PhantomData<T>);
+
+impl<T: Component> ComponentProbe<T> {
+    pub const IS_LASTING: bool = !T::TRANSIENT;
+}
+
+#[doc(hidden)]
+pub struct ResourceProbe<T>(PhantomData<T>);
+
+impl<T: Resource> ResourceProbe<T> {
+    pub const IS_LASTING: bool = !T::TRANSIENT;
+}
+
+impl<A, B> Fallback for Same<A, B> {}
+impl<T> Fallback for ComponentProbe<T> {}
+impl<T> Fallback for ResourceProbe<T> {}
+
+/// Fails the constant that calls it, if there is a message.
+#[track_caller]
+pub const fn refuse(message: Option<&str>) {
+    if let Some(message) = message {
+        panic!("{}", message);
+    }
+}
+
+/// Fails the constant that calls it, if something is wrong.
+#[track_caller]
+pub const fn refuse_if(is_wrong: bool, message: &str) {
+    refuse(if is_wrong { Some(message) } else { None });
+}
+
+/// The message of the first check that holds.
+pub const fn first_fault(checks: &[(bool, Option<&'static str>)]) -> Option<&'static str> {
+    let mut rest = checks;
+    while let [check, later @ ..] = rest {
+        if let (true, Some(message)) = *check {
+            return Some(message);
+        }
+        rest = later;
+    }
+    None
+}

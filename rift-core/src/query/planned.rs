@@ -1,0 +1,88 @@
+//! Finding the columns and the route of a signature or a view from its plan.
+
+use super::terms::{Column, Need, Source};
+use super::walk::Route;
+use crate::storage::{Entities, Storage};
+use crate::system::{BoundTerms, Context, Term};
+
+impl<'w> Context<'w> {
+    #[inline]
+    pub(super) fn signature(&self) -> &'w BoundTerms {
+        self.plan.signature.as_ref().unwrap_or_else(|| unplanned())
+    }
+}
+
+impl BoundTerms {
+    /// Whether each required value lies in the row of its slot.
+    pub(super) fn is_direct(&self, context: &Context<'_>) -> bool {
+        self.terms.iter().all(|term| !term.required || context.pool(term).is_direct())
+    }
+
+    /// Whether the required terms alone decide the matches just now.
+    #[inline]
+    pub(super) fn is_unfiltered(&self, storage: &Storage) -> bool {
+        self.is_plain && self.selection.excluded().all(|pool| storage.pool(pool).members().is_empty())
+    }
+
+    /// The route of a signature whose matches fill the first rows of its pools.
+    pub(super) fn rows<'w>(&self, context: &Context<'w>) -> Option<Route<'w>> {
+        let Context { storage, plan, .. } = *context;
+        if let Some(owners) = plan.pack.and_then(|pack| storage.packed_slots(pack)) {
+            return Some(Route::Rows { len: owners.len(), owners: Some(owners) });
+        }
+        if !self.is_unfiltered(storage) {
+            return None;
+        }
+        let mut required = self.terms.iter().filter(|term| term.required).map(|term| storage.pool(term.pool));
+        match required.clone().next()?.owners() {
+            Some(owners) => plan.walks_one_pool.then_some(Route::Rows { len: owners.len(), owners: Some(owners) }),
+            None => required
+                .try_fold(usize::MAX, |len, pool| {
+                    (pool.is_direct() && pool.members().is_solid()).then(|| len.min(pool.members().len()))
+                })
+                .map(|len| Route::Rows { len, owners: None }),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn source<'s, 'w>(&'s self, context: &'s Context<'w>) -> PlannedTerms<'s, 'w> {
+        PlannedTerms { terms: self.terms.iter(), context }
+    }
+}
+
+pub(super) struct PlannedTerms<'s, 'w> {
+    terms: std::slice::Iter<'s, Term>,
+    context: &'s Context<'w>,
+}
+
+impl PlannedTerms<'_, '_> {
+    #[inline(always)]
+    pub fn is_used_up(&self) -> bool {
+        self.terms.len() == 0
+    }
+}
+
+// SAFETY: each need is checked against its planned term, and a plan is made only from a declaration that passed
+// `Declaration::check`, which refuses a written type that can be reached twice.
+unsafe impl Source for PlannedTerms<'_, '_> {
+    fn column(&mut self, need: Need) -> Column {
+        let allows = |term: &&Term| term.id == need.id && term.required == need.required && (term.write || !need.write);
+        let Some(term) = self.terms.next().filter(allows) else { unplanned() };
+        let pool = self.context.pool(term);
+        let Some(fresh) = self.context.fresh(term).filter(|_| !need.required) else {
+            return Column::new(pool, pool.members());
+        };
+        assert!(fresh.nonzero_words().all(|(index, word)| word & !pool.members().word(index) == 0));
+        Column::new(pool, fresh)
+    }
+
+    #[inline(always)]
+    fn entities(&self) -> &Entities {
+        &self.context.storage.entities
+    }
+}
+
+#[cold]
+pub(super) fn unplanned() -> ! {
+    panic!("a system ran with other types than it declared")
+}

@@ -1,0 +1,80 @@
+//! The ways into a bound system's code. Each takes `&mut World`, and checks that it is the system's own.
+
+use std::cell::RefCell;
+
+use super::{Passes, Terms, Turn, Uses};
+use crate::base::{Result, StreamKey, Time};
+use crate::command::Queue;
+use crate::system::{BoundSystem, Pass, Stage};
+use crate::world::World;
+
+/// What every system of one phase is run with.
+#[doc(hidden)]
+pub struct Occasion<'q> {
+    pub queue: &'q mut RefCell<Queue>,
+    pub moment: StreamKey,
+    pub time: Time,
+}
+
+impl BoundSystem {
+    /// Evaluates `when`, with the entries of `uses` that it mentions. It fails if one is a missing resource.
+    #[inline]
+    pub fn when<U: Uses>(
+        &mut self,
+        world: &mut World,
+        occasion: &mut Occasion<'_>,
+        condition: impl for<'t> FnOnce(Time, U::Item<'t>) -> bool,
+    ) -> Result<bool> {
+        self.run::<(), U, _>(world, occasion, Stage::InWhen, U::HAS_VIEW, |passes| passes.test(condition))
+    }
+
+    /// Runs the bodies of a system with the signature `Q` and the uses `U`. It fails if a resource is missing.
+    #[inline(always)]
+    pub fn passes<Q: Terms, U: Uses>(
+        &mut self,
+        world: &mut World,
+        occasion: &mut Occasion<'_>,
+        bodies: impl FnOnce(&mut Passes<'_, Q, U>),
+    ) -> Result<()> {
+        self.run(world, occasion, Stage::InBodies, true, bodies)
+    }
+
+    #[inline(always)]
+    fn run<Q: Terms, U: Uses, R>(
+        &mut self,
+        world: &mut World,
+        occasion: &mut Occasion<'_>,
+        stage: Stage,
+        selects: bool,
+        work: impl FnOnce(&mut Passes<'_, Q, U>) -> R,
+    ) -> Result<R> {
+        if self.plan.ready_in != world.data().id {
+            // It costs far more than a jump, which a plain system is spared this way.
+            std::hint::cold_path();
+            self.prepare(world, stage, selects);
+        }
+        // SAFETY: either the plan needs no preparing in this very world, or `prepare` has checked the world and done so.
+        // Without `selects` there is no term to prepare.
+        let result = match unsafe { Passes::new(self, world, occasion.queue, occasion.moment, occasion.time) } {
+            Ok(ref mut passes) => work(passes),
+            Err(error) => return Err(error),
+        };
+        if U::HAS_VIEW {
+            self.mark_view_writes(world);
+        }
+        Ok(result)
+    }
+
+    /// Runs a body of a system that uses the whole world. The body may put another world there.
+    pub fn exclusive(
+        &self,
+        world: &mut World,
+        occasion: &mut Occasion<'_>,
+        pass: Pass,
+        body: impl for<'t> FnOnce(Turn<'t>, (), (&'t mut World,)),
+    ) {
+        let turn = Turn::only(occasion.queue, self.plan.stream(pass, occasion.moment), occasion.time);
+        world.lend(|world| body(turn, (), (world,)));
+        occasion.queue.get_mut().end_pass();
+    }
+}

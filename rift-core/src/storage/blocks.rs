@@ -1,0 +1,62 @@
+//! Reading and writing a pool's values by whole words of slots, and without their type.
+
+use super::Pool;
+use crate::types::Values;
+
+/// Runs a loop over blocks with AVX2 where the processor has it. The closure must be `inline(always)` to gain from that.
+#[inline(always)]
+pub fn with_wide_registers<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions), not(target_feature = "avx2")))]
+    if std::arch::is_x86_feature_detected!("avx2") && std::arch::is_x86_feature_detected!("popcnt") {
+        #[target_feature(enable = "avx2,popcnt")]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the processor has both, as just checked.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
+
+impl Pool {
+    /// Whether all 64 slots of word `index` are members, and lie side by side.
+    #[inline(always)]
+    fn is_block(&self, index: usize) -> bool {
+        self.is_direct() && self.members.word(index) == u64::MAX
+    }
+
+    /// The values of all 64 slots of word `index`, if they lie side by side.
+    #[inline(always)]
+    pub fn block<T: 'static>(&self, index: usize) -> Option<&[T; 64]> {
+        self.assert_holds::<T>();
+        // SAFETY: the pool holds `T`, those 64 rows are filled, and `self` stays borrowed.
+        self.is_block(index).then(|| unsafe { &*self.values.start().cast::<T>().add(index * 64).cast() })
+    }
+
+    #[inline(always)]
+    pub fn block_mut<T: 'static>(&mut self, index: usize) -> Option<&mut [T; 64]> {
+        self.assert_holds::<T>();
+        // SAFETY: the pool holds `T`, those 64 rows are filled, and `self` stays borrowed mutably.
+        self.is_block(index).then(|| unsafe { &mut *self.values.start().cast::<T>().add(index * 64).cast() })
+    }
+
+    /// Gives a slot that has no value the one in `value`. It goes behind the pack, if there is one.
+    pub(super) fn insert_untyped(&mut self, slot: u32, value: Values) {
+        assert!(value.info().id() == self.id && value.len() == 1 && !self.members.contains(slot));
+        let row = self.claim_row(slot);
+        // SAFETY: the row is vacant and within the capacity, and `into_buffer` gives up the one value of this type.
+        unsafe { self.values.copy_in(row, value.into_buffer().start(), 1) };
+        self.members.insert(slot);
+        self.churn += 1;
+    }
+
+    /// The slot must be outside the pack, if there is one.
+    pub(super) fn take_untyped(&mut self, slot: u32) -> Option<Values> {
+        let (row, last) = self.release_row(slot)?;
+        // SAFETY: both rows held values. After the swap, the one to take lies in a row that counts as vacant.
+        unsafe {
+            self.values.swap(row, last);
+            Some(Values::take_one(self.info, self.values.row(last)))
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What the loop crate may do to a world besides running systems.
+
+use super::Layout;
+use crate::base::{FirstPanic, Result, StreamKey};
+use crate::event::{Lifetime, RosterKey};
+use crate::types::ErasedBox;
+use crate::world::{Clocks, Data, Status, Tracking, World};
+
+/// Hidden from programs, which would otherwise find these calls on `World`.
+#[doc(hidden)]
+pub struct Driver<'w>(pub &'w mut World);
+
+impl<'w> Driver<'w> {
+    #[inline(always)]
+    pub fn world_id(self) -> u64 {
+        self.0.data().id
+    }
+
+    /// Systems that were linked in an earlier epoch must be linked anew.
+    #[inline(always)]
+    pub fn epoch(self) -> u64 {
+        self.0.parts_mut().1.epoch
+    }
+
+    /// What the streams of `rng` share in one tick.
+    #[inline(always)]
+    pub fn moment(self, tick: u64) -> StreamKey {
+        StreamKey::of_moment(self.0.data().seed, tick)
+    }
+
+    #[inline(always)]
+    pub fn check_can_tick(self) -> Result<()> {
+        self.0.check_can_tick()
+    }
+
+    #[inline(always)]
+    pub fn clocks(self) -> &'w mut Clocks {
+        self.0.clocks_mut()
+    }
+
+    #[inline(always)]
+    pub fn status(self) -> &'w mut Status {
+        self.0.status_mut()
+    }
+
+    #[inline(always)]
+    pub fn loop_cache(self) -> &'w mut Option<ErasedBox> {
+        self.0.loop_cache()
+    }
+
+    pub fn layout(self) -> Layout<'w> {
+        Layout(&mut self.0.parts_mut().0.storage)
+    }
+
+    /// Runs user code that has the whole world, which must not tick, save or restore it.
+    pub fn lend<R>(self, user_code: impl FnOnce(&mut World) -> R) -> R {
+        self.0.lend(user_code)
+    }
+
+    pub fn forget_hook_commands(self, panics: &mut FirstPanic) {
+        self.0.forget_hook_commands(panics);
+    }
+
+    /// Gives a lifetime to the events that have none yet.
+    #[inline(always)]
+    pub fn seal_events(self, lifetime: impl Fn() -> Lifetime) {
+        self.0.parts_mut().0.events.seal(lifetime);
+    }
+
+    /// Ages the events by one tick. Those emitted during it get the lifetime `ending`.
+    #[inline(always)]
+    pub fn age_events(self, ending: impl Fn() -> Lifetime, panics: &mut FirstPanic) {
+        self.0.parts_mut().0.events.end_tick(ending, panics);
+    }
+
+    /// Emits `Joined` and `Left` for the rosters that `is_due` picks.
+    pub fn announce_members(self, is_due: &dyn Fn(&RosterKey) -> bool) {
+        let (Data { storage, events, .. }, Tracking { changes, groups, rosters, .. }) = self.0.parts_mut();
+        rosters.announce(is_due, storage, changes, groups, events);
+    }
+}

@@ -1,0 +1,20 @@
+//! A system without its code: what it declares, the check of that, and its ties to one world.
+//!
+//! The loop crate decides when a system runs. It can do so only through a [`BoundSystem`], which only a declaration that
+//! has passed the check can become.
+
+mod bind;
+mod check;
+mod declaration;
+mod driver;
+mod layout;
+mod link;
+mod plan;
+mod upkeep;
+
+pub use bind::bind;
+pub use declaration::{Access, Declaration, DeclaredTerm, DeclaredTerms, Order};
+pub use driver::Driver;
+pub use layout::{Layout, Load};
+pub use link::{Links, link};
+pub use plan::{BoundSystem, BoundTerms, Context, Pass, Plan, Scratch, Stage, Term, Use};

@@ -1,0 +1,224 @@
+//! A declaration, tied to the pools, groups and queues of one world.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use super::Declaration;
+use crate::base::{BitSet, Listing, StreamKey};
+use crate::change::{AllMarks, Differ, Freshness, Logs, WatcherId};
+use crate::event::{Events, Reading};
+use crate::group::{GroupId, Groups};
+use crate::selection::{Matches, Selection};
+use crate::storage::{PackId, PackRule, Pool, PoolId, ResourceId, Resources, Storage};
+use crate::types::Cloner;
+use crate::world::{Data, Tracking, World};
+
+/// Which body is running. The numbers key `rng`, so they are fixed for good.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub enum Pass {
+    Run = 0,
+    Cleanup = 1,
+    OrderBy = 2,
+}
+
+impl Pass {
+    pub(super) const ALL: [Self; 3] = [Self::Run, Self::Cleanup, Self::OrderBy];
+}
+
+/// One listing of a system, ready to run in the world that it was bound to.
+#[doc(hidden)]
+pub struct BoundSystem {
+    pub(crate) plan: Plan,
+    pub(crate) scratch: Scratch,
+}
+
+impl BoundSystem {
+    pub fn declaration(&self) -> &Declaration {
+        &self.plan.declaration
+    }
+
+    pub fn listing(&self) -> &Arc<Listing> {
+        &self.plan.listing
+    }
+
+    /// Whether it must be opened before its bodies and finished after them: it has groups, events, watchers or old values.
+    #[inline]
+    pub fn is_reactive(&self) -> bool {
+        self.plan.is_reactive
+    }
+}
+
+pub struct Plan {
+    /// The id of its world if nothing needs preparing before its passes, and else no world's. So one comparison tells
+    /// both that the world is the right one and that the passes can begin.
+    pub ready_in: u64,
+    pub(super) world: u64,
+    pub signature: Option<BoundTerms>,
+    pub uses: Vec<Use>,
+    /// A pack with the rule `pack_rule`.
+    pub pack: Option<PackId>,
+    /// Whether the signature requires one component, and may visit in the order of its rows.
+    pub walks_one_pool: bool,
+    pub(super) is_reactive: bool,
+    /// By pass.
+    pub(super) streams: [StreamKey; 3],
+    /// The pack that would serve the signature, if it may visit in any order.
+    pub(super) pack_rule: Option<PackRule>,
+    pub(super) watches: Vec<Watch>,
+    /// Once linked: the watcher of each watch with whether it hides inactive entities, and a reading for each `events`.
+    pub(super) watchers: Vec<(WatcherId, bool)>,
+    pub readings: Vec<Reading>,
+    pub(super) old_values: Vec<OldValues>,
+    pub(super) listing: Arc<Listing>,
+    /// It has passed `Declaration::check`.
+    pub declaration: Declaration,
+}
+
+pub enum Use {
+    Resource {
+        id: ResourceId,
+        write: bool,
+    },
+    View {
+        terms: BoundTerms,
+        hides_current: bool,
+    },
+    /// The index of its reading.
+    Events(usize),
+    World,
+}
+
+/// A component that a system follows with `added` or `changed`.
+pub(super) struct Watch {
+    pub pool: PoolId,
+    pub differ: Option<Differ>,
+    pub hides_inactive: bool,
+}
+
+/// A pool as it was before the system began.
+pub(super) struct OldValues {
+    pub source: PoolId,
+    pub cloner: Cloner,
+    pub copy: Pool,
+}
+
+/// How far a reactive system has got in its run, which decides what it has seen if it panics.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stage {
+    #[default]
+    NotReached,
+    InWhen,
+    InBodies,
+}
+
+/// What a listing keeps from run to run.
+#[derive(Default)]
+pub struct Scratch {
+    pub stage: Stage,
+    /// By use: the entities that a view lent out mutably, noted only where something follows their components.
+    pub touched_by_uses: Vec<BitSet>,
+    pub keys: Option<Box<dyn Any + Send + Sync>>,
+    pub order: Vec<u32>,
+}
+
+/// A term that binds a component.
+pub struct Term {
+    pub pool: PoolId,
+    pub id: TypeId,
+    pub write: bool,
+    pub required: bool,
+    /// For `added` and `changed`: the index of the plan's watch.
+    pub fresh: Option<(usize, Freshness)>,
+    /// For `old`: the index of the plan's copy.
+    pub old: Option<usize>,
+    /// Its [`Term::access`], or 0 if it has either of those.
+    pub plain_access: u8,
+}
+
+impl Term {
+    /// Never 0.
+    #[inline(always)]
+    pub fn access(write: bool, required: bool) -> u8 {
+        1 | u8::from(write) << 1 | u8::from(required) << 2
+    }
+}
+
+/// A signature or a view.
+pub struct BoundTerms {
+    pub terms: Vec<Term>,
+    pub selection: Selection,
+    pub group: Option<GroupId>,
+    /// Whether having and lacking components decides the matches, with at least one required.
+    pub is_plain: bool,
+    /// Whether it is plain and excludes nothing but `Inactive`.
+    pub is_bare: bool,
+}
+
+impl BoundTerms {
+    pub fn matches<'w>(&self, context: &Context<'w>) -> Matches<'w> {
+        let mut matches = self.selection.matches(context.storage);
+        if !self.is_plain {
+            let fresh = self.terms.iter().filter(|term| term.required).filter_map(|term| context.fresh(term));
+            fresh
+                .chain(self.group.map(|group| context.groups.get(group).members()))
+                .for_each(|set| matches.require(set));
+        }
+        matches
+    }
+
+    /// The pools that it writes and whose values something follows.
+    #[inline]
+    pub fn followed_writes(&self, storage: &Storage) -> impl Iterator<Item = PoolId> {
+        let written = self.terms.iter().filter(|term| term.write).map(|term| term.pool);
+        written.filter(|&pool| storage.pool(pool).observers().follow_values())
+    }
+}
+
+/// What the passes of one system read from the world.
+#[derive(Clone, Copy)]
+pub struct Context<'w> {
+    pub storage: &'w Storage,
+    pub resources: &'w Resources,
+    pub events: &'w Events,
+    pub logs: &'w Logs,
+    pub groups: &'w Groups,
+    pub plan: &'w Plan,
+}
+
+impl<'w> Context<'w> {
+    /// Also gives the one part of the tracking that a pass writes.
+    #[inline(always)]
+    pub fn of(world: &'w mut World, plan: &'w Plan) -> (Self, &'w mut AllMarks) {
+        let (Data { storage, resources, events, .. }, Tracking { changes, groups, .. }) = world.parts_mut();
+        (Self { storage, resources, events, logs: &changes.logs, groups, plan }, &mut changes.marks)
+    }
+
+    /// The values that a term binds.
+    #[inline]
+    pub fn pool(&self, term: &Term) -> &'w Pool {
+        term.old.map_or_else(|| self.storage.pool(term.pool), |index| &self.plan.old_values[index].copy)
+    }
+
+    /// What a term with `added` or `changed` matches.
+    #[inline]
+    pub fn fresh(&self, term: &Term) -> Option<&'w BitSet> {
+        term.fresh.map(|(watch, freshness)| self.logs.watcher(self.plan.watchers[watch].0).fresh(freshness))
+    }
+}
+
+impl Plan {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn stream(&self, pass: Pass, moment: StreamKey) -> StreamKey {
+        self.streams[pass as usize].and(moment)
+    }
+
+    pub(super) fn views(&self) -> impl Iterator<Item = &BoundTerms> {
+        self.uses.iter().filter_map(|entry| if let Use::View { terms, .. } = entry { Some(terms) } else { None })
+    }
+
+    /// A pool's id means nothing in another world, so using it there could break the borrows that were checked.
+    pub(super) fn assert_is_for(&self, world: &World) {
+        assert!(self.world == world.data().id, "a system ran on another world than it was bound to");
+    }
+}

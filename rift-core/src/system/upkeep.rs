@@ -1,0 +1,93 @@
+//! The work around a system's bodies that groups, events, `changed` and `old` need.
+//!
+//! A reactive system is opened, perhaps asked `when`, and then either skipped, or run and finished.
+
+use super::{BoundSystem, Context, Stage, Use};
+use crate::base::FirstPanic;
+use crate::world::{Data, Tracking, World};
+
+impl BoundSystem {
+    /// Brings its groups and events up to date.
+    pub fn open(&mut self, world: &mut World) {
+        let (Data { storage, events, .. }, Tracking { changes, groups, .. }) = world.parts_mut();
+        let plan = &mut self.plan;
+        for group in plan.signature.iter().chain(plan.views()).filter_map(|terms| terms.group) {
+            groups.get_mut(group).refresh(storage, changes);
+        }
+        if !plan.readings.is_empty() {
+            let late: Vec<_> = plan.readings.iter().filter_map(|reading| reading.late_group(events)).collect();
+            plan.readings.iter_mut().for_each(|reading| reading.open(events, groups, &storage.entities, &late));
+        }
+    }
+
+    /// Enters `stage`. If `selects`, it first finds what is `added` or `changed`, and copies what is `old`.
+    #[inline(never)]
+    pub(crate) fn prepare(&mut self, world: &mut World, stage: Stage, selects: bool) {
+        self.plan.assert_is_for(world);
+        self.scratch.stage = Stage::NotReached;
+        if selects {
+            let (Data { storage, .. }, Tracking { changes, .. }) = world.parts_mut();
+            self.plan.watchers.iter().for_each(|&(id, _)| changes.find_fresh(storage, id));
+            self.plan.old_values.iter_mut().for_each(|old| old.copy.copy_from(storage.pool(old.source), &old.cloner));
+        }
+        self.scratch.stage = stage;
+    }
+
+    /// Marks what its views have lent out mutably.
+    #[inline]
+    pub(crate) fn mark_view_writes(&mut self, world: &mut World) {
+        let (Data { storage, .. }, Tracking { changes, .. }) = world.parts_mut();
+        for (entry, touched) in self.plan.uses.iter().zip(&mut self.scratch.touched_by_uses) {
+            if let (false, Use::View { terms, .. }) = (touched.is_empty(), entry) {
+                terms.followed_writes(storage).for_each(|pool| changes.marks.of(pool).written.insert_all(touched));
+                touched.clear();
+            }
+        }
+    }
+
+    /// Ends a run in which the system has seen nothing.
+    pub fn close(&mut self, world: &mut World) {
+        self.scratch.stage = Stage::NotReached;
+        self.plan.readings.iter().for_each(|reading| reading.close(&mut world.parts_mut().0.events));
+    }
+
+    /// `when` did not hold, for this system or for the one that lists it: it misses its events.
+    pub fn skip(&mut self, world: &mut World) {
+        self.close(world);
+        self.plan.readings.iter().for_each(|reading| reading.advance(&mut world.parts_mut().0.events, false));
+    }
+
+    /// The bodies have run, so the system has seen its events and changes, its own writes too.
+    pub fn finish(&mut self, world: &mut World) {
+        let (Data { storage, events, .. }, Tracking { changes, .. }) = world.parts_mut();
+        for reading in &self.plan.readings {
+            reading.close(events);
+            reading.advance(events, true);
+        }
+        changes.catch_up(storage, &self.plan.watchers);
+        self.scratch.stage = Stage::NotReached;
+    }
+
+    /// User code has panicked during its run. If that code had been shown the events and changes, they count as seen,
+    /// or else the same one could make every later tick panic too.
+    pub fn recover(&mut self, world: &mut World, panics: &mut FirstPanic) {
+        self.mark_view_writes(world);
+        match self.scratch.stage {
+            Stage::NotReached => {}
+            Stage::InWhen => self.skip(world),
+            Stage::InBodies => _ = panics.catch(|| self.finish(world)),
+        }
+        self.close(world);
+    }
+
+    /// The tick has failed. Whatever events the system has yet to see are kept for its next run.
+    pub fn keep_unseen_events(&self, world: &mut World) {
+        self.plan.readings.iter().for_each(|reading| reading.owe(&mut world.parts_mut().0.events));
+    }
+
+    /// How many entities its signature matches, between its bodies and `finish`.
+    pub fn match_count(&self, world: &mut World) -> usize {
+        let (context, _) = Context::of(world, &self.plan);
+        self.plan.signature.as_ref().map_or(0, |signature| signature.matches(&context).count())
+    }
+}

@@ -1,0 +1,172 @@
+//! Turning the values of one type into MessagePack and back.
+
+use std::io::Cursor;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, Slice, TypeInfo, Values, digest_of};
+use crate::base::{Error, Result, SaveFault, short_name, snake_case};
+
+/// How deeply arrays and maps may nest in one value.
+pub(super) const MAX_DEPTH: usize = 500;
+
+/// What `migrate` takes.
+pub type Migrate<T> = fn(OldValue<'_>) -> Result<T>;
+
+/// A value that an earlier version of a type saved, as its `migrate` function gets it.
+#[derive(Clone, Copy, Debug)]
+pub struct OldValue<'a> {
+    name: &'a str,
+    version: u32,
+    bytes: &'a [u8],
+}
+
+impl OldValue<'_> {
+    /// The `version` that the type had.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Reads the value as a type with the old fields.
+    ///
+    /// # Errors
+    ///
+    /// If it does not fit `T`.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        rmp_serde::from_slice(self.bytes).map_err(|error| self.refuse(error))
+    }
+
+    /// An error for a value that cannot be migrated.
+    pub fn refuse(&self, reason: impl std::fmt::Display) -> Error {
+        bad_value(self.name, format!("{reason} (migrating from version {})", self.version)).into()
+    }
+}
+
+type ErasedMigrate = Box<dyn Fn(OldValue<'_>, &mut Values) -> Result<()> + Send + Sync>;
+
+/// Stretches of values of one type, in the order to save them.
+type Slices<'s, 'a> = &'s mut dyn Iterator<Item = Slice<'a>>;
+
+/// A type's saved name, and its `Serialize` and `Deserialize`.
+pub struct Codec {
+    pub name: String,
+    pub version: u32,
+    encode: fn(Slices<'_, '_>, &mut Vec<u8>) -> Result<(), String>,
+    decode: fn(&[u8], usize, &mut Values) -> Result<(), String>,
+    digest: fn(Slice<'_>) -> Result<u64, String>,
+    migrate: Option<ErasedMigrate>,
+}
+
+impl Codec {
+    pub fn of<T: Serialize + DeserializeOwned + 'static>(
+        name: Option<&str>,
+        version: u32,
+        migrate: Option<Migrate<T>>,
+    ) -> Self {
+        let migrate = migrate.map(|migrate| {
+            Box::new(move |old: OldValue<'_>, values: &mut Values| migrate(old).map(|value| values.push(value))) as _
+        });
+        let digest = |values: Slice<'_>| {
+            let mut values = values.of::<T>().iter();
+            values.try_fold(Digest::new(), |all, value| Ok(all.with(digest_of(value)?))).map(Digest::finish)
+        };
+        let name = saved_name(name, &short_name::<T>());
+        Self {
+            name,
+            version,
+            encode: |slices, out| encode_each(slices.flat_map(Slice::of::<T>), out),
+            decode: decode::<T>,
+            digest,
+            migrate,
+        }
+    }
+
+    /// Reads exactly `count` values, saved at `version`.
+    pub fn decode(&self, info: &'static TypeInfo, version: u32, mut bytes: &[u8], count: usize) -> Result<Values> {
+        let mut values = Values::new(info);
+        if version == self.version {
+            (self.decode)(bytes, count, &mut values).map_err(|reason| bad_value(&self.name, reason))?;
+            return Ok(values);
+        }
+        let migrate = self.migrate.as_ref().filter(|_| version < self.version);
+        for _ in 0..count {
+            let migrate = migrate.ok_or_else(|| SaveFault::TypeVersion {
+                name: self.name.clone(),
+                saved: version,
+                current: self.version,
+            })?;
+            let (value, rest) = bytes.split_at(first_value_len(bytes).map_err(|reason| bad_value(&self.name, reason))?);
+            migrate(OldValue { name: &self.name, version, bytes: value }, &mut values)?;
+            bytes = rest;
+        }
+        if bytes.is_empty() { Ok(values) } else { Err(bad_value(&self.name, TOO_MANY.into()).into()) }
+    }
+}
+
+impl TypeInfo {
+    /// Appends the values as MessagePack, end to end.
+    pub(crate) fn encode<'a>(&self, slices: impl IntoIterator<Item = Slice<'a>>, out: &mut Vec<u8>) -> Result<()> {
+        (self.codec()?.encode)(&mut slices.into_iter(), out).map_err(|reason| self.unencodable(reason))
+    }
+
+    /// A hash of what a save would hold of the values, in which the order of a map does not count.
+    pub(crate) fn digest(&self, values: Slice<'_>) -> Result<u64> {
+        (self.codec()?.digest)(values).map_err(|reason| self.unencodable(reason))
+    }
+}
+
+/// The instances of a generic type share its `name`, and are told apart by their arguments.
+fn saved_name(given: Option<&str>, type_name: &str) -> String {
+    let own = snake_case(type_name);
+    given.map_or_else(|| own.clone(), |given| format!("{given}{}", own.find('<').map_or("", |start| &own[start..])))
+}
+
+#[cold]
+pub(super) fn too_deep() -> String {
+    format!("it nests more than {MAX_DEPTH} levels deep")
+}
+
+const TOO_MANY: &str = "there are more values than entities";
+
+fn bad_value(name: &str, reason: String) -> SaveFault {
+    SaveFault::BadValue { name: name.to_owned(), reason }
+}
+
+fn first_value_len(bytes: &[u8]) -> Result<usize, String> {
+    let mut deserializer = rmp_serde::Deserializer::new(Cursor::new(bytes));
+    deserializer.set_max_depth(MAX_DEPTH + 1);
+    IgnoredAny::deserialize(&mut deserializer).map_err(|error| error.to_string())?;
+    Ok(deserializer.position() as usize)
+}
+
+pub fn encode_each<'a, T: Serialize + 'a>(
+    mut values: impl Iterator<Item = &'a T>,
+    out: &mut Vec<u8>,
+) -> Result<(), String> {
+    // It owns the bytes, which saves an indirection for each that it writes.
+    let mut serializer = rmp_serde::Serializer::new(std::mem::take(out)).with_struct_map();
+    values.try_for_each(|value| {
+        let start = serializer.get_ref().len();
+        value.serialize(&mut serializer).map_err(|error| error.to_string())?;
+        // Better no save than one that will not load. Each level takes a byte, so a short value is shallow.
+        match &serializer.get_ref()[start..] {
+            long if long.len() > MAX_DEPTH && first_value_len(long).is_err() => Err(too_deep()),
+            _ => Ok(()),
+        }
+    })?;
+    *out = serializer.into_inner();
+    Ok(())
+}
+
+fn decode<T: DeserializeOwned + 'static>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {
+    let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
+    deserializer.set_max_depth(MAX_DEPTH + 1);
+    for _ in 0..count {
+        values.push(T::deserialize(&mut deserializer).map_err(|error| error.to_string())?);
+    }
+    match IgnoredAny::deserialize(&mut deserializer) {
+        Err(rmp_serde::decode::Error::InvalidMarkerRead(_)) => Ok(()),
+        _ => Err(TOO_MANY.into()),
+    }
+}

@@ -1,0 +1,384 @@
+//! Hashing and comparing values by what serde shows of them, without writing any bytes.
+//!
+//! For a type of fixed shape all of this inlines to a few instructions for each field.
+
+use std::fmt;
+
+use serde::{Serialize, ser};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::codec::{MAX_DEPTH, too_deep};
+use crate::base::Result;
+
+/// A 64-bit hash of a series of words, the same on every machine. It is not for secrets.
+#[derive(Clone, Copy)]
+pub struct Digest(u64);
+
+impl Digest {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn new() -> Self {
+        Self(0x243F_6A88_85A3_08D3)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub const fn with(self, word: u64) -> Self {
+        let product = (self.0 ^ word) as u128 * 0x9E37_79B9_7F4A_7C15;
+        Self(product as u64 ^ (product >> 64) as u64)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn finish(self) -> u64 {
+        self.0
+    }
+
+    /// The hash, mixed once more so that it can be one of the terms of a sum.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn term(self) -> u64 {
+        self.with(0x1319_8A2E_0370_7344).0
+    }
+}
+
+/// The hash of a value. The entries of a map or a hash set count in any order.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn digest_of<T: Serialize + ?Sized>(value: &T) -> Result<u64, String> {
+    walk(value, Digest::new(), 0).map(Digest::finish).map_err(|Refusal(reason)| *reason)
+}
+
+/// Whether serde shows the same of both values, to the last bit of a float.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn saves_alike<T: Serialize>(a: &T, b: &T) -> bool {
+    let start = Transcript { words: [0; _], len: 0, rest: Digest::new() };
+    let (Ok(a), Ok(b)) = (walk(a, start, 0), walk(b, start, 0)) else { return false };
+    let differing = a.words.iter().zip(b.words).fold(a.rest.0 ^ b.rest.0, |bits, (a, b)| bits | (a ^ b));
+    (differing == 0) & (a.len == b.len)
+}
+
+trait Sink {
+    fn push(&mut self, word: u64);
+}
+
+impl Sink for Digest {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, word: u64) {
+        *self = self.with(word);
+    }
+}
+
+/// Keeps the first words as they are, so that comparing small values takes no multiplication and can be vectorised.
+#[derive(Clone, Copy)]
+struct Transcript {
+    words: [u64; 12],
+    len: usize,
+    rest: Digest,
+}
+
+impl Sink for Transcript {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, word: u64) {
+        match self.words.get_mut(self.len) {
+            Some(kept) => *kept = word,
+            None => self.rest.push(word),
+        }
+        self.len += 1;
+    }
+}
+
+/// Boxed, so that a result fits in a register.
+#[derive(Debug)]
+#[expect(clippy::box_collection, reason = "see above")]
+struct Refusal(Box<String>);
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl ser::Error for Refusal {
+    fn custom<T: fmt::Display>(reason: T) -> Self {
+        Self(Box::new(reason.to_string()))
+    }
+}
+
+/// Each kind of word is offset by its own number, so that `0`, `0.0`, `false` and `None` differ in an untagged enum.
+#[derive(Clone, Copy)]
+enum Kind {
+    Integer,
+    Float,
+    Flag,
+    Text,
+    Bytes,
+    Nothing,
+    Something,
+    Variant,
+    Open,
+    Close,
+    Unordered,
+    Skipped,
+}
+
+struct Walker<S> {
+    sink: S,
+    /// How many arrays and maps of the saved form are open.
+    depth: usize,
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn walk<S: Sink, T: Serialize + ?Sized>(value: &T, sink: S, depth: usize) -> Result<S, Refusal> {
+    let mut walker = Walker { sink, depth };
+    value.serialize(&mut walker)?;
+    Ok(walker.sink)
+}
+
+impl<S: Sink> Walker<S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, kind: Kind, word: u64) -> Result<(), Refusal> {
+        self.sink.push(word ^ (kind as u64).wrapping_mul(0xA409_3822_299F_31D1));
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open(&mut self, levels: usize) -> Result<Compound<'_, S>, Refusal> {
+        self.depth += levels;
+        if self.depth > MAX_DEPTH {
+            return Err(Refusal(Box::new(too_deep())));
+        }
+        Ok(Compound { walker: self, levels, key: Digest::new(), sum: 0 })
+    }
+}
+
+/// An open sequence, struct or map.
+struct Compound<'w, S> {
+    walker: &'w mut Walker<S>,
+    levels: usize,
+    /// In a map: the key whose value comes next, and the sum of the entries so far.
+    key: Digest,
+    sum: u64,
+}
+
+impl<S: Sink> Compound<'_, S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close(self, mark: Option<Kind>) -> Result<(), Refusal> {
+        self.walker.depth -= self.levels;
+        mark.map_or(Ok(()), |kind| self.walker.push(kind, self.sum))
+    }
+
+    #[inline]
+    fn add_unordered<T: Serialize + ?Sized>(&mut self, entry: &T) -> Result<(), Refusal> {
+        self.sum = self.sum.wrapping_add(walk(entry, self.key, self.walker.depth)?.term());
+        Ok(())
+    }
+}
+
+/// serde shows a hash set as a plain sequence, so only the collection's name tells that its order means nothing.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_hash_set<Collection>() -> bool {
+    let name = std::any::type_name::<Collection>();
+    name.starts_with("&std::collections::hash::set::HashSet<") || name.starts_with("&hashbrown::set::HashSet<")
+}
+
+macro_rules! scalars {
+    ($($method:ident($value:ident: $type:ty) => $kind:ident $word:expr;)*) => {$(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn $method(self, $value: $type) -> Result<(), Refusal> {
+            self.push(Kind::$kind, $word)
+        }
+    )*};
+}
+
+impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
+    type Ok = ();
+    type Error = Refusal;
+    type SerializeSeq = Compound<'w, S>;
+    type SerializeTuple = Compound<'w, S>;
+    type SerializeTupleStruct = Compound<'w, S>;
+    type SerializeTupleVariant = Compound<'w, S>;
+    type SerializeMap = Compound<'w, S>;
+    type SerializeStruct = Compound<'w, S>;
+    type SerializeStructVariant = Compound<'w, S>;
+
+    // A save does not keep the width of an integer, so neither does the hash.
+    scalars! {
+        serialize_bool(value: bool) => Flag value.into();
+        serialize_i8(value: i8) => Integer value as u64;
+        serialize_i16(value: i16) => Integer value as u64;
+        serialize_i32(value: i32) => Integer value as u64;
+        serialize_i64(value: i64) => Integer value as u64;
+        serialize_i128(value: i128) => Bytes xxh3_64(&value.to_be_bytes());
+        serialize_u8(value: u8) => Integer value.into();
+        serialize_u16(value: u16) => Integer value.into();
+        serialize_u32(value: u32) => Integer value.into();
+        serialize_u64(value: u64) => Integer value;
+        serialize_u128(value: u128) => Bytes xxh3_64(&value.to_be_bytes());
+        serialize_f32(value: f32) => Float value.to_bits().into();
+        serialize_f64(value: f64) => Float value.to_bits();
+        serialize_char(value: char) => Text xxh3_64(value.encode_utf8(&mut [0; 4]).as_bytes());
+        serialize_str(value: &str) => Text xxh3_64(value.as_bytes());
+        serialize_bytes(value: &[u8]) => Bytes xxh3_64(value);
+        serialize_unit_struct(_name: &'static str) => Nothing 2;
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_none(self) -> Result<(), Refusal> {
+        self.push(Kind::Nothing, 0)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Refusal> {
+        self.push(Kind::Something, 0)?;
+        value.serialize(self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_unit(self) -> Result<(), Refusal> {
+        self.push(Kind::Nothing, 1)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_unit_variant(self, _: &'static str, index: u32, _: &'static str) -> Result<(), Refusal> {
+        self.push(Kind::Variant, index.into())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Result<(), Refusal> {
+        value.serialize(self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        index: u32,
+        _: &'static str,
+        value: &T,
+    ) -> Result<(), Refusal> {
+        self.push(Kind::Variant, index.into())?;
+        let variant = self.open(1)?;
+        value.serialize(&mut *variant.walker)?;
+        variant.close(None)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'w, S>, Refusal> {
+        self.push(Kind::Open, 0)?;
+        self.open(1)
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<(), Refusal> {
+        let mut sequence = self.serialize_seq(None)?;
+        for item in items {
+            match is_hash_set::<I>() {
+                true => sequence.add_unordered(&item)?,
+                false => item.serialize(&mut *sequence.walker)?,
+            }
+        }
+        sequence.close(Some(Kind::Close))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_tuple(self, _: usize) -> Result<Compound<'w, S>, Refusal> {
+        self.open(1)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Compound<'w, S>, Refusal> {
+        self.open(1)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        index: u32,
+        _: &'static str,
+        _: usize,
+    ) -> Result<Compound<'w, S>, Refusal> {
+        self.push(Kind::Variant, index.into())?;
+        self.open(2)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_map(self, _: Option<usize>) -> Result<Compound<'w, S>, Refusal> {
+        self.open(1)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Compound<'w, S>, Refusal> {
+        self.open(1)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_struct_variant(
+        self,
+        name: &'static str,
+        index: u32,
+        variant: &'static str,
+        len: usize,
+    ) -> Result<Compound<'w, S>, Refusal> {
+        self.serialize_tuple_variant(name, index, variant, len)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! in_order {
+    ($($compound:ident::$method:ident($($key:ident)?) $end:expr;)*) => {$(
+        impl<S: Sink> ser::$compound for Compound<'_, S> {
+            type Ok = ();
+            type Error = Refusal;
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Result<(), Refusal> {
+                value.serialize(&mut *self.walker)
+            }
+
+            $(
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn skip_field(&mut self, $key: &'static str) -> Result<(), Refusal> {
+                    self.walker.push(Kind::Skipped, 0)
+                }
+            )?
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn end(self) -> Result<(), Refusal> {
+                self.close($end)
+            }
+        }
+    )*};
+}
+in_order! {
+    SerializeSeq::serialize_element() Some(Kind::Close);
+    SerializeTuple::serialize_element() None;
+    SerializeTupleStruct::serialize_field() None;
+    SerializeTupleVariant::serialize_field() None;
+    SerializeStruct::serialize_field(_key) None;
+    SerializeStructVariant::serialize_field(_key) None;
+}
+
+impl<S: Sink> ser::SerializeMap for Compound<'_, S> {
+    type Ok = ();
+    type Error = Refusal;
+
+    #[inline]
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Refusal> {
+        self.key = walk(key, Digest::new(), self.walker.depth)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
+        self.add_unordered(value)
+    }
+
+    #[inline]
+    fn end(self) -> Result<(), Refusal> {
+        self.close(Some(Kind::Unordered))
+    }
+}

@@ -1,0 +1,204 @@
+//! What the derives say about a type, and its erased form.
+
+use std::any::{Any, TypeId, type_name};
+use std::marker::PhantomData;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use hashbrown::HashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Cloner, Codec, Event, Migrate, Readable, Resource, Shape, Slice};
+use crate::base::{Error, Result, without_paths};
+
+/// The part that a type plays. One type may play several, each with its own markings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Component,
+    Resource,
+    Event,
+    /// Kept by the engine for itself, as a group's keys are.
+    Internal,
+}
+
+/// A field, as `#[property]` describes it to editors.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Property {
+    pub name: &'static str,
+    /// The field's type as it is written.
+    pub type_name: &'static str,
+    pub range: Option<(f64, f64)>,
+    pub hint: Option<&'static str>,
+    pub hidden: bool,
+}
+
+/// A type's `PartialEq`.
+pub type Equal = fn(Slice<'_>, Slice<'_>) -> bool;
+
+/// Everything that the engine knows about a type without naming it.
+#[doc(hidden)]
+pub struct TypeInfo {
+    pub(crate) shape: Shape,
+    pub(crate) role: Role,
+    pub(crate) full_name: &'static str,
+    pub(crate) transient: bool,
+    pub(crate) cloner: Option<Cloner>,
+    pub(crate) equal: Option<Equal>,
+    pub(crate) codec: Option<Codec>,
+    /// What the layers above know of the type, such as its hooks. Each finds its own by type.
+    attachments: Vec<Box<dyn Any + Send + Sync>>,
+    pub category: Option<&'static str>,
+    pub properties: &'static [Property],
+}
+
+impl TypeInfo {
+    pub fn component<T: Readable>() -> &'static Self {
+        Self::intern(Role::Component, T::__stored_description)
+    }
+
+    pub fn resource<T: Resource>() -> &'static Self {
+        Self::intern(Role::Resource, || T::__describe().transient_if(T::TRANSIENT))
+    }
+
+    pub fn event<T: Event>() -> &'static Self {
+        Self::intern(Role::Event, || T::__describe().transient_if(T::TRANSIENT))
+    }
+
+    /// Enough to keep values of `T` in a pool of the engine's own.
+    pub(crate) fn internal<T: Send + Sync + 'static>() -> &'static Self {
+        Self::intern(Role::Internal, Description::<T>::new)
+    }
+
+    pub(crate) fn intern<T: 'static>(role: Role, describe: fn() -> Description<T>) -> &'static Self {
+        Self::find_or_leak(TypeId::of::<T>(), role, &|| describe().info)
+    }
+
+    fn find_or_leak(id: TypeId, role: Role, describe: &dyn Fn() -> Self) -> &'static Self {
+        type Known = HashMap<(TypeId, Role), &'static TypeInfo>;
+        static KNOWN: LazyLock<Mutex<Known>> = LazyLock::new(Mutex::default);
+
+        let lock = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().get(&(id, role)) {
+            return known;
+        }
+        // Outside the lock, because one description may ask for another.
+        let info = Self { role, ..describe() };
+        lock().entry((id, role)).or_insert_with(|| Box::leak(Box::new(info)))
+    }
+
+    #[inline]
+    pub(crate) fn id(&self) -> TypeId {
+        self.shape.id()
+    }
+
+    pub fn name(&self) -> String {
+        without_paths(self.full_name)
+    }
+
+    pub(crate) fn attachment<A: 'static>(&self) -> Option<&A> {
+        self.attachments.iter().find_map(|attachment| attachment.downcast_ref())
+    }
+
+    pub(crate) fn cloner(&self) -> Result<&Cloner> {
+        self.cloner.as_ref().ok_or_else(|| Error::NotCloneable { type_name: self.name() })
+    }
+
+    pub(crate) fn codec(&self) -> Result<&Codec> {
+        self.codec.as_ref().ok_or_else(|| Error::NotSerializable { type_name: self.name() })
+    }
+
+    pub(crate) fn unencodable(&self, reason: impl ToString) -> Error {
+        Error::Unencodable { type_name: self.name(), reason: reason.to_string() }
+    }
+}
+
+impl PartialEq for TypeInfo {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for TypeInfo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name())
+    }
+}
+
+/// Builds the [`TypeInfo`] of `T`. Being typed, it cannot pair one type with another's functions.
+#[doc(hidden)]
+pub struct Description<T> {
+    info: TypeInfo,
+    marker: PhantomData<fn(T) -> T>,
+}
+
+impl<T: Send + Sync + 'static> Description<T> {
+    #[expect(clippy::new_without_default, reason = "only generated code calls it")]
+    pub fn new() -> Self {
+        let info = TypeInfo {
+            shape: Shape::of::<T>(),
+            role: Role::Component,
+            full_name: type_name::<T>(),
+            transient: false,
+            cloner: None,
+            equal: None,
+            codec: None,
+            attachments: Vec::new(),
+            category: None,
+            properties: &[],
+        };
+        Self { info, marker: PhantomData }
+    }
+
+    pub fn cloneable(mut self) -> Self
+    where
+        T: Clone,
+    {
+        self.info.cloner = Some(Cloner::of::<T>());
+        self
+    }
+
+    pub fn copyable(mut self) -> Self
+    where
+        T: Copy,
+    {
+        self.info.cloner = Some(Cloner::bitwise::<T>());
+        self
+    }
+
+    pub fn comparable(mut self) -> Self
+    where
+        T: PartialEq,
+    {
+        self.info.equal = Some(|a, b| a.of::<T>() == b.of::<T>());
+        self
+    }
+
+    pub(crate) fn encodable(mut self, name: Option<&str>, version: u32, migrate: Option<Migrate<T>>) -> Self
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        self.info.codec = Some(Codec::of::<T>(name, version, migrate));
+        self
+    }
+
+    pub fn category(mut self, category: &'static str) -> Self {
+        self.info.category = Some(category);
+        self
+    }
+
+    pub fn properties(mut self, properties: &'static [Property]) -> Self {
+        self.info.properties = properties;
+        self
+    }
+
+    pub(crate) fn transient_if(mut self, transient: bool) -> Self {
+        self.info.transient = transient;
+        self
+    }
+
+    pub(crate) fn attach(mut self, attachment: impl Any + Send + Sync) -> Self {
+        self.info.attachments.push(Box::new(attachment));
+        self
+    }
+}

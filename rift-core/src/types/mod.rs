@@ -1,0 +1,25 @@
+//! What is known of a type at run time, and buffers for values of a type that is known only so.
+
+#[allow(unsafe_code, reason = "untyped storage")]
+mod buffer;
+mod builtin;
+mod codec;
+mod digest;
+#[allow(unsafe_code, reason = "untyped storage")]
+mod erased;
+mod info;
+mod roles;
+#[allow(unsafe_code, reason = "untyped storage")]
+mod shape;
+#[allow(unsafe_code, reason = "untyped storage")]
+mod values;
+
+pub use buffer::Buffer;
+pub use builtin::{Children, Inactive, Name, Parent};
+pub use codec::{Codec, Migrate, OldValue, encode_each};
+pub use digest::{Digest, digest_of, saves_alike};
+pub use erased::ErasedBox;
+pub use info::{Description, Equal, Property, Role, TypeInfo};
+pub use roles::{Event, Readable, Resource};
+pub use shape::{Cloner, Rows, Shape};
+pub use values::{EntityWrapper, Slice, Values};

@@ -1,0 +1,66 @@
+use super::World;
+use crate::base::{Entity, Result};
+use crate::command::Commands;
+use crate::types::{Description, Readable, Slice, Values};
+
+/// What `on_attach` and `on_detach` take.
+pub type Hook<T> = fn(Entity, &T, &Commands<'_>);
+
+/// Data that an entity can have. Implement it with `#[derive(Component)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component that can be written",
+    label = "needs `#[derive(Component)]`",
+    note = "the built-in `Name`, `Parent` and `Children` are read-only: use `set_name`, `set_parent` and `unparent`"
+)]
+pub trait Component: Sized + Send + Sync + 'static {
+    #[doc(hidden)]
+    const TRANSIENT: bool = false;
+    #[doc(hidden)]
+    const ON_ATTACH: Option<Hook<Self>> = None;
+    #[doc(hidden)]
+    const ON_DETACH: Option<Hook<Self>> = None;
+
+    #[doc(hidden)]
+    fn __describe() -> Description<Self> {
+        Description::new()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Component> Readable for T {
+    fn __stored_description() -> Description<Self> {
+        let mut description = T::__describe().transient_if(T::TRANSIENT).attach(Placing::of::<T>());
+        if T::ON_DETACH.is_some() {
+            description = description.attach(DetachHook(|entity, value, commands| {
+                T::ON_DETACH.inspect(|hook| hook(entity, &value.of::<T>()[0], commands));
+            }));
+        }
+        description
+    }
+}
+
+/// A component's `on_detach`, for a despawn to call without knowing the type.
+#[derive(Clone, Copy)]
+pub(super) struct DetachHook(pub fn(Entity, Slice<'_>, &Commands<'_>));
+
+/// Adds and removes a component whose type is known only at run time. Each takes one value.
+#[cfg_attr(not(feature = "reflect"), expect(dead_code, reason = "there are no editors"))]
+pub struct Placing {
+    pub add: fn(&mut World, Entity, Values) -> Result<()>,
+    pub assign: fn(&mut World, Entity, Values),
+    pub remove: fn(&mut World, Entity) -> bool,
+}
+
+impl Placing {
+    fn of<T: Component>() -> Self {
+        Self {
+            add: |world, entity, mut value| value.pop::<T>().map_or(Ok(()), |value| world.add(entity, value)),
+            assign: |world, entity, mut value| {
+                if let (Some(old), Some(new)) = (world.get_mut::<T>(entity), value.pop()) {
+                    *old = new;
+                }
+            },
+            remove: |world, entity| world.remove::<T>(entity).is_some(),
+        }
+    }
+}

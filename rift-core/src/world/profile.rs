@@ -1,0 +1,89 @@
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hashbrown::HashMap;
+
+use super::World;
+use crate::base::Listing;
+
+/// Where a world's ticks have spent their time. It prints as a table.
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    systems: Vec<SystemProfile>,
+    indexes: HashMap<Arc<Listing>, usize>,
+}
+
+/// The totals of one listing of one system.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SystemProfile {
+    /// The loop that lists it.
+    pub loop_name: String,
+    /// The system's name.
+    pub name: String,
+    /// How many systems of this name the loop lists before it.
+    pub listing: u32,
+    /// How often it has run. A tick that `when` skips is no run.
+    pub runs: u64,
+    /// Its time over all runs, commands included.
+    pub time: Duration,
+    /// The entities that its signature matched, over all runs.
+    pub entities: u64,
+}
+
+impl Profile {
+    /// The systems that have run, in the order of their first runs.
+    pub fn systems(&self) -> &[SystemProfile] {
+        &self.systems
+    }
+
+    #[doc(hidden)]
+    pub fn __record(&mut self, listing: &Arc<Listing>, time: Duration, entities: usize) {
+        let index = *self.indexes.entry(listing.clone()).or_insert_with(|| {
+            self.systems.push(SystemProfile {
+                loop_name: listing.loop_name.to_string(),
+                name: listing.system.to_string(),
+                listing: listing.number,
+                runs: 0,
+                time: Duration::ZERO,
+                entities: 0,
+            });
+            self.systems.len() - 1
+        });
+        let system = &mut self.systems[index];
+        system.runs += 1;
+        system.time += time;
+        system.entities += entities as u64;
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let total = self.systems.iter().map(|system| system.time).sum::<Duration>().max(Duration::from_nanos(1));
+        let width = self.systems.iter().map(|system| system.name.chars().count()).fold("system".len(), usize::max);
+        write!(f, "{:width$}  {:>8}  {:>12}  {:>10}  {:>6}", "system", "runs", "entities/run", "time/run", "share")?;
+        for SystemProfile { name, runs, time, entities, .. } in &self.systems {
+            let (each, share) = (time.div_f64(*runs as f64), 100.0 * time.div_duration_f64(total));
+            write!(f, "\n{name:width$}  {runs:>8}  {:>12}  {each:>10.1?}  {share:>5.1}%", entities / runs)?;
+        }
+        Ok(())
+    }
+}
+
+impl World {
+    /// Starts timing each system, from zero. It costs two clock readings and a count of matches for each run.
+    pub fn start_profiling(&mut self) {
+        self.clocks.profile = Some(Box::default());
+    }
+
+    /// The totals since [`start_profiling`](Self::start_profiling), or `None` while profiling is off.
+    pub fn profile(&self) -> Option<&Profile> {
+        self.clocks.profile.as_deref()
+    }
+
+    /// Stops timing systems, and returns the totals.
+    pub fn stop_profiling(&mut self) -> Option<Profile> {
+        self.clocks.profile.take().map(|profile| *profile)
+    }
+}

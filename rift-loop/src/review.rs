@@ -1,0 +1,171 @@
+//! Choosing packs. No program can tell what is chosen here, so all of it is a guess at speed.
+//!
+//! A pack turns one signature's scattered walk into a zip over slices. It also puts an index before each of its pools,
+//! which every other reader pays for, and a swap on each change. Costs are counted in visits of a plain mask walk.
+
+use rift_core::__driving::{BoundSystem, Driver, Layout, Load, PackRule, PoolId};
+use rift_core::World;
+
+use crate::plans::Plans;
+
+/// What an index adds to a visit, and to a lookup by handle.
+const INDEXED_VISIT: f32 = 1.5;
+const INDEXED_LOOKUP: f32 = 2.0;
+/// Finding the matches of one word.
+const WORD: f32 = 6.0;
+/// Keeping one pool of a pack in order through one change.
+const SWAP: f32 = 8.0;
+/// A smaller gain is not worth a pack.
+const LEAST_GAIN: f32 = 200.0;
+/// The most ticks between two reviews.
+const LONGEST_GAP: u32 = 256;
+
+#[derive(Default)]
+pub struct Reviewer {
+    /// Ticks until the next review, and between the last and the next.
+    wait: u32,
+    gap: u32,
+    /// By pool: its churn at the last review, and its churn for each tick before that.
+    churn: Vec<(u64, f32)>,
+}
+
+impl Reviewer {
+    /// A loop has new plans.
+    pub fn look_soon(&mut self) {
+        // Without a gap, a first look is ahead already.
+        if self.gap > 0 {
+            (self.wait, self.gap) = (0, 0);
+        }
+    }
+
+    /// A restore keeps the packs, so a game that rolls back is reviewed at the same pace as any other.
+    #[inline(always)]
+    pub fn review_if_due(&mut self, world: &mut World, running: &mut Plans, others: &mut [Plans]) {
+        match self.wait.checked_sub(1) {
+            Some(wait) => self.wait = wait,
+            None => self.review(world, running, others),
+        }
+    }
+
+    #[cold]
+    fn review(&mut self, world: &mut World, running: &mut Plans, others: &mut [Plans]) {
+        let layout = Driver(world).layout();
+        self.churn.resize(layout.pool_ids().len(), (0, 0.0));
+        for (pool, (total, each_tick)) in layout.pool_ids().zip(&mut self.churn) {
+            let churn = layout.pool(pool).churn;
+            *each_tick = churn.saturating_sub(std::mem::replace(total, churn)) as f32 / self.gap.max(1) as f32;
+        }
+        let knows_churn = self.gap > 0;
+        self.gap = (self.gap * 4).clamp(2, LONGEST_GAP);
+        self.wait = self.gap - 1;
+
+        // A loop has no plans for a world that a system put there during this call.
+        let others = if others.iter().all(|plans| plans.is_for(world)) { others } else { &mut [] };
+        if knows_churn {
+            for Plans { systems, loads, tick_start, .. } in others.iter_mut().chain([&mut *running]) {
+                loads.clear();
+                loads.extend(systems[*tick_start..].iter().map(|system| system.load(world)));
+            }
+            let listings =
+                others.iter().chain([&*running]).filter(|plans| plans.spec.tick.is_some()).flat_map(|plans| {
+                    plans.systems[plans.tick_start..]
+                        .iter()
+                        .zip(&plans.loads)
+                        .map(|(system, &load)| Listing { system, load })
+                });
+            let mut layout = Driver(world).layout();
+            self.choose_packs(&mut layout, listings);
+            layout.tidy();
+        }
+        others
+            .iter_mut()
+            .chain([running])
+            .flat_map(|plans| &mut plans.systems)
+            .for_each(|system| system.find_pack(world));
+    }
+
+    /// What a pack would gain and what it would lose, in each tick.
+    fn weigh<'a>(
+        &self,
+        layout: &Layout<'_>,
+        listings: impl Iterator<Item = Listing<'a>>,
+        rule: &PackRule,
+    ) -> (f32, f32) {
+        let upkeep = rule.pools().map(|pool| self.churn[pool.index()].1).sum::<f32>();
+        listings.fold((0.0, upkeep * SWAP * rule.required().len() as f32), |(gain, loss), listing| {
+            let loss = loss + listing.lookup_loss(layout, rule);
+            match listing.system.pack_rule() == Some(rule) {
+                true => (gain + listing.gain(layout), loss),
+                false => (gain, loss + listing.walk_loss(layout, rule)),
+            }
+        })
+    }
+
+    fn choose_packs<'a>(&self, layout: &mut Layout<'_>, listings: impl Iterator<Item = Listing<'a>> + Clone) {
+        loop {
+            let is_a_loss = |rule| matches!(self.weigh(layout, listings.clone(), rule), (gain, loss) if gain <= loss);
+            let Some((pack, _)) = layout.packs().find(|&(_, rule)| is_a_loss(rule)) else { break };
+            layout.unpack(pack);
+        }
+        for listing in listings.clone() {
+            if let Some(rule) = listing.system.pack_rule()
+                && listing.gain(layout) > LEAST_GAIN
+                && !rule.required().iter().any(|&pool| layout.pool(pool).is_packed)
+                && matches!(self.weigh(layout, listings.clone(), rule), (gain, loss) if gain > 1.5 * loss)
+            {
+                layout.pack(rule);
+            }
+        }
+    }
+}
+
+/// Whether a pool would need its index even outside a pack.
+fn is_thin(layout: &Layout<'_>, pool: PoolId) -> bool {
+    let pool = layout.pool(pool);
+    !pool.is_marker && !pool.is_direct && pool.len * 4 < pool.end
+}
+
+/// How many of these pools this rule's pack would put behind an index.
+fn newly_indexed(layout: &Layout<'_>, rule: &PackRule, pools: impl Iterator<Item = PoolId>) -> f32 {
+    let in_pack = pools.filter(|pool| rule.required().contains(pool));
+    in_pack.filter(|&pool| !layout.pool(pool).is_marker && !is_thin(layout, pool)).count() as f32
+}
+
+/// A system that runs in every tick or frame, with what its walk meets just now.
+struct Listing<'a> {
+    system: &'a BoundSystem,
+    load: Load,
+}
+
+impl Listing<'_> {
+    /// Whether it walks the rows of one pool, which is as quick in a pack as outside.
+    fn walks_any_layout(&self, layout: &Layout<'_>) -> bool {
+        let excludes_nothing = |rule: &PackRule| rule.excluded().iter().all(|&pool| layout.pool(pool).len == 0);
+        self.system.pack_rule().is_some_and(|rule| rule.required().len() == 1 && excludes_nothing(rule))
+    }
+
+    /// From a pack of its own.
+    fn gain(&self, layout: &Layout<'_>) -> f32 {
+        let required = self.system.pack_rule().into_iter().flat_map(PackRule::required);
+        let (thin, load) = (required.filter(|&&pool| is_thin(layout, pool)).count(), self.load);
+        match thin > 0 && self.walks_any_layout(layout) {
+            true => 0.0,
+            false => load.scattered + load.words * WORD + load.matches * thin as f32 * INDEXED_VISIT,
+        }
+    }
+
+    /// To its signature, from another system's pack.
+    fn walk_loss(&self, layout: &Layout<'_>, rule: &PackRule) -> f32 {
+        match newly_indexed(layout, rule, self.system.walked_pools()) {
+            pools if pools > 0.0 && !self.walks_any_layout(layout) => {
+                self.load.matches * pools * INDEXED_VISIT + (self.load.matches - self.load.scattered)
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// To its views, from any pack.
+    fn lookup_loss(&self, layout: &Layout<'_>, rule: &PackRule) -> f32 {
+        newly_indexed(layout, rule, self.system.viewed_pools()) * self.load.matches * INDEXED_LOOKUP
+    }
+}
