@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compare::Copier;
 
 use super::Differ;
-use crate::base::{BitSet, Listing};
+use crate::base::{BitSet, Chunk, Listing};
 use crate::storage::Pool;
 use crate::types::{Cloner, Slice, TypeInfo, Values};
 
