@@ -4,10 +4,11 @@
 //! the same result on any number of threads and across a save. The manual is in the package's `docs` folder.
 
 pub use rift_core::{
-    Bundle, Candidate, Children, Commands, Component, Conflict, Despawned, Difference, Entity, EntityCommands,
-    EntityId, Error, Event, Filter, Group, GroupView, Inactive, Joined, Key, KeyedBy, Left, Members, Name, OldValue,
-    Parent, Profile, Query, QueryIter, ReadQuery, Readable, ReadableEvent, Removed, Resource, Result, Rng, SaveFault,
-    Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, View, World,
+    Bundle, Candidate, Children, Commands, Component, Conflict, Delay, Despawned, Difference, Entity, EntityCommands,
+    EntityId, EntityLater, Error, Event, Excludable, Filter, Group, GroupView, Inactive, Joined, Joining, Key, KeyedBy,
+    Later, Left, Members, Name, OldValue, OneRelation, Panicked, Parent, Profile, Query, QueryIter, ReadQuery,
+    Readable, ReadableEvent, ReadableRelation, Related, Relation, Removed, Resource, Result, Rng, SaveFault,
+    Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, Unrelated, View, Watch, World, WorldLater,
 };
 #[cfg(feature = "kit")]
 #[doc(inline)]
@@ -17,7 +18,7 @@ pub use rift_loop::__private;
 pub use rift_loop::{
     GameLoop, OnRender, OnUpdate, Render, Schedule, ScheduledSystem, System, Turn, Update, game_loop, group, system,
 };
-pub use rift_macros::{Bundle, Component, Event, Resource, component, event, relation, resource};
+pub use rift_macros::{Bundle, Component, Event, Relation, Resource, component, event, relation, resource};
 #[cfg(feature = "scene")]
 #[doc(inline)]
 pub use rift_scene as scene;

@@ -12,6 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["selection"],
     &["group"],
     &["event"],
+    &["timer"],
     &["world", "command"],
     &["system"],
     &["query"],

@@ -31,6 +31,8 @@ mod group;
 
 mod event;
 
+mod timer;
+
 mod command;
 mod world;
 
@@ -46,13 +48,15 @@ mod reflect;
 mod derive;
 
 pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
-pub use command::{Commands, EntityCommands, SpawnCommands};
-pub use event::{Despawned, Joined, Left, ReadableEvent, Removed, Spawned};
+pub use command::{Commands, EntityCommands, EntityLater, Later, SpawnCommands};
+pub use event::{Despawned, Joined, Left, ReadableEvent, Related, Removed, Spawned, Unrelated};
 pub use group::{Candidate, Filter, Group, Key, KeyedBy};
 pub use persist::{Difference, Serializable, Snapshot};
-pub use query::{GroupView, Query, QueryIter, ReadQuery, View};
-pub use types::{Children, Event, Inactive, Name, OldValue, Parent, Readable, Resource};
-pub use world::{Bundle, Component, Members, Profile, SystemProfile, World};
+pub use query::{GroupView, Joining, Query, QueryIter, ReadQuery, View, Watch};
+pub use storage::ReadableRelation;
+pub use timer::Delay;
+pub use types::{Children, Event, Excludable, Inactive, Name, OldValue, Panicked, Parent, Readable, Resource};
+pub use world::{Bundle, Component, Members, OneRelation, Profile, Relation, SystemProfile, World, WorldLater};
 
 /// What generated code and Rift's other crates need. It may change in any release.
 #[doc(hidden)]
@@ -64,12 +68,16 @@ pub mod __private {
     pub use crate::base::{DEFAULT_TICK, short_name};
     pub use crate::derive::*;
     pub use crate::persist::LinkedType;
-    pub use crate::query::{EventsOf, GroupViewOf, MaybeRead, MaybeWrite, Passes, Read, Turn, Unused, ViewOf, Write};
+    pub use crate::query::{
+        EventsOf, GroupViewOf, JoinAll, JoinOne, MaybeJoinOne, MaybeRead, MaybeWrite, PairData, Passes, Read, Turn,
+        Unused, ViewOf, WatchOf, Write,
+    };
     #[cfg(feature = "reflect")]
     pub use crate::reflect::*;
-    pub use crate::system::{Declaration, Pass};
-    pub use crate::types::{Description, Property, TypeInfo};
-    pub use crate::world::{ComponentSink, Hook, TypeVisitor};
+    pub use crate::storage::{Many, One, Rules};
+    pub use crate::system::{Declaration, JoinKind, Pass};
+    pub use crate::types::{Defaultable, Description, Property, TypeInfo};
+    pub use crate::world::{ComponentSink, Hook, Require, Requirements, TypeVisitor};
 
     /// How many packs the loops have chosen, so that a test can tell that it covers them.
     pub fn pack_count(world: &crate::World) -> usize {
@@ -88,7 +96,8 @@ pub mod __driving {
     pub use crate::query::{Occasion, Terms, Uses};
     pub use crate::storage::{PackRule, PoolId};
     pub use crate::system::{
-        Access, BoundSystem, DeclaredTerm, DeclaredTerms, Driver, Layout, Links, Load, Order, bind, link,
+        Access, BoundSystem, DeclaredJoin, DeclaredTerm, DeclaredTerms, Driver, JoinKind, Layout, Links, Load, Order,
+        bind, link,
     };
     pub use crate::types::ErasedBox;
     pub use crate::world::{LoopClock, Stop};

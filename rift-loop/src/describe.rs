@@ -1,7 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use rift_core::__driving::{Access, DeclaredTerm, DeclaredTerms, Freshness, Order};
+use rift_core::__driving::{Access, DeclaredJoin, DeclaredTerm, DeclaredTerms, Freshness, JoinKind, Order};
 use rift_core::__private::Declaration;
 
 use crate::plans::{Entry, PhaseName};
@@ -30,9 +30,9 @@ pub struct ScheduledSystem {
     pub signature: Option<String>,
     /// Its views as they are written.
     pub views: Vec<String>,
-    /// The components, resources and events that it only reads.
+    /// The components, relations, resources and events that it only reads.
     pub reads: Vec<String>,
-    /// The components and resources that it writes, commands aside.
+    /// The components, relations and resources that it writes, commands aside.
     pub writes: Vec<String>,
 }
 
@@ -57,10 +57,12 @@ impl ScheduledSystem {
         let components = system.terms().map(|term| (term.info.name(), term.write));
         let resources = system.resources().map(|(info, write)| (format!("resource {}", info.name()), write));
         let others = system.declared_uses().iter().filter_map(|access| match access {
+            Access::Watch { info, .. } => Some((format!("watch({})", info.name()), false)),
             Access::World => Some(("the whole World".to_owned(), true)),
             _ => Some((format!("events({})", access.event_name()?), false)),
         });
-        let touched: Vec<_> = components.chain(resources).chain(others).collect();
+        let relations = system.relations().map(|info| (info.name(), false));
+        let touched: Vec<_> = components.chain(relations).chain(resources).chain(others).collect();
         let (mut reads, mut writes) = (Vec::new(), Vec::new());
         for (name, _) in &touched {
             let list = if touched.contains(&(name.clone(), true)) { &mut writes } else { &mut reads };
@@ -93,6 +95,7 @@ fn how(entry: &Entry, system: &Declaration) -> String {
         Order::Once => "once",
         Order::Fastest if system.parallel => "parallel, in any order",
         Order::Fastest => "serial, in any order",
+        Order::Entity if system.parallel => "parallel, in entity order",
         Order::Entity => "serial, in entity order",
         Order::Key => "serial, by its order_by key",
     };
@@ -100,27 +103,53 @@ fn how(entry: &Entry, system: &Declaration) -> String {
         (system.unordered, "unordered"),
         (system.has_cleanup, "then cleanup"),
         (system.has_when, "only if `when` holds"),
+        (system.survives_panics && entry.members == 0, "survives panics"),
     ];
     notes.iter().filter(|(holds, _)| *holds).fold(order.to_owned(), |text, (_, note)| format!("{text}, {note}"))
 }
 
 fn as_written(selection: &DeclaredTerms) -> String {
-    let term = |term: &DeclaredTerm| {
-        let freshness = match term.freshness {
-            Some(Freshness::Added) => "added ",
-            Some(Freshness::Changed) => "changed ",
-            None => term.old.map_or("", |_| "old "),
-        };
-        format!(
-            "{freshness}{}{}{}",
-            if term.write { "mut " } else { "" },
-            term.info.name(),
-            if term.required { "" } else { "?" }
-        )
+    format!(
+        "({}){}",
+        terms_as_written(selection),
+        selection.group_name().map_or(String::new(), |group| format!(" in {group}"))
+    )
+}
+
+fn terms_as_written(selection: &DeclaredTerms) -> String {
+    let mut texts = Vec::from_iter(selection.pair_term().map(term_as_written));
+    for (place, term) in selection.bound().iter().enumerate() {
+        match selection.unions().iter().find(|places| places.contains(&place)) {
+            Some(places) if places.start == place => {
+                let terms: Vec<_> = selection.bound()[places.clone()].iter().map(term_as_written).collect();
+                texts.push(format!("any({})", terms.join(", ")));
+            }
+            Some(_) => {}
+            None => texts.push(term_as_written(term) + if term.required { "" } else { "?" }),
+        }
+    }
+    texts.extend(selection.joins().iter().map(join_as_written));
+    texts.extend(selection.excluded().iter().map(|info| format!("!{}", info.name())));
+    texts.join(", ")
+}
+
+fn term_as_written(term: &DeclaredTerm) -> String {
+    let modifier = match term.freshness {
+        Some(Freshness::Added) => "added ",
+        Some(Freshness::Changed) => "changed ",
+        None => term.old.map_or("", |_| "old "),
     };
-    let excluded = selection.excluded().iter().map(|info| format!("!{}", info.name()));
-    let terms: Vec<String> = selection.bound().iter().map(term).chain(excluded).collect();
-    format!("({}){}", terms.join(", "), selection.group_name().map_or(String::new(), |group| format!(" in {group}")))
+    format!("{modifier}{}{}", if term.write { "mut " } else { "" }, term.info.name())
+}
+
+fn join_as_written(join: &DeclaredJoin) -> String {
+    let (relation, terms) = (join.relation().name(), terms_as_written(&join.terms));
+    match join.kind {
+        JoinKind::Target => format!("{relation} -> ({terms})"),
+        JoinKind::MaybeTarget => format!("{relation} -> ({terms})?"),
+        JoinKind::Targets => format!("{relation} -> [{terms}]"),
+        JoinKind::Sources => format!("{relation} <- [{terms}]"),
+    }
 }
 
 impl fmt::Display for Schedule {

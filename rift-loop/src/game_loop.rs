@@ -15,6 +15,7 @@ use crate::plans::{LoopSpec, PhaseName};
 #[doc(hidden)]
 pub trait Phases: Sized + 'static {
     const TICK: Duration = DEFAULT_TICK;
+    const SURVIVE_PANICS: bool = false;
 
     #[inline]
     fn startup(_: &mut impl Phase) -> Step {
@@ -87,7 +88,9 @@ fn spec<L: Phases>() -> &'static LoopSpec {
             declare: || {
                 let ticks = Declarations::default().with(PhaseName::Startup, L::startup).with(PhaseName::Pre, L::pre);
                 let ticks = ticks.with(PhaseName::Main, L::main).with(PhaseName::Post, L::post);
-                ticks.with(PhaseName::Render, <L as Phases>::render).finish()
+                let mut listings = ticks.with(PhaseName::Render, <L as Phases>::render).finish();
+                listings.iter_mut().for_each(|(_, system)| system.survives_panics = L::SURVIVE_PANICS);
+                listings
             },
         }
     }

@@ -8,7 +8,7 @@ use rift_core::{Result, Time, World};
 use crate::outcome::{Halt, Outcome, Step};
 use crate::plans::{LoopSpec, Plans};
 use crate::review::Reviewer;
-use crate::runner::{Runner, Stage};
+use crate::runner::{Runner, Stretch};
 
 /// What the loops keep in a world. A call takes it out, because a system may replace the world.
 struct Cache {
@@ -85,9 +85,9 @@ impl LoopCall<'_> {
 
     /// Runs `phases`. Returns the first listing that has not finished, if an error or a panic ended them early.
     #[inline(always)]
-    fn run(&mut self, stage: Stage, time: Time, phases: impl FnOnce(&mut Runner<'_>) -> Step) -> Option<usize> {
+    fn run(&mut self, stretch: Stretch, time: Time, phases: impl FnOnce(&mut Runner<'_>) -> Step) -> Option<usize> {
         let Cache { plans, queue, .. } = self.cache;
-        Runner::run(self.world, plans, queue.get(), self.outcome, stage, time, phases)
+        Runner::run(self.world, plans, queue.get(), self.outcome, stretch, time, phases)
     }
 
     /// Whether the loop still has a clock here. It has none if a system put in a world that cannot take this loop.
@@ -139,11 +139,13 @@ impl LoopCall<'_> {
         let announced = self.announce_new_rosters();
         let Some(from) = self.clock().progress.startup_from.map(|from| from as usize) else { return announced };
         let time = self.activate_clock();
-        let unfinished = if announced.is_ok() { self.run(Stage::Startup { from }, time, startup) } else { Some(from) };
+        let unfinished =
+            if announced.is_ok() { self.run(Stretch::Startup { from }, time, startup) } else { Some(from) };
         if self.has_clock() {
             let name = self.plans().name.clone();
             let has_systems = self.plans().tick_start > 0;
             self.clock().progress.startup_from = unfinished.filter(|_| has_systems).map(|listing| listing as u32);
+            self.assign_timers();
             self.announce_members();
             Driver(self.world).seal_events(|| Lifetime::TickOf(name.clone()));
         }
@@ -159,11 +161,40 @@ impl LoopCall<'_> {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("tick", game_loop = &*self.plans().name).entered();
         let time = self.activate_clock();
+        if Driver(self.world).has_timers() && self.apply_due_timers().is_err() {
+            self.end_tick(true);
+            return self.outcome.step();
+        }
         let Cache { plans, others, reviewer, .. } = self.cache;
         reviewer.review_if_due(self.world, plans, others);
-        let has_failed = self.run(Stage::Tick, time, phases).is_some();
+        let has_failed = self.run(Stretch::Tick, time, phases).is_some();
         self.end_tick(has_failed);
         self.outcome.step()
+    }
+
+    /// The error or the panic of a hook fails the tick, once every timer that is due has applied.
+    #[inline(never)]
+    fn apply_due_timers(&mut self) -> Step {
+        Driver(self.world).apply_due_timers(self.cache.plans.clock, &mut self.outcome.panics);
+        let status = Driver(self.world).status();
+        self.outcome.stop_asked |= std::mem::take(&mut status.hook_asked_to_stop);
+        status.pending_error.take().map_or(Ok(()), |error| Err(self.outcome.halt(error)))?;
+        self.outcome.step()?;
+        if !self.has_clock() {
+            // A hook has put another world there, and the tick runs on that.
+            let (spec, world) = (self.cache.plans.spec, &mut *self.world);
+            self.cache.plans = self.outcome.attempt(|| Plans::new(world, spec))?;
+            self.cache.others.clear();
+            self.activate_clock();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn assign_timers(&mut self) {
+        if Driver(self.world).has_timers() {
+            Driver(self.world).assign_timers(self.cache.plans.clock);
+        }
     }
 
     /// A group's `where` can panic while a loop starts, but outside any system of startup. That fails the tick itself.
@@ -180,6 +211,7 @@ impl LoopCall<'_> {
     fn end_tick(&mut self, has_failed: bool) {
         if self.has_clock() {
             self.clock().progress.clock.advance();
+            self.assign_timers();
             self.age_events(has_failed, |plans| Lifetime::TickOf(plans.name.clone()));
         }
     }
@@ -201,7 +233,7 @@ impl LoopCall<'_> {
         let share = if leftover.is_zero() { 0.0 } else { leftover.div_duration_f64(progress.clock.step) as f32 };
         let time = progress.clock.time(share.min(1f32.next_down()));
         Driver(self.world).clocks().alpha = time.alpha;
-        self.run(Stage::Render, time, phase);
+        self.run(Stretch::Render, time, phase);
         self.outcome.step()
     }
 
@@ -211,7 +243,7 @@ impl LoopCall<'_> {
         Driver(self.world).seal_events(|| Lifetime::AnyTick);
         let mut time = self.world.time();
         time.alpha = 0.0;
-        let has_failed = self.run(Stage::Tick, time, system).is_some();
+        let has_failed = self.run(Stretch::Tick, time, system).is_some();
         if self.has_clock() {
             self.age_events(has_failed, |plans| Lifetime::of_run_once(plans.name.clone()));
         }

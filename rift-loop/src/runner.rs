@@ -15,7 +15,7 @@ use crate::plans::Plans;
 
 /// Which phases run.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
+pub enum Stretch {
     /// The listings before `from` ran in an earlier startup, which then failed.
     Startup {
         from: usize,
@@ -31,7 +31,7 @@ pub struct Runner<'r> {
     plans: &'r mut Plans,
     occasion: Occasion<'r>,
     outcome: &'r mut Outcome,
-    stage: Stage,
+    stretch: Stretch,
     /// The listing that runs now.
     current: usize,
     /// The first listing that has not begun.
@@ -54,16 +54,16 @@ impl Runner<'_> {
         plans: &mut Plans,
         queue: &mut RefCell<Queue>,
         outcome: &mut Outcome,
-        stage: Stage,
+        stretch: Stretch,
         time: Time,
         phases: impl FnOnce(&mut Runner<'_>) -> Step,
     ) -> Option<usize> {
-        let next = match stage {
-            Stage::Startup { .. } => 0,
-            Stage::Tick => plans.tick_start,
-            Stage::Render => plans.render_start,
+        let next = match stretch {
+            Stretch::Startup { .. } => 0,
+            Stretch::Tick => plans.tick_start,
+            Stretch::Render => plans.render_start,
         };
-        let all_need_upkeep = all_need_upkeep(world, plans, stage);
+        let all_need_upkeep = all_need_upkeep(world, plans, stretch);
         let mut runner = Runner {
             occasion: Occasion { queue, moment: Driver(world).moment(time.tick), time },
             all_need_upkeep,
@@ -72,7 +72,7 @@ impl Runner<'_> {
             world,
             plans,
             outcome,
-            stage,
+            stretch,
             current: next,
             next,
             began: None,
@@ -91,7 +91,7 @@ impl Runner<'_> {
     #[cold]
     fn recover(&mut self, mut panics: FirstPanic) -> usize {
         Driver(self.world).status().poison = Some(self.system_name().to_owned());
-        self.occasion.queue.get_mut().drain_past_panics(None, &mut panics);
+        self.occasion.queue.get_mut().abandon(self.world, &mut panics);
         Driver(self.world).forget_hook_commands(&mut panics);
         if self.plans.is_for(self.world) {
             self.plans.systems[self.current].recover(self.world, &mut panics);
@@ -120,7 +120,7 @@ impl Runner<'_> {
                 Driver(self.world).clocks().activate(self.plans.clock);
             }
         }
-        self.all_need_upkeep = all_need_upkeep(self.world, self.plans, self.stage);
+        self.all_need_upkeep = all_need_upkeep(self.world, self.plans, self.stretch);
         self.some_need_upkeep |= self.all_need_upkeep;
         Ok(())
     }
@@ -145,7 +145,7 @@ impl Runner<'_> {
             return true;
         }
         let end = self.next + self.plans.entries[self.current].members;
-        if matches!(self.stage, Stage::Startup { from } if end <= from) {
+        if matches!(self.stretch, Stretch::Startup { from } if end <= from) {
             self.next = end;
             return false;
         }
@@ -170,10 +170,11 @@ impl Runner<'_> {
         Ok(Driver(self.world).lend(|world| condition(self.occasion.time, (world,))))
     }
 
-    /// `when` did not hold: the system and its members miss their events.
+    /// `when` did not hold: the system and its members miss their events. Only the system itself has been reached.
     pub(crate) fn skip(&mut self) {
         self.next += self.plans.entries[self.current].members;
         self.plans.systems[self.current..self.next].iter_mut().for_each(|system| system.skip(self.world));
+        self.plans.systems[self.current].catch_up_watches(self.world);
         self.began = None;
     }
 
@@ -199,7 +200,7 @@ impl Runner<'_> {
     pub fn exclusive(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), (&'t mut World,))) -> Step {
         self.plans.systems[self.current].exclusive(self.world, &mut self.occasion, pass, body);
         self.needs_upkeep = true;
-        self.follow_the_world().inspect_err(|_| _ = self.occasion.queue.get_mut().drain(None))
+        self.follow_the_world().inspect_err(|_| _ = self.occasion.queue.get_mut().drain(self.world, false))
     }
 
     /// The bodies have run: their commands apply.
@@ -220,9 +221,9 @@ impl Runner<'_> {
         if system.is_reactive() {
             system.finish(world);
         }
-        let (queue, is_render) = (self.occasion.queue.get_mut(), self.stage == Stage::Render);
+        let (queue, is_render) = (self.occasion.queue.get_mut(), self.stretch == Stretch::Render);
         let refused = is_render && queue.command_count() > 0;
-        let drained = queue.drain((!is_render).then_some(world));
+        let drained = queue.drain(world, !is_render);
         if let (Some((began, entities)), Some(profile)) = (timing, &mut Driver(world).clocks().profile) {
             profile.__record(system.listing(), began.elapsed(), entities);
         }
@@ -246,6 +247,6 @@ impl Runner<'_> {
 }
 
 #[inline(always)]
-fn all_need_upkeep(world: &mut World, plans: &Plans, stage: Stage) -> bool {
-    matches!(stage, Stage::Startup { .. }) | Driver(world).clocks().profile.is_some() | plans.links.has_rosters
+fn all_need_upkeep(world: &mut World, plans: &Plans, stretch: Stretch) -> bool {
+    matches!(stretch, Stretch::Startup { .. }) | Driver(world).clocks().profile.is_some() | plans.links.has_rosters
 }

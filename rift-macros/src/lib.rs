@@ -40,6 +40,7 @@ pub fn expand_group(input: TokenStream) -> TokenStream {
 /// | `transient` | left out of snapshots and saves; render may write it |
 /// | `clone` | lets snapshots copy a generic type |
 /// | `on_attach = f`, `on_detach = f` | hooks: `fn(Entity, &T, &Commands)` |
+/// | `requires(A, B = B(1))` | components that come with it where the entity lacks them, from `Default` or the expression |
 /// | `category = "…"` | its heading in an editor |
 /// | `crate = path` | where Rift is, if the dependency is renamed |
 ///
@@ -49,16 +50,32 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
     derive::expand(derive::Role::Component, input.into()).into()
 }
 
-/// Makes a type a resource. `#[resource(…)]` takes the options of a component, but for the hooks.
+/// Makes a type a resource. `#[resource(…)]` takes the options of a component, but for the hooks and `requires`.
+///
+/// With `default`, a missing one is made by `Default` when a system first needs it.
 #[proc_macro_derive(Resource, attributes(resource, property))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
     derive::expand(derive::Role::Resource, input.into()).into()
 }
 
-/// Makes a type an event. `#[event(…)]` takes the options of a component, but for the hooks and `category`.
+/// Makes a type an event. `#[event(…)]` takes the options of a component, but for the hooks, `requires` and
+/// `category`.
 #[proc_macro_derive(Event, attributes(event))]
 pub fn derive_event(input: TokenStream) -> TokenStream {
     derive::expand(derive::Role::Event, input.into()).into()
+}
+
+/// Makes a type a relation, and the data of each of its pairs. `#[relation(…)]` takes the options of a component, but for
+/// the hooks and `requires`, and these:
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `one` | an entity has at most one target, and a new one replaces the old |
+/// | `symmetric` | a pair holds both ways, with one value |
+/// | `on_target_despawn = despawn` | despawning a target despawns its sources; the default is `unrelate` |
+#[proc_macro_derive(Relation, attributes(relation, property))]
+pub fn derive_relation(input: TokenStream) -> TokenStream {
+    derive::expand(derive::Role::Relation, input.into()).into()
 }
 
 /// Makes a struct of components and bundles a bundle. It takes `#[bundle(crate = path)]`.
@@ -126,9 +143,9 @@ pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// Makes a struct or an enum a relation that is saved, as [`component`](macro@component) makes a component. It takes
-/// the options of the derive `Relation`.
+/// the options of [`Relation`](derive@Relation).
 ///
-/// ```ignore
+/// ```
 /// #[rift::relation(one)]
 /// struct Targets;
 ///

@@ -295,6 +295,15 @@ impl BitSet {
         Some(index as u32 * 64 + self.words[index].trailing_zeros())
     }
 
+    /// The lowest slot that is at least `from`.
+    pub fn first_from(&self, from: u32) -> Option<u32> {
+        let index = from as usize / 64;
+        match from_bit(self.word(index), from as usize) {
+            0 => self.next_word(index + 1).map(|index| index as u32 * 64 + self.words[index].trailing_zeros()),
+            rest => Some(index as u32 * 64 + rest.trailing_zeros()),
+        }
+    }
+
     /// One above the highest slot.
     pub fn exact_end(&self) -> usize {
         let used = &self.words[..self.end.div_ceil(64)];

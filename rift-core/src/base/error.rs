@@ -81,14 +81,16 @@ pub enum Conflict {
     NamedTwice(String),
     /// This component is both named and excluded.
     RequiredAndExcluded(String),
-    /// Two views share this component, and one of them writes it.
+    /// Two views or joins share this component, and one of them writes it.
     SharedByViews(String),
     /// A parallel system views this component while it writes it.
     ParallelView(String),
-    /// A parallel system writes this resource, or writes this component through a view.
+    /// A parallel system writes this resource, or writes this component through a view or a join.
     ParallelWrite(String),
     /// A render system writes this type, which is not transient.
     RenderWrite(String),
+    /// A join inside a view, or inside another join, writes this type.
+    NestedWrite(String),
 }
 
 impl fmt::Display for Conflict {
@@ -101,7 +103,13 @@ impl fmt::Display for Conflict {
             }
             Self::ParallelView(ty) => write!(f, "runs in parallel and writes `{ty}`; view `old {ty}` instead"),
             Self::ParallelWrite(ty) => {
-                write!(f, "runs in parallel and writes `{ty}` in `uses`; drop `parallel`, or write it with a command")
+                write!(
+                    f,
+                    "runs in parallel and writes `{ty}` in `uses` or a join; drop `parallel`, or write it with a command"
+                )
+            }
+            Self::NestedWrite(ty) => {
+                write!(f, "writes `{ty}` through a join inside a view or a join; move that join to the signature")
             }
             Self::RenderWrite(ty) => {
                 write!(

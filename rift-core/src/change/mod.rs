@@ -7,6 +7,7 @@
 mod compare;
 mod digests;
 mod pool_log;
+mod resource_watch;
 mod watcher;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub use compare::{Differ, ExactForm, SavedForm};
 pub use digests::Digests;
 pub use pool_log::{Interest, Marks, PoolLog};
+pub use resource_watch::{ResourceWatch, WatchedResources};
 use smallvec::SmallVec;
 pub use watcher::{Baselines, Freshness, Watcher};
 

@@ -2,10 +2,11 @@ use std::cell::RefCell;
 use std::num::NonZeroU32;
 
 use super::deferred::Deferred;
-use super::{Command, Queue};
+use super::{Aim, Command, EntityLater, Later, Queue, Slots};
 use crate::base::{Cause, Entity, Result};
+use crate::timer::Delay;
 use crate::types::{Event, Resource};
-use crate::world::{Bundle, Component, World};
+use crate::world::{Bundle, Component, Relation, World};
 
 /// Queues changes to the world. They apply when the system ends, in the order written, issuer by issuer.
 ///
@@ -14,6 +15,7 @@ use crate::world::{Bundle, Component, World};
 pub struct Commands<'a> {
     queue: &'a RefCell<Queue>,
     issuer: u32,
+    slots: &'a Slots<'a>,
 }
 
 /// Queues changes to one entity: `entity` in a body, or `commands.entity(e)`.
@@ -35,56 +37,73 @@ enum Target<'a> {
 pub struct SpawnCommands<'a> {
     queue: &'a RefCell<Queue>,
     record: usize,
+    slots: &'a Slots<'a>,
 }
 
 struct Call<F>(F);
 
-impl<F: FnOnce(&mut World, Option<Entity>) + Send + 'static> Command for Call<F> {
+impl<F: FnOnce(&mut World, Aim) + Send + 'static> Command for Call<F> {
     #[inline]
-    fn apply(self, world: &mut World, target: Option<Entity>) {
-        self.0(world, target);
+    fn apply(self, world: &mut World, aim: Aim) {
+        self.0(world, aim);
     }
 }
 
 struct Emit<E>(E);
 
 impl<E: Event> Command for Emit<E> {
-    fn apply(self, world: &mut World, _: Option<Entity>) {
+    fn apply(self, world: &mut World, _: Aim) {
         world.emit(self.0);
     }
 
     #[inline]
-    fn apply_all(events: impl ExactSizeIterator<Item = Self>, world: &mut World, _: Option<Entity>) {
+    fn apply_all(events: impl ExactSizeIterator<Item = Self>, world: &mut World, _: Aim) {
         world.parts_mut().0.events.live_mut::<E>().extend(events.map(|event| event.0));
+    }
+}
+
+#[inline]
+fn in_use(queue: &RefCell<Queue>) -> std::cell::RefMut<'_, Queue> {
+    let mut queue = queue.borrow_mut();
+    queue.used = true;
+    queue
+}
+
+/// Out of line, so that a body's rare command does not crowd its loop.
+#[inline(never)]
+fn push_call(queue: &RefCell<Queue>, issuer: u32, target: Option<Entity>, call: impl Command) -> usize {
+    let tape = &mut in_use(queue).tape;
+    tape.push(issuer, target, call);
+    tape.len() - 1
+}
+
+#[inline(never)]
+fn push_event<E: Event>(queue: &RefCell<Queue>, issuer: u32, event: Emit<E>) {
+    let mut queue = in_use(queue);
+    if queue.in_order {
+        queue.tape.push_open(issuer, event);
+    } else {
+        queue.tape.push(issuer, None, event);
     }
 }
 
 impl<'a> Commands<'a> {
     #[inline(always)]
-    pub(crate) fn new(queue: &'a RefCell<Queue>, issuer: u32) -> Self {
-        Self { queue, issuer }
+    pub(crate) fn new(queue: &'a RefCell<Queue>, issuer: u32, slots: &'a Slots<'a>) -> Self {
+        Self { queue, issuer, slots }
     }
 
-    #[inline]
-    fn queue(self) -> std::cell::RefMut<'a, Queue> {
-        let mut queue = self.queue.borrow_mut();
-        queue.used = true;
-        queue
-    }
-
-    /// Out of line, so that a body's rare command does not crowd its loop. Returns the record's index.
-    #[inline(never)]
-    fn push(self, target: Option<Entity>, call: impl FnOnce(&mut World, Option<Entity>) + Send + 'static) -> usize {
-        let tape = &mut self.queue().tape;
-        tape.push(self.issuer, target, Call(call));
-        tape.len() - 1
+    /// Returns the record's index.
+    #[inline(always)]
+    pub(super) fn push(&self, target: Option<Entity>, call: impl FnOnce(&mut World, Aim) + Send + 'static) -> usize {
+        push_call(self.queue, self.issuer, target, Call(call))
     }
 
     /// Spawns an entity.
     #[inline]
     pub fn spawn<B: Bundle>(&self, bundle: B) -> SpawnCommands<'a> {
-        let record = self.push(None, |world, parent| world.spawn_for_command(bundle, parent));
-        SpawnCommands { queue: self.queue, record }
+        let record = self.push(None, |world, aim| world.spawn_for_command(bundle, aim));
+        SpawnCommands { queue: self.queue, record, slots: self.slots }
     }
 
     /// Aims commands at `entity`.
@@ -98,18 +117,14 @@ impl<'a> Commands<'a> {
     pub fn emit<E: Event>(&self, event: E) {
         let joined = self.queue.borrow_mut().tape.try_join(Emit(event));
         if let Err(event) = joined {
-            self.push_event(event);
+            push_event(self.queue, self.issuer, event);
         }
     }
 
-    #[inline(never)]
-    fn push_event<E: Event>(self, event: Emit<E>) {
-        let mut queue = self.queue();
-        if queue.in_order {
-            queue.tape.push_open(self.issuer, event);
-        } else {
-            queue.tape.push(self.issuer, None, event);
-        }
+    /// Sets a timer: `commands.after(10).emit(Dawn)`. The delay is a number of ticks or a `Duration`.
+    #[inline]
+    pub fn after(&self, delay: impl Into<Delay>) -> Later<'a> {
+        Later::new(*self, delay.into())
     }
 
     /// Inserts a resource, replacing the one of its type.
@@ -132,20 +147,27 @@ impl<'a> Commands<'a> {
     #[inline]
     pub fn fail(&self, error: impl Into<Cause>) {
         let cause = error.into();
-        self.queue().fail(self.issuer, cause);
+        in_use(self.queue).fail(self.issuer, cause);
     }
 
     /// Ends `run` after this tick, and sets `world.stopped()`.
     #[inline]
     pub fn stop(&self) {
-        self.queue().stop = true;
+        in_use(self.queue).stop = true;
     }
 }
 
 impl SpawnCommands<'_> {
     /// Makes the new entity the last child of `parent`, if that is still alive.
     pub fn child_of(&self, parent: Entity) {
-        self.queue.borrow_mut().tape.set_target(self.record, parent);
+        self.queue.borrow_mut().tape.aim_mut(self.record).target = Some(parent);
+    }
+
+    /// The new entity's handle. It is alive once the spawn applies, and is the same on any number of threads.
+    ///
+    /// In a parallel system the call waits until the turns of all earlier entities are over.
+    pub fn id(&self) -> Entity {
+        self.queue.borrow_mut().handle_of(self.record, self.slots)
     }
 }
 
@@ -165,9 +187,9 @@ impl<'a> EntityCommands<'a> {
     }
 
     #[inline(always)]
-    fn push(&self, call: impl FnOnce(&mut World, Entity) -> Result<()> + Send + 'static) {
-        self.commands.push(Some(self.id()), |world, target| {
-            if let Some(entity) = target.filter(|&entity| world.contains(entity)) {
+    pub(super) fn push(&self, call: impl FnOnce(&mut World, Entity) -> Result<()> + Send + 'static) {
+        self.commands.push(Some(self.id()), |world, aim| {
+            if let Some(entity) = aim.target.filter(|&entity| world.contains(entity)) {
                 let result = call(world, entity);
                 world.report(result);
             }
@@ -180,13 +202,40 @@ impl<'a> EntityCommands<'a> {
         self.push(|world, entity| world.add(entity, bundle));
     }
 
-    /// Removes a component.
+    /// Removes a component, or each one of a tuple.
     #[inline(always)]
-    pub fn remove<T: Component>(&self) {
-        self.push(|world, entity| {
-            world.remove::<T>(entity);
+    pub fn remove<B: Bundle>(&self) {
+        self.push(World::remove_all::<B>);
+    }
+
+    /// Sets a timer, which dies with the entity: `entity.after(3).remove::<Stunned>()`. The delay is a number of ticks or a
+    /// `Duration`.
+    #[inline]
+    pub fn after(&self, delay: impl Into<Delay>) -> EntityLater<'a> {
+        EntityLater::new(*self, delay.into())
+    }
+
+    /// Relates the entity to `target`, as [`World::relate`] does. If either is dead by then, it does nothing.
+    #[inline(always)]
+    pub fn relate<R: Relation>(&self, relation: R, target: Entity) {
+        self.push(
+            move |world, source| if world.contains(target) { world.relate(source, relation, target) } else { Ok(()) },
+        );
+    }
+
+    /// Ends the pair with `target`, if there is one.
+    #[inline(always)]
+    pub fn unrelate<R: Relation>(&self, target: Entity) {
+        self.push(move |world, source| {
+            world.unrelate::<R>(source, target);
             Ok(())
         });
+    }
+
+    /// Ends the pairs with all of the entity's targets. Those with its sources stay, unless the relation is symmetric.
+    #[inline(always)]
+    pub fn unrelate_all<R: Relation>(&self) {
+        self.push(World::unrelate_all::<R>);
     }
 
     /// Changes a component in place.

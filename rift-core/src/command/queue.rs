@@ -1,7 +1,9 @@
 use std::cell::RefCell;
 
-use super::Tape;
-use crate::base::{Cause, FirstPanic, Unshared};
+use super::slots::DEAD_HANDLE;
+use super::{Slots, Tape};
+use crate::base::{Cause, Entity, FirstPanic, Unshared};
+use crate::storage::Entities;
 use crate::world::World;
 
 /// The commands of one system, or of the hooks of one operation.
@@ -17,6 +19,18 @@ pub struct Queue {
     failure: Option<(Option<u32>, Cause)>,
     /// Whether anything at all has been queued.
     pub(super) used: bool,
+    /// The handles that `id()` has given out, and how many of them the world has reserved.
+    promised: Vec<Entity>,
+    reserved: usize,
+    /// The lowest slot that the next `id()` may take.
+    pub(super) lowest_unpromised: u32,
+}
+
+/// How far a queue had got before a turn.
+pub struct Checkpoint {
+    commands: usize,
+    stop: bool,
+    has_failure: bool,
 }
 
 /// What is left of a queue once its commands are gone.
@@ -34,7 +48,17 @@ impl Default for Queue {
 impl Queue {
     /// The queue of one piece of a parallel pass.
     pub(crate) fn for_piece(in_order: bool) -> Self {
-        Self { tape: Tape::default(), in_order, pass_start: 0, stop: false, failure: None, used: false }
+        Self {
+            tape: Tape::default(),
+            in_order,
+            pass_start: 0,
+            stop: false,
+            failure: None,
+            used: false,
+            promised: Vec::new(),
+            reserved: 0,
+            lowest_unpromised: 0,
+        }
     }
 
     #[cfg(feature = "threads")]
@@ -87,25 +111,63 @@ impl Queue {
         self.tape.append(&mut piece.tape);
         self.stop |= piece.stop;
         self.used |= piece.used;
+        self.promised.append(&mut piece.promised);
+        self.lowest_unpromised = self.lowest_unpromised.max(piece.lowest_unpromised);
         if let Some((Some(issuer), cause)) = piece.failure {
             self.fail(issuer, cause);
         }
     }
 
-    /// Applies the commands if there is a world, or else drops them, and leaves the queue as new.
-    pub fn drain(&mut self, world: Option<&mut World>) -> Outcome {
-        self.tape.consume(world);
-        (self.pass_start, self.used, self.in_order) = (0, false, true);
+    /// The handle of the spawn in this record.
+    pub(super) fn handle_of(&mut self, record: usize, slots: &Slots<'_>) -> Entity {
+        let reserved = &mut self.tape.aim_mut(record).reserved;
+        if reserved.is_none() {
+            *reserved = slots.promise(&mut self.lowest_unpromised);
+            self.promised.extend(*reserved);
+        }
+        reserved.unwrap_or(DEAD_HANDLE)
+    }
+
+    /// Reserves the slots that `id()` has promised. This must come before the world next spawns.
+    #[inline]
+    pub(crate) fn hold_slots(&mut self, entities: &mut Entities) {
+        self.promised[self.reserved..].iter().for_each(|&handle| entities.reserve(handle));
+        (self.reserved, self.lowest_unpromised) = (self.promised.len(), 0);
+    }
+
+    pub(crate) fn checkpoint(&mut self) -> Checkpoint {
+        self.tape.close();
+        Checkpoint { commands: self.tape.len(), stop: self.stop, has_failure: self.failure.is_some() }
+    }
+
+    /// Drops what has been queued since. The pass must go in the order of its issuers.
+    pub(crate) fn roll_back(&mut self, to: Checkpoint) {
+        self.stop = to.stop;
+        self.failure.take_if(|_| !to.has_failure);
+        self.tape.truncate(to.commands);
+    }
+
+    /// Applies the commands, or else drops them, and leaves the queue as new.
+    pub fn drain(&mut self, world: &mut World, applies: bool) -> Outcome {
+        self.hold_slots(&mut world.parts_mut().0.storage.entities);
+        self.tape.consume(applies.then_some(world));
+        self.promised.drain(..).for_each(|handle| world.release_reserved(handle));
+        (self.pass_start, self.reserved, self.used, self.in_order) = (0, 0, false, true);
         Outcome { stop: std::mem::take(&mut self.stop), failure: self.failure.take().map(|(_, cause)| cause) }
     }
 
-    /// Like `drain`, but a command that panics does not stop the rest.
-    pub fn drain_past_panics(&mut self, mut world: Option<&mut World>, panics: &mut FirstPanic) -> Outcome {
+    /// Applies the commands. One that panics does not stop the rest.
+    pub(crate) fn apply_past_panics(&mut self, world: &mut World, panics: &mut FirstPanic) -> Outcome {
         loop {
-            if let Some(outcome) = panics.catch(|| self.drain(world.as_deref_mut())) {
+            if let Some(outcome) = panics.catch(|| self.drain(world, true)) {
                 return outcome;
             }
         }
+    }
+
+    /// Drops the commands. One whose `Drop` panics does not stop the rest.
+    pub fn abandon(&mut self, world: &mut World, panics: &mut FirstPanic) {
+        while panics.catch(|| self.drain(world, false)).is_none() {}
     }
 }
 

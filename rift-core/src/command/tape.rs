@@ -8,28 +8,37 @@ use crate::world::World;
 /// How many commands ahead an entity's records are fetched into the cache.
 const LOOK_AHEAD: usize = 4;
 
+/// The entities that a command is about. They are kept beside it, since a spawn learns them after it is queued.
+#[derive(Clone, Copy, Default)]
+pub struct Aim {
+    /// The entity to change, or the parent of a spawn.
+    pub target: Option<Entity>,
+    /// The handle that `id()` has promised to a spawn.
+    pub reserved: Option<Entity>,
+}
+
 /// Work that waits for `&mut World`.
 pub trait Command: Send + 'static + Sized {
-    fn apply(self, world: &mut World, target: Option<Entity>);
+    fn apply(self, world: &mut World, aim: Aim);
 
     /// Applies commands of this type that were queued in a row.
     #[inline]
-    fn apply_all(commands: impl ExactSizeIterator<Item = Self>, world: &mut World, target: Option<Entity>) {
-        commands.for_each(|command| command.apply(world, target));
+    fn apply_all(commands: impl ExactSizeIterator<Item = Self>, world: &mut World, aim: Aim) {
+        commands.for_each(|command| command.apply(world, aim));
     }
 }
 
 /// Takes `count` commands from the pointer, and applies them if there is a world or else drops them.
-type Consume = unsafe fn(*const u8, usize, Option<&mut World>, Option<Entity>);
+type Consume = unsafe fn(*const u8, usize, Option<&mut World>, Aim);
 
 #[derive(Clone, Copy)]
 struct Record {
     issuer: u32,
-    count: usize,
     /// The position among all records, which keeps one issuer's commands in order through a sort.
-    number: usize,
+    number: u32,
+    count: usize,
     offset: usize,
-    target: Option<Entity>,
+    aim: Aim,
     consume: Consume,
 }
 
@@ -79,10 +88,10 @@ impl<C> Drop for Unread<C> {
     }
 }
 
-unsafe fn consume<C: Command>(first: *const u8, count: usize, world: Option<&mut World>, target: Option<Entity>) {
+unsafe fn consume<C: Command>(first: *const u8, count: usize, world: Option<&mut World>, aim: Aim) {
     let commands = Unread { next: first.cast::<C>(), count };
     if let Some(world) = world {
-        C::apply_all(commands, world, target);
+        C::apply_all(commands, world, aim);
     }
 }
 
@@ -106,9 +115,16 @@ impl Tape {
     #[inline]
     pub fn push<C: Command>(&mut self, issuer: u32, target: Option<Entity>, command: C) {
         self.close();
-        let (number, offset) = (self.records.len(), self.bytes.len());
+        let (number, offset) = (self.records.len() as u32, self.bytes.len());
         self.write(command);
-        self.records.push(Record { issuer, count: 1, number, offset, target, consume: consume::<C> });
+        self.records.push(Record {
+            issuer,
+            count: 1,
+            number,
+            offset,
+            aim: Aim { target, reserved: None },
+            consume: consume::<C>,
+        });
     }
 
     /// Like `push`, and lets commands of this type join the record until anything else is pushed or `close` is called.
@@ -150,8 +166,19 @@ impl Tape {
         }
     }
 
-    pub fn set_target(&mut self, record: usize, target: Entity) {
-        self.records[record].target = Some(target);
+    pub fn aim_mut(&mut self, record: usize) -> &mut Aim {
+        &mut self.records[record].aim
+    }
+
+    /// Drops the commands from record `len` on, which were the last to be pushed.
+    pub fn truncate(&mut self, len: usize) {
+        assert!(self.next == 0);
+        self.close();
+        while let Some(record) = self.records.get(len..).and_then(<[Record]>::last).copied() {
+            self.records.pop();
+            // SAFETY: as in `consume`. The record is gone, so its commands are dropped once even if this panics.
+            unsafe { (record.consume)(self.bytes.as_ptr().add(record.offset).cast(), record.count, None, record.aim) };
+        }
     }
 
     /// Puts the records from `start` on in the order of their issuers.
@@ -167,7 +194,7 @@ impl Tape {
         assert!(other.next == 0);
         self.close();
         other.close();
-        let (number, offset) = (self.records.len(), self.bytes.len());
+        let (number, offset) = (self.records.len() as u32, self.bytes.len());
         self.bytes.append(&mut other.bytes);
         let moved =
             |record: Record| Record { number: record.number + number, offset: record.offset + offset, ..record };
@@ -179,7 +206,7 @@ impl Tape {
         self.close();
         while let Some(&record) = self.records.get(self.next) {
             self.next += 1;
-            if let (Some(world), Some(Record { target: Some(target), .. })) =
+            if let (Some(world), Some(Record { aim: Aim { target: Some(target), .. }, .. })) =
                 (&world, self.records.get(self.next + LOOK_AHEAD))
             {
                 world.data().storage.entities.prefetch(target.slot);
@@ -188,7 +215,7 @@ impl Tape {
             // them, so they are consumed once even if this panics.
             unsafe {
                 let first = self.bytes.as_ptr().add(record.offset).cast();
-                (record.consume)(first, record.count, world.as_deref_mut(), record.target);
+                (record.consume)(first, record.count, world.as_deref_mut(), record.aim);
             }
         }
         self.next = 0;

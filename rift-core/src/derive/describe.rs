@@ -6,7 +6,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::change::{ExactForm, SavedForm};
-use crate::types::{Description, Migrate};
+use crate::storage::{Many, One};
+use crate::types::{Description, Migrate, saved_name};
+use crate::world::Relation;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is marked `serializable`, which needs `Clone` and serde",
@@ -16,23 +18,45 @@ use crate::types::{Description, Migrate};
 pub trait Saveable: Sized {
     fn describe(
         description: Description<Self>,
-        name: Option<&str>,
+        name: String,
         version: u32,
         migrate: Option<Migrate<Self>>,
     ) -> Description<Self>;
+
+    /// The lists that hold the pairs of a relation with this data.
+    fn describe_one() -> Description<One<Self>>
+    where
+        Self: Relation;
+    fn describe_many() -> Description<Many<Self>>
+    where
+        Self: Relation;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Saveable for T {
     fn describe(
         description: Description<Self>,
-        name: Option<&str>,
+        name: String,
         version: u32,
         migrate: Option<Migrate<Self>>,
     ) -> Description<Self> {
         #[cfg(feature = "reflect")]
         let description = description.attach(crate::reflect::Mirror::of::<T>());
         description.cloneable().encodable(name, version, migrate).attach(SavedForm::of::<T>())
+    }
+
+    fn describe_one() -> Description<One<Self>>
+    where
+        Self: Relation,
+    {
+        super::relation::saved_targets()
+    }
+
+    fn describe_many() -> Description<Many<Self>>
+    where
+        Self: Relation,
+    {
+        super::relation::saved_targets()
     }
 }
 
@@ -41,7 +65,7 @@ impl<T: Send + Sync + 'static> Description<T> {
     where
         T: Saveable,
     {
-        T::describe(self, name, version, migrate)
+        T::describe(self, saved_name::<T>(name), version, migrate)
     }
 
     /// `swap` exchanges the field at a place in `properties`, which lets an editor write that field alone.
@@ -85,8 +109,28 @@ impl<T: Clone + PartialEq + Send + Sync + 'static> Detect<T> {
     }
 }
 
+impl<R: Saveable + Relation> Detect<R> {
+    pub fn saved_in_one(self) -> Detect<One<R>> {
+        Detect(R::describe_one())
+    }
+
+    pub fn saved_in_many(self) -> Detect<Many<R>> {
+        Detect(R::describe_many())
+    }
+}
+
 #[doc(hidden)]
 pub trait Undetected: Sized {
+    type Described: Send + Sync + 'static;
+
+    fn saved_in_one(self) -> Detect<One<Self::Described>> {
+        Detect(Description::new())
+    }
+
+    fn saved_in_many(self) -> Detect<Many<Self::Described>> {
+        Detect(Description::new())
+    }
+
     fn if_plain<StandIn>(self, _: PhantomData<StandIn>, _: impl Fn(&StandIn, &StandIn) -> Option<u32>) -> Self {
         self
     }
@@ -104,4 +148,6 @@ pub trait Undetected: Sized {
     }
 }
 
-impl<T> Undetected for Detect<T> {}
+impl<T: Send + Sync + 'static> Undetected for Detect<T> {
+    type Described = T;
+}

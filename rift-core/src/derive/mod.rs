@@ -2,9 +2,12 @@
 
 mod builtin;
 mod describe;
+mod generic;
 mod identical;
 mod probe;
+mod relation;
 
 pub use describe::{Detect, Saveable, Undetected};
+pub use generic::*;
 pub use identical::{Fields, UnknownFields};
 pub use probe::*;

@@ -5,7 +5,7 @@
 use std::marker::PhantomData;
 
 use crate::types::Resource;
-use crate::world::Component;
+use crate::world::{Component, Relation};
 
 #[doc(hidden)]
 pub trait Fallback {
@@ -30,6 +30,13 @@ impl<T: Component> ComponentProbe<T> {
 }
 
 #[doc(hidden)]
+pub struct RelationProbe<T>(PhantomData<T>);
+
+impl<T: Relation> RelationProbe<T> {
+    pub const IS_LASTING: bool = !T::TRANSIENT;
+}
+
+#[doc(hidden)]
 pub struct ResourceProbe<T>(PhantomData<T>);
 
 impl<T: Resource> ResourceProbe<T> {
@@ -38,6 +45,7 @@ impl<T: Resource> ResourceProbe<T> {
 
 impl<A, B> Fallback for Same<A, B> {}
 impl<T> Fallback for ComponentProbe<T> {}
+impl<T> Fallback for RelationProbe<T> {}
 impl<T> Fallback for ResourceProbe<T> {}
 
 /// Fails the constant that calls it, if there is a message.

@@ -9,7 +9,7 @@ mod reading;
 
 use std::any::TypeId;
 
-pub use builtin::{Despawned, Joined, Left, ReadableEvent, Removed, Spawned};
+pub use builtin::{Despawned, Joined, Left, ReadableEvent, Related, Removed, Spawned, Unrelated};
 use hashbrown::HashMap;
 pub use lifetime::Lifetime;
 pub use membership::{Roster, RosterKey, Rosters};
@@ -27,6 +27,9 @@ pub enum Channel {
     Spawned(Audience),
     Despawned(Audience),
     Removed(&'static TypeInfo, Audience),
+    /// Each names its relation by the type of its lists of targets.
+    Related(&'static TypeInfo, Audience),
+    Unrelated(&'static TypeInfo, Audience),
     Joined(RosterKey),
     Left(RosterKey),
 }
@@ -36,8 +39,11 @@ impl Channel {
     pub fn info(&self) -> &'static TypeInfo {
         match self {
             Self::User(info) => info,
+            Self::Related(..) | Self::Unrelated(..) => TypeInfo::intern(Role::Event, || {
+                Description::<[Entity; 2]>::new().encodable("rift.pair".into(), 1, None).copyable()
+            }),
             _ => TypeInfo::intern(Role::Event, || {
-                Description::<Entity>::new().encodable(Some("rift.entity"), 1, None).copyable()
+                Description::<Entity>::new().encodable("rift.entity".into(), 1, None).copyable()
             }),
         }
     }
@@ -46,14 +52,22 @@ impl Channel {
         match self {
             Self::User(_) => Audience::Tick,
             Self::Spawned(audience) | Self::Despawned(audience) | Self::Removed(_, audience) => *audience,
+            Self::Related(_, audience) | Self::Unrelated(_, audience) => *audience,
             Self::Joined(key) | Self::Left(key) => key.audience,
+        }
+    }
+
+    /// The user's type that it is about, if any.
+    pub fn subject(&self) -> Option<&'static TypeInfo> {
+        match self {
+            Self::User(info) | Self::Removed(info, _) | Self::Related(info, _) | Self::Unrelated(info, _) => Some(info),
+            _ => None,
         }
     }
 
     /// Whether snapshots and saves hold it.
     pub fn is_lasting(&self) -> bool {
-        self.audience() == Audience::Tick
-            && !matches!(self, Self::User(info) | Self::Removed(info, _) if info.transient)
+        self.audience() == Audience::Tick && self.subject().is_none_or(|info| !info.transient)
     }
 }
 
@@ -71,7 +85,7 @@ impl QueueId {
 pub struct Events {
     queues: Vec<EventQueue>,
     by_type: HashMap<TypeId, QueueId>,
-    /// The queues of `Spawned`, `Despawned` and `Removed`.
+    /// The queues that operations on the world write to as they go, such as that of `Spawned`.
     recorded: Vec<QueueId>,
     /// The ticks of all loops, which age what is kept for render.
     ticks: u64,
@@ -112,8 +126,8 @@ impl Events {
         let id = QueueId(self.queues.len());
         match queue.channel {
             Channel::User(info) => _ = self.by_type.insert(info.id(), id),
-            Channel::Spawned(_) | Channel::Despawned(_) | Channel::Removed(..) => self.recorded.push(id),
             Channel::Joined(_) | Channel::Left(_) => {}
+            _ => self.recorded.push(id),
         }
         self.queues.push(queue);
         id
@@ -132,17 +146,23 @@ impl Events {
         &mut self.queues[id.0].live
     }
 
+    /// Emits events whose type is known only at run time.
+    pub fn emit_untyped(&mut self, mut events: Values) {
+        let id = self.register(Channel::User(events.info()));
+        events.move_to(0..events.len(), &mut self.queues[id.0].live);
+    }
+
     #[inline]
     pub fn records_anything(&self) -> bool {
         !self.recorded.is_empty()
     }
 
-    /// Adds `entity` to the built-in queues that `wanted` picks.
-    pub fn record(&mut self, entity: Entity, wanted: impl Fn(&Channel) -> bool) {
+    /// Adds an entity, or a pair, to the built-in queues that `wanted` picks.
+    pub fn record<E: Copy + 'static>(&mut self, entities: E, wanted: impl Fn(&Channel) -> bool) {
         for id in &self.recorded {
             let queue = &mut self.queues[id.0];
             if wanted(&queue.channel) {
-                queue.live.push(entity);
+                queue.live.push(entities);
             }
         }
     }

@@ -23,6 +23,8 @@ pub enum EventKind {
     Spawned,
     Despawned,
     Removed(&'static TypeInfo),
+    Related(&'static TypeInfo),
+    Unrelated(&'static TypeInfo),
     Joined(GroupInfo),
     Left(GroupInfo),
 }
@@ -32,6 +34,9 @@ impl EventKind {
     pub(super) fn is_carried_by(&self, channel: &Channel, rosters: &[RosterKey]) -> bool {
         match (self, channel) {
             (Self::User(own), Channel::User(info)) | (Self::Removed(own), Channel::Removed(info, _)) => own == info,
+            (Self::Related(own), Channel::Related(info, _)) | (Self::Unrelated(own), Channel::Unrelated(info, _)) => {
+                own == info
+            }
             (Self::Spawned, Channel::Spawned(_)) | (Self::Despawned, Channel::Despawned(_)) => true,
             (Self::Joined(_), Channel::Joined(key)) | (Self::Left(_), Channel::Left(key)) => rosters.contains(key),
             _ => false,

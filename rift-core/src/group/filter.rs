@@ -6,7 +6,7 @@ use super::{AnyIndex, Group};
 use crate::base::{BitSet, Entity, EntityId, short_name};
 use crate::selection::{Presence, Selection};
 use crate::storage::{PoolId, Storage};
-use crate::types::{Readable, TypeInfo};
+use crate::types::{Excludable, Readable, TypeInfo};
 
 /// A rule that picks entities, built at run time. See [`World::matching`](crate::World::matching) and [`Group`].
 #[derive(Clone, Default)]
@@ -45,9 +45,9 @@ impl Filter {
         self.term(TypeInfo::component::<T>(), None, Presence::Required)
     }
 
-    /// Keeps the entities that lack `T`.
-    pub fn without<T: Readable>(self) -> Self {
-        self.term(TypeInfo::component::<T>(), None, Presence::Excluded)
+    /// Keeps the entities that lack the component `T`, or have no target of the relation `T`.
+    pub fn without<T: Excludable>(self) -> Self {
+        self.term(T::__pool_type(), None, Presence::Excluded)
     }
 
     /// Lets [`such_that`](Self::such_that) read `T` without requiring it.

@@ -25,9 +25,10 @@ impl World {
             pools[id.index()] = tracking.digests.of_pool(&mut tracking.changes, storage, id)?;
         }
         let entities = tracking.digests.of_entities(&mut tracking.changes, &storage.entities);
+        let timers = tracking.timers.digest()?;
 
         let mut out = Writer::default();
-        let detail = Detail::Digests { entities, pools: &pools, resources };
+        let detail = Detail::Digests { entities, timers, pools: &pools, resources };
         Sorted::of(&self.contents(tracking), &KnownTypes::of(self))?.write(&mut out, detail)?;
         Ok(xxh3_64(&out.0))
     }

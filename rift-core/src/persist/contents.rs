@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::stored_error::StoredError;
 use crate::base::{Audience, FirstPanic, Result};
-use crate::change::Watcher;
+use crate::change::{ResourceWatch, Watcher};
 use crate::event::{EventQueue, Roster};
 use crate::storage::{Entities, Pool, PoolId};
+use crate::timer::Timers;
 use crate::types::{Cloner, Equal, TypeInfo, Values};
 use crate::world::{Data, Progress, Stop, Tracking, World};
 
@@ -30,6 +31,8 @@ pub(super) struct Surroundings {
     pub queues: Vec<EventQueue>,
     pub watchers: Vec<(&'static TypeInfo, Watcher)>,
     pub rosters: Vec<Roster>,
+    pub resource_watches: Vec<ResourceWatch>,
+    pub timers: Timers,
 }
 
 impl Surroundings {
@@ -37,6 +40,8 @@ impl Surroundings {
         panics.drop_each(self.resources);
         panics.drop_each(self.queues);
         panics.drop_each(self.watchers);
+        panics.drop_each(self.resource_watches);
+        self.timers.discard(panics);
     }
 }
 
@@ -59,6 +64,8 @@ pub(super) struct Borrowed<'a> {
     /// Each with its component's `PartialEq`, where that is known.
     pub watchers: Vec<(&'static TypeInfo, Option<Equal>, &'a Watcher)>,
     pub rosters: Vec<&'a Roster>,
+    pub resource_watches: Vec<&'a ResourceWatch>,
+    pub timers: &'a Timers,
 }
 
 impl World {
@@ -97,13 +104,21 @@ impl World {
             queues: events.queues().iter().filter(|queue| queue.channel.is_lasting()).collect(),
             watchers: watchers.collect(),
             rosters: tracking.rosters.0.iter().filter(|roster| roster.key.audience == Audience::Tick).collect(),
+            resource_watches: tracking
+                .watched_resources
+                .0
+                .iter()
+                .filter(|watch| watch.is_lasting() && !watch.before.is_empty())
+                .collect(),
+            timers: &tracking.timers,
         }
     }
 }
 
 impl Contents {
     pub fn borrowed(&self) -> Borrowed<'_> {
-        let Surroundings { ledger, resources, queues, watchers, rosters } = &self.surroundings;
+        let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers } =
+            &self.surroundings;
         Borrowed {
             ledger: ledger.clone(),
             entities: &self.entities,
@@ -112,6 +127,8 @@ impl Contents {
             queues: queues.iter().collect(),
             watchers: watchers.iter().map(|(info, watcher)| (*info, info.equal, watcher)).collect(),
             rosters: rosters.iter().collect(),
+            resource_watches: resource_watches.iter().collect(),
+            timers,
         }
     }
 }
@@ -128,7 +145,9 @@ pub(super) fn cloner_of(info: &TypeInfo) -> &Cloner {
 impl Borrowed<'_> {
     pub fn check_cloneable(&self) -> Result<()> {
         let events = self.queues.iter().map(|queue| &queue.live).filter(|live| !live.is_empty());
-        let values = self.resources.iter().copied().chain(events).map(Values::info);
+        let watched = self.resource_watches.iter().map(|watch| &watch.before);
+        let timed = self.timers.iter().flat_map(|timer| timer.action.lasting_values());
+        let values = self.resources.iter().copied().chain(events).chain(watched).chain(timed).map(Values::info);
         self.pools.iter().map(|(_, pool)| pool.info()).chain(values).try_for_each(|info| info.cloner().map(drop))
     }
 
@@ -158,6 +177,12 @@ impl Borrowed<'_> {
             queues: queues.collect(),
             watchers: self.watchers.iter().map(|&(info, _, watcher)| (info, watcher.clone())).collect(),
             rosters: self.rosters.iter().map(|roster| roster.detached()).collect(),
+            resource_watches: self
+                .resource_watches
+                .iter()
+                .map(|watch| ResourceWatch { listing: watch.listing.clone(), before: cloned(&watch.before) })
+                .collect(),
+            timers: self.timers.clone(),
         }
     }
 }

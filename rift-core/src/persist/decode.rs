@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::contents::{Contents, Ledger, Surroundings};
 use super::stored_error::StoredError;
+use super::timers::read_timers;
 use super::types::KnownTypes;
-use super::validate::check_builtins;
+use super::validate::{check_builtins, relink};
 use super::wire::Reader;
 use crate::base::{Audience, BitSet, Clock, Entity, EntityId, Error, Listing, Result, SaveFault, word_of_range};
-use crate::change::{Baselines, Watcher};
+use crate::change::{Baselines, ResourceWatch, Watcher};
 use crate::event::{Batch, Channel, EventQueue, FirstRun, Lifetime, Roster, RosterKey};
 use crate::storage::{Entities, MAX_SLOTS, Pool};
 use crate::types::{Role, TypeInfo, Values};
@@ -20,7 +21,7 @@ use crate::world::Progress;
 const MEMORY_PER_BYTE: u64 = 256;
 const FREE_MEMORY: u64 = 64 << 20;
 
-fn inconsistent(reason: impl Into<String>) -> Error {
+pub(super) fn inconsistent(reason: impl Into<String>) -> Error {
     SaveFault::inconsistent(reason).into()
 }
 
@@ -29,8 +30,9 @@ pub(super) fn decode(body: &[u8], version: u32, known: &KnownTypes) -> Result<Co
     let (seed, stopped, entities) = (input.u64()?, input.flag()?, read_entities(input)?);
     let mut decoder =
         Decoder { known, entities: &entities, allowance: FREE_MEMORY + MEMORY_PER_BYTE * body.len() as u64 };
-    let pools = input.table(|input| decoder.pool(input))?;
+    let mut pools = input.table(|input| decoder.pool(input))?;
     check_builtins(&entities, &pools)?;
+    relink(&entities, &mut pools)?;
     let resources = input.table(|input| {
         let name = input.text()?;
         Ok((name, read_values(input, known.find(Role::Resource, name)?, 1)?))
@@ -44,11 +46,11 @@ pub(super) fn decode(body: &[u8], version: u32, known: &KnownTypes) -> Result<Co
     let rosters = input.table(|input| decoder.roster(input))?;
     let queues = input.table(|input| decoder.queue(input))?;
     let ledger = Ledger { seed, stopped, loops, last_loop, poison: None, pending_error: None };
-    let mut surroundings = Surroundings { ledger, resources, queues, watchers, rosters };
+    let mut surroundings = Surroundings { ledger, resources, queues, watchers, rosters, ..Surroundings::default() };
     if version >= 2 {
         input.table(|input| {
             let (name, section) = (input.text()?, &mut Reader(input.block()?));
-            read_section(name, section, &mut surroundings)?;
+            decoder.section(name, section, &mut surroundings)?;
             check_used_up(section).map(|()| (name, ()))
         })?;
     }
@@ -59,21 +61,6 @@ pub(super) fn decode(body: &[u8], version: u32, known: &KnownTypes) -> Result<Co
 
 fn check_used_up(input: &Reader<'_>) -> Result<()> {
     if input.0.is_empty() { Ok(()) } else { Err(inconsistent("bytes are left after its last table")) }
-}
-
-fn read_section(name: &str, input: &mut Reader<'_>, into: &mut Surroundings) -> Result<()> {
-    match name {
-        "error" => {
-            let kind = input.text()?.to_owned();
-            let texts = input.list(|input| input.text().map(str::to_owned))?;
-            let error = StoredError { kind, texts, entities: input.list(Reader::entity)? };
-            error.to_error().ok_or_else(|| inconsistent(format!("{:?} is no kind of error", error.kind)))?;
-            into.ledger.pending_error = Some(error);
-        }
-        "poison" => into.ledger.poison = Some(input.text()?.to_owned()),
-        _ => return Err(inconsistent(format!("{name:?} is no section of a save"))),
-    }
-    Ok(())
 }
 
 fn read_entities(input: &mut Reader<'_>) -> Result<Entities> {
@@ -96,7 +83,7 @@ fn read_entities(input: &mut Reader<'_>) -> Result<Entities> {
         .ok_or_else(|| inconsistent("an entity id is used twice, or has not been issued"))
 }
 
-fn read_values(input: &mut Reader<'_>, info: &'static TypeInfo, count: usize) -> Result<Values> {
+pub(super) fn read_values(input: &mut Reader<'_>, info: &'static TypeInfo, count: usize) -> Result<Values> {
     let (version, bytes) = (input.u32()?, input.block()?);
     if count > bytes.len() {
         return Err(inconsistent(format!("{:?} has fewer values than its count", info.codec()?.name)));
@@ -173,6 +160,29 @@ impl Decoder<'_> {
         Ok(((listing, name), (info, watcher)))
     }
 
+    fn section(&self, name: &str, input: &mut Reader<'_>, into: &mut Surroundings) -> Result<()> {
+        match name {
+            "error" => {
+                let kind = input.text()?.to_owned();
+                let texts = input.list(|input| input.text().map(str::to_owned))?;
+                let error = StoredError { kind, texts, entities: input.list(Reader::entity)? };
+                error.to_error().ok_or_else(|| inconsistent(format!("{:?} is no kind of error", error.kind)))?;
+                into.ledger.pending_error = Some(error);
+            }
+            "poison" => into.ledger.poison = Some(input.text()?.to_owned()),
+            "timers" => into.timers = read_timers(input, self.known, self.entities, &into.ledger.loops)?,
+            "watches" => {
+                into.resource_watches = input.table(|input| {
+                    let (listing, name) = (read_listing(input)?, input.text()?);
+                    let before = read_values(input, self.known.find(Role::Resource, name)?, 1)?;
+                    Ok(((listing.clone(), name), ResourceWatch { listing, before }))
+                })?;
+            }
+            _ => return Err(inconsistent(format!("{name:?} is no section of a save"))),
+        }
+        Ok(())
+    }
+
     fn roster(&mut self, input: &mut Reader<'_>) -> Result<(RosterKey, Roster)> {
         let (key, count) = (roster_key(input.text()?, input.text()?), input.u32()?);
         let mut announced = hashbrown::HashMap::new();
@@ -195,6 +205,8 @@ impl Decoder<'_> {
             (3, name, "") => Channel::Removed(self.known.find(Role::Component, name)?, Audience::Tick),
             (4, loop_name, group) => Channel::Joined(roster_key(loop_name, group)),
             (5, loop_name, group) => Channel::Left(roster_key(loop_name, group)),
+            (6, name, "") => Channel::Related(self.known.find(Role::Component, name)?, Audience::Tick),
+            (7, name, "") => Channel::Unrelated(self.known.find(Role::Component, name)?, Audience::Tick),
             _ => return Err(inconsistent(format!("{key:?} is no kind of event"))),
         };
         let mut count = 0usize;

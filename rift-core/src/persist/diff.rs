@@ -31,6 +31,9 @@ impl Difference {
         let subject = match subject {
             Subject::Entity(entity, Part::Id) => format!("the id of {entity:?}"),
             Subject::Entity(entity, Part::Component(name)) => format!("component `{name}` of {entity:?}"),
+            Subject::Entity(entity, Part::Targets(name)) => format!("the list of `{name}` targets of {entity:?}"),
+            Subject::Entity(entity, Part::Sources(name)) => format!("the list of `{name}` sources of {entity:?}"),
+            Subject::Timer(number) => format!("timer {number}"),
             Subject::Resource(name) => format!("resource `{name}`"),
             Subject::Clock(name) => format!("the clock of `{name}`"),
             Subject::Events(name) => format!("the queue of {name} events"),
@@ -45,7 +48,7 @@ impl Difference {
 impl World {
     /// The first difference between two worlds, or `None` if their checksums agree.
     ///
-    /// Entities come first, in entity order, then resources, clocks, events and what systems have seen.
+    /// Entities come first, in entity order, then resources, clocks, events, timers and what systems have seen.
     ///
     /// # Errors
     ///

@@ -2,10 +2,11 @@
 
 use super::contents::Borrowed;
 use super::stored_error::StoredError;
+use super::timers::write_timers;
 use super::types::KnownTypes;
 use super::wire::Writer;
 use crate::base::{BitSet, Listing, Result};
-use crate::change::{SavedForm, Watcher};
+use crate::change::{ResourceWatch, SavedForm, Watcher};
 use crate::event::{Channel, EventQueue, FirstRun, Lifetime, Roster};
 use crate::storage::{Entities, Pool, PoolId, Resources};
 use crate::types::{Codec, Equal, Slice, TypeInfo, Values};
@@ -21,6 +22,8 @@ pub(super) struct Sorted<'a> {
     pub watchers: Vec<Unseen<'a>>,
     pub rosters: Vec<&'a Roster>,
     pub queues: Vec<(ChannelKey<'a>, &'a EventQueue)>,
+    pub resource_watches: Vec<(&'static Codec, &'a ResourceWatch)>,
+    known: &'a KnownTypes,
 }
 
 /// What a watcher has yet to tell its system.
@@ -56,16 +59,15 @@ pub(super) enum Detail<'a> {
     /// As hashes, for a checksum. Those of `pools` go by pool id.
     Digests {
         entities: u64,
+        timers: u64,
         pools: &'a [u64],
         resources: &'a Resources,
     },
 }
 
 impl<'a> Sorted<'a> {
-    pub fn of(contents: &'a Borrowed<'a>, known: &KnownTypes) -> Result<Self> {
-        // A name that two types share would not load.
-        let codec_of =
-            |info: &'static TypeInfo| info.codec().and_then(|codec| known.find(info.role, &codec.name).map(|_| codec));
+    pub fn of(contents: &'a Borrowed<'a>, known: &'a KnownTypes) -> Result<Self> {
+        let codec_of = |info| known.codec_of(info);
 
         let mut pools = Vec::new();
         for &(id, pool) in &contents.pools {
@@ -97,18 +99,28 @@ impl<'a> Sorted<'a> {
         for &queue in &contents.queues {
             let key = match &queue.channel {
                 Channel::User(_) if queue.live.is_empty() => continue,
-                Channel::Removed(info, _) if queue.live.is_empty() && info.codec.is_none() => continue,
+                channel if queue.live.is_empty() && channel.subject().is_some_and(|info| info.codec.is_none()) => {
+                    continue;
+                }
                 Channel::User(info) => (0, &*codec_of(info)?.name, ""),
                 Channel::Spawned(_) => (1, "", ""),
                 Channel::Despawned(_) => (2, "", ""),
                 Channel::Removed(info, _) => (3, &*codec_of(info)?.name, ""),
                 Channel::Joined(key) => (4, &*key.loop_name, &*key.group_name),
                 Channel::Left(key) => (5, &*key.loop_name, &*key.group_name),
+                Channel::Related(info, _) => (6, &*codec_of(info)?.name, ""),
+                Channel::Unrelated(info, _) => (7, &*codec_of(info)?.name, ""),
             };
             queues.push((key, queue));
         }
         queues.sort_by_key(|&(key, _)| key);
-        Ok(Self { contents, pools, resources, watchers, rosters, queues })
+
+        let mut resource_watches = Vec::new();
+        for &watch in &contents.resource_watches {
+            resource_watches.push((codec_of(watch.before.info())?, watch));
+        }
+        resource_watches.sort_by_key(|&(codec, watch)| (&watch.listing, &codec.name));
+        Ok(Self { contents, pools, resources, watchers, rosters, queues, resource_watches, known })
     }
 
     /// Returns the format version, which is the oldest that can hold the contents.
@@ -162,9 +174,8 @@ impl<'a> Sorted<'a> {
         })?;
         out.table(&self.queues, |out, &(key, queue)| write_queue(out, key, queue, detail))?;
 
-        let sections = self.sections()?;
-        let mut lifetimes = self.queues.iter().flat_map(|(_, queue)| &queue.batches).map(|batch| &batch.lifetime);
-        if sections.is_empty() && !lifetimes.any(|lifetime| matches!(lifetime, Lifetime::TickOfEach(_))) {
+        let sections = self.sections(detail)?;
+        if sections.is_empty() && self.tables_fit_version_1() {
             return Ok(1);
         }
         out.table(&sections, |out, (name, section)| {
@@ -174,14 +185,39 @@ impl<'a> Sorted<'a> {
         Ok(2)
     }
 
+    fn tables_fit_version_1(&self) -> bool {
+        let is_new = |&((kind, ..), queue): &(ChannelKey<'_>, &EventQueue)| {
+            kind > 5 || queue.batches.iter().any(|batch| matches!(batch.lifetime, Lifetime::TickOfEach(_)))
+        };
+        !self.queues.iter().any(is_new) && !self.pools.iter().any(|(.., pool)| pool.info().is_relation_list())
+    }
+
     /// The parts that version 2 adds, by name. Each is there only if it has something to say.
-    fn sections(&self) -> Result<Vec<(&'static str, Writer)>> {
+    fn sections(&self, detail: Detail<'_>) -> Result<Vec<(&'static str, Writer)>> {
         let (ledger, mut sections) = (&self.contents.ledger, Vec::new());
         if let Some(error) = &ledger.pending_error {
             write_error(&mut sections.push_mut(("error", Writer::default())).1, error)?;
         }
         if let Some(system) = &ledger.poison {
             sections.push_mut(("poison", Writer::default())).1.text(system);
+        }
+        if self.contents.timers.numbers > 0 {
+            let out = &mut sections.push_mut(("timers", Writer::default())).1;
+            out.u64(self.contents.timers.numbers);
+            match detail {
+                Detail::Whole => write_timers(out, self.contents.timers, self.known)?,
+                Detail::Digests { timers, .. } => out.u64(timers),
+            }
+        }
+        if !self.resource_watches.is_empty() {
+            sections.push_mut(("watches", Writer::default())).1.table(
+                &self.resource_watches,
+                |out, (codec, watch)| {
+                    write_listing(out, &watch.listing);
+                    out.text(&codec.name);
+                    write_values(out, watch.before.info(), [watch.before.all()], detail)
+                },
+            )?;
         }
         Ok(sections)
     }
@@ -200,7 +236,7 @@ fn write_entities(out: &mut Writer, entities: &Entities) {
     entities.alive().runs().for_each(|run| out.arrays(entities.ids()[run].iter().map(|id| id.get().to_le_bytes())));
 }
 
-fn write_values<'a>(
+pub(super) fn write_values<'a>(
     out: &mut Writer,
     info: &TypeInfo,
     slices: impl IntoIterator<Item = Slice<'a>>,

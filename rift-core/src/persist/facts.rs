@@ -4,8 +4,11 @@ use rmpv::Value;
 
 use super::encode::{Sorted, Unseen};
 use super::stored_error::StoredError;
+use super::timers::lasting_in_order;
 use crate::base::{BitSet, Entity, Listing, Result};
+use crate::change::ResourceWatch;
 use crate::event::Channel;
+use crate::timer::{Action, Due, Length, Timer};
 use crate::types::{Slice, TypeInfo};
 
 /// What a fact is about. The order is that in which differences are looked for.
@@ -15,6 +18,8 @@ pub(super) enum Subject {
     Resource(String),
     Clock(String),
     Events(String),
+    /// By the number that it was set with.
+    Timer(u64),
     /// What a system or a loop has seen.
     Seen(String),
     World(&'static str),
@@ -24,6 +29,9 @@ pub(super) enum Subject {
 pub(super) enum Part {
     Id,
     Component(String),
+    /// Each holds the saved name of a relation.
+    Targets(String),
+    Sources(String),
 }
 
 /// A subject and its value in MessagePack, which tells apart what `==` on floats would not.
@@ -70,6 +78,36 @@ fn name_of(listing: &Listing) -> String {
     format!("`{}`{repeat} in `{}`", listing.system, listing.loop_name)
 }
 
+/// The saved name of the relation that a list belongs to.
+fn relation_name(list: &TypeInfo) -> String {
+    let codec = list.relation_info().and_then(|relation| (relation.data)().codec.as_ref());
+    codec.map(|codec| codec.name.clone()).unwrap_or_default()
+}
+
+fn of_timer(Timer { due, entity, action, .. }: &Timer, shown: Shown) -> Result<Value> {
+    let due = match due {
+        Due::After(Length::Ticks(ticks)) => format!("after {ticks} ticks"),
+        Due::After(Length::Time(time)) => format!("after {time:?}"),
+        Due::At(loop_name, tick) => format!("tick {tick} of `{loop_name}`"),
+    };
+    let mut values = Vec::new();
+    for value in action.lasting_values() {
+        values.push((value.info().codec()?.name.as_str().into(), parse(&shown.bytes(value.info(), value.all())?)));
+    }
+    let does = match action {
+        Action::Despawn => "despawn".into(),
+        Action::Remove(info) => record([("remove", info.codec()?.name.as_str().into())]),
+        Action::Add(_) => record([("add", Value::Map(values))]),
+        Action::Spawn(_) => record([("spawn", Value::Map(values))]),
+        Action::Emit(_) => record([("emit", Value::Map(values))]),
+    };
+    Ok(record([
+        ("due", due.into()),
+        ("entity", entity.map_or(Value::Nil, |entity| entity.to_string().into())),
+        ("does", does),
+    ]))
+}
+
 impl Sorted<'_> {
     pub fn facts(&self, shown: Shown) -> Result<Vec<Fact>> {
         let entities = self.contents.entities;
@@ -82,11 +120,16 @@ impl Sorted<'_> {
         }
         for &(codec, _, pool) in &self.pools {
             let name = pool.label().map_or_else(|| codec.name.clone(), |label| format!("{}:{label}", codec.name));
+            let part = match (
+                pool.info().relation_info().filter(|_| pool.info().is_relation_list()),
+                relation_name(pool.info()),
+            ) {
+                (Some(relation), name) if (relation.targets)() == pool.info() => Part::Targets(name),
+                (Some(_), name) => Part::Sources(name),
+                (None, _) => Part::Component(name),
+            };
             for (slot, value) in pool.members().iter().filter_map(|slot| Some((slot, pool.value(slot)?))) {
-                facts.push((
-                    Subject::Entity(entities.at(slot), Part::Component(name.clone())),
-                    shown.bytes(pool.info(), value)?,
-                ));
+                facts.push((Subject::Entity(entities.at(slot), part.clone()), shown.bytes(pool.info(), value)?));
             }
         }
         for &(codec, resource) in &self.resources {
@@ -129,6 +172,18 @@ impl Sorted<'_> {
             let unseen = record([("added", of_slots(&watcher.arrived)), ("changed_from", was)]);
             facts.push((Subject::Seen(format!("{} by {}", codec.name, name_of(&watcher.listing))), unseen));
         }
+        for (codec, ResourceWatch { listing, before }) in &self.resource_watches {
+            let subject = Subject::Seen(format!("the resource {} by {}", codec.name, name_of(listing)));
+            facts.push((subject, parse(&shown.bytes(before.info(), before.all())?)));
+        }
+        facts.extend(
+            Some(self.contents.timers.numbers)
+                .filter(|&set| set > 0)
+                .map(|set| (Subject::World("timers_set"), set.into())),
+        );
+        for timer in lasting_in_order(self.contents.timers) {
+            facts.push((Subject::Timer(timer.number), of_timer(timer, shown)?));
+        }
         for roster in &self.rosters {
             let subject = format!("the members of `{}` by `{}`", roster.key.group_name, roster.key.loop_name);
             facts.push((Subject::Seen(subject), handles(roster.sorted_members())));
@@ -139,6 +194,8 @@ impl Sorted<'_> {
                 Channel::Spawned(_) => "Spawned".to_owned(),
                 Channel::Despawned(_) => "Despawned".to_owned(),
                 Channel::Removed(..) => format!("Removed<{first}>"),
+                Channel::Related(info, _) => format!("Related<{}>", relation_name(info)),
+                Channel::Unrelated(info, _) => format!("Unrelated<{}>", relation_name(info)),
                 Channel::Joined(_) => format!("Joined<{second}> in `{first}`"),
                 Channel::Left(_) => format!("Left<{second}> in `{first}`"),
             };

@@ -18,7 +18,7 @@ pub(super) enum Origin<'a> {
 
 impl World {
     pub(super) fn install(&mut self, pools: NewPools<'_>, surroundings: Surroundings, origin: Origin<'_>) {
-        let Surroundings { ledger, resources, queues, watchers, rosters } = surroundings;
+        let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers } = surroundings;
         let (data, tracking) = self.parts_mut();
         let storage = &data.storage;
         let has_transient = storage.pools().any(|(_, pool)| pool.info().transient && !pool.members().is_empty());
@@ -27,6 +27,11 @@ impl World {
         let logs = continue_logs(&mut data.storage, &mut tracking.changes, &pools, watchers, &unlike);
 
         let mut panics = FirstPanic::default();
+        if has_transient {
+            let alive = data.storage.entities.alive().clone();
+            self.unlink_transient(if let Origin::Save = origin { &alive } else { &unlike }, &mut panics);
+        }
+        let (data, tracking) = self.parts_mut();
         let Data { storage, keepsakes, .. } = data;
         let mut mark_move = |storage: &Storage, pool, slot| {
             if storage.pool(pool).observers().follow_membership() {
@@ -48,6 +53,9 @@ impl World {
         let old_logs = tracking.changes.replace(storage, logs, &unlike);
         tracking.rosters.0.retain(|roster| roster.key.audience == Audience::Render);
         tracking.rosters.0.extend(rosters);
+        let old_watches: Vec<_> = tracking.watched_resources.0.extract_if(.., |watch| watch.is_lasting()).collect();
+        tracking.watched_resources.0.extend(resource_watches);
+        let old_timers = std::mem::replace(&mut tracking.timers, timers);
         tracking.epoch += 1;
 
         let old_resources = data.resources.replace_lasting(resources);
@@ -59,6 +67,8 @@ impl World {
         panics.drop_each(old_pools);
         panics.drop_each(old_resources);
         panics.drop_each(old_queues);
+        panics.drop_each(old_watches);
+        old_timers.discard(&mut panics);
         old_logs.into_iter().for_each(|log| log.discard(&mut panics));
         panics.resume();
     }

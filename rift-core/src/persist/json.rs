@@ -20,9 +20,10 @@ impl World {
                 Subject::Entity(entity, Part::Id) => {
                     entities.push(json!({ "entity": entity.to_string(), "id": value, "components": {} }));
                 }
-                Subject::Entity(_, Part::Component(name)) => {
-                    entities.last_mut().expect("an entity's id comes first")["components"][name] = value;
-                }
+                Subject::Entity(_, Part::Component(name)) => last_of(&mut entities)["components"][name] = value,
+                Subject::Entity(_, Part::Targets(name)) => last_of(&mut entities)["targets"][name] = value,
+                Subject::Entity(_, Part::Sources(name)) => last_of(&mut entities)["sources"][name] = value,
+                Subject::Timer(number) => root["timers"][number.to_string()] = value,
                 Subject::Resource(name) => root["resources"][name] = value,
                 Subject::Clock(name) => root["clocks"][name] = value,
                 Subject::Events(name) => root["events"][name] = value,
@@ -33,6 +34,10 @@ impl World {
         root["entities"] = entities.into();
         Ok(format!("{root:#}"))
     }
+}
+
+fn last_of(entities: &mut [Value]) -> &mut Value {
+    entities.last_mut().expect("an entity's id comes first")
 }
 
 /// What JSON cannot hold, such as NaN or a key that is no string, becomes text.

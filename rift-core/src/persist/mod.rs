@@ -12,6 +12,7 @@ mod json;
 mod save;
 mod snapshot;
 mod stored_error;
+mod timers;
 mod types;
 mod validate;
 mod wire;

@@ -66,7 +66,7 @@ impl World {
 
     /// Makes this world go on as the saved one would have. It reads `reader` to its end. No hook fires.
     ///
-    /// Transient resources stay, and transient components are dropped.
+    /// Transient resources stay, and no entity keeps its transient components or pairs.
     ///
     /// # Errors
     ///

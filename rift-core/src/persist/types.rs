@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use hashbrown::HashMap;
 
 use crate::base::{Error, Result, SaveFault};
-use crate::event::Channel;
-use crate::types::{Role, TypeInfo};
+use crate::types::{Codec, Role, TypeInfo};
 use crate::world::World;
 
 /// A type that is marked `serializable`. Its derive implements this.
@@ -28,6 +27,10 @@ type Table = HashMap<(Role, &'static str), Vec<&'static TypeInfo>>;
 
 fn table(types: impl Iterator<Item = &'static TypeInfo>) -> Table {
     let mut table = Table::new();
+    // A relation is saved as its two lists.
+    let lists =
+        |info: &TypeInfo| info.relation_info().into_iter().flat_map(|relation| [relation.targets, relation.sources]);
+    let types = types.flat_map(|info| lists(info).map(|list| list()).chain([info]));
     for (info, codec) in types.filter_map(|info| Some((info, info.codec.as_ref()?))) {
         let same_name = table.entry((info.role, &codec.name)).or_default();
         if !same_name.contains(&info) {
@@ -44,11 +47,13 @@ impl KnownTypes {
     pub fn of(world: &World) -> Self {
         let components = world.data().storage.pools().map(|(_, pool)| pool.info());
         let resources = world.data().resources.cells().iter().map(|cell| cell.info());
-        let events = world.data().events.queues().iter().filter_map(|queue| match queue.channel {
-            Channel::User(info) | Channel::Removed(info, _) => Some(info),
-            _ => None,
-        });
+        let events = world.data().events.queues().iter().filter_map(|queue| queue.channel.subject());
         Self(table(components.chain(resources).chain(events).chain(world.data().registered.iter().copied())))
+    }
+
+    /// It fails if two types share the saved name, as the save would not load.
+    pub fn codec_of(&self, info: &'static TypeInfo) -> Result<&'static Codec> {
+        info.codec().and_then(|codec| self.find(info.role, &codec.name).map(|_| codec))
     }
 
     pub fn find(&self, role: Role, name: &str) -> Result<&'static TypeInfo> {

@@ -1,4 +1,4 @@
-//! What a save's built-in components must satisfy, as the world itself keeps them.
+//! What a save's built-in components and relations must satisfy, as the world itself keeps them.
 
 use std::any::TypeId;
 
@@ -15,6 +15,31 @@ fn pool_of<T: 'static>(pools: &[Pool]) -> Option<&Pool> {
 fn values<T: 'static>(pools: &[Pool]) -> impl Iterator<Item = (u32, &T)> {
     let pool = pool_of::<T>(pools).into_iter();
     pool.flat_map(|pool| pool.members().iter().filter_map(|slot| Some((slot, pool.get(slot)?))))
+}
+
+/// Checks that both ends of every pair agree, and tells each source where it stands in its targets' lists.
+pub(super) fn relink(entities: &Entities, pools: &mut [Pool]) -> Result<(), SaveFault> {
+    let mut done = HashSet::new();
+    for index in 0..pools.len() {
+        let Some(relation) = pools[index].info().relation_info() else { continue };
+        let fault =
+            |reason| SaveFault::inconsistent(format!("in the relation `{}`, {reason}", (relation.data)().name()));
+        if pools[index].label().is_some() && pools[index].info().is_relation_list() {
+            return Err(fault("a list has a label"));
+        } else if pools[index].label().is_some() || !done.insert((relation.data)().id()) {
+            continue;
+        }
+        let (mut targets, mut sources) = (None, None);
+        for pool in pools.iter_mut().filter(|pool| pool.label().is_none()) {
+            match pool.info() {
+                info if info == (relation.targets)() => targets = Some(pool),
+                info if info == (relation.sources)() => sources = Some(&*pool),
+                _ => {}
+            }
+        }
+        (relation.relink)(entities, targets, sources).map_err(fault)?;
+    }
+    Ok(())
 }
 
 pub(super) fn check_builtins(entities: &Entities, pools: &[Pool]) -> Result<(), SaveFault> {
@@ -34,7 +59,7 @@ pub(super) fn check_builtins(entities: &Entities, pools: &[Pool]) -> Result<(), 
         let parent = entities.at(slot);
         let belongs = |child: &&Entity| {
             entities.contains(**child)
-                && parents.and_then(|parents| parents.get(child.slot)) == Some(&Parent(parent))
+                && parents.and_then(|parents| parents.get(child.slot)) == Some(&Parent::new(parent))
                 && reached.insert(child.slot)
         };
         if children.is_empty() || children.iter().filter(belongs).count() != children.len() {

@@ -10,7 +10,7 @@ use crate::base::without_paths;
 use crate::change::AllMarks;
 use crate::selection::{Matches, Presence, Selection};
 use crate::storage::{Entities, Pool, PoolId, PoolList, Storage};
-use crate::types::Readable;
+use crate::types::{Excludable, Readable};
 use crate::world::World;
 
 impl World {
@@ -163,9 +163,9 @@ impl<'w, Q: Query> QueryIter<'w, Q> {
         self
     }
 
-    /// Keeps only the entities that lack `T`.
-    pub fn without<T: Readable>(mut self) -> Self {
-        self.cursor.narrow(self.cursor.storage.find::<T>(), Presence::Excluded);
+    /// Keeps only the entities that lack the component `T`, or have no target of the relation `T`.
+    pub fn without<T: Excludable>(mut self) -> Self {
+        self.cursor.narrow(self.cursor.storage.find_type(T::__pool_type_id()), Presence::Excluded);
         self
     }
 

@@ -8,19 +8,24 @@
 mod blocks;
 mod group_scan;
 mod iter;
+mod join;
 mod parallel;
 mod pass;
 mod planned;
 mod run;
 mod solid;
+mod survive;
 mod terms;
 mod uses;
 mod view;
 mod walk;
+mod watch;
 
 pub use iter::QueryIter;
+pub use join::{JoinAll, JoinOne, Joining, MaybeJoinOne, PairData};
 pub use pass::{Passes, Turn};
 pub use run::Occasion;
 pub use terms::{Query, ReadQuery, Sealed, Terms};
 pub use uses::{EventsOf, GroupViewOf, MaybeRead, MaybeWrite, Read, Unused, Uses, ViewOf, Write};
 pub use view::{GroupView, View};
+pub use watch::{Watch, WatchOf};

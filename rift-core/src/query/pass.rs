@@ -2,18 +2,20 @@
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::parallel::fan_out;
 use super::solid::solid_rows;
+use super::survive::{survive, survive_each, survive_once};
 use super::terms::Terms;
 use super::uses::{Planned, Uses};
 use super::view::NO_SLOT;
-use super::walk::{Route, walk, walk_rows};
-use crate::base::{BitSet, Result, Rng, StreamKey, Time};
+use super::walk::{Route, walk, walk_list, walk_rows};
+use crate::base::{Audience, BitSet, Result, Rng, StreamKey, Time};
 use crate::change::AllMarks;
-use crate::command::{Commands, EntityCommands, Queue};
+use crate::command::{Commands, EntityCommands, Queue, Slots};
 use crate::selection::Matches;
 use crate::system::{BoundSystem, Context, Pass, Scratch};
 use crate::world::World;
@@ -23,6 +25,7 @@ use crate::world::World;
 #[doc(hidden)]
 pub struct Turn<'t> {
     queue: &'t RefCell<Queue>,
+    slots: &'t Slots<'t>,
     slot: u32,
     issuer: u32,
     generation: &'t NonZeroU32,
@@ -33,8 +36,8 @@ pub struct Turn<'t> {
 impl<'t> Turn<'t> {
     /// The turn of a system without a signature.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn only(queue: &'t RefCell<Queue>, stream: StreamKey, time: Time) -> Self {
-        Self { queue, slot: NO_SLOT, issuer: 0, generation: &NonZeroU32::MIN, stream, time }
+    pub(super) fn only(queue: &'t RefCell<Queue>, slots: &'t Slots<'t>, stream: StreamKey, time: Time) -> Self {
+        Self { queue, slots, slot: NO_SLOT, issuer: 0, generation: &NonZeroU32::MIN, stream, time }
     }
 
     #[inline(always)]
@@ -44,7 +47,7 @@ impl<'t> Turn<'t> {
 
     #[inline(always)]
     pub fn commands(&self) -> Commands<'t> {
-        Commands::new(self.queue, self.issuer)
+        Commands::new(self.queue, self.issuer, self.slots)
     }
 
     #[inline(always)]
@@ -67,8 +70,15 @@ struct Turns<'t> {
 
 impl<'t> Turns<'t> {
     #[inline(always)]
-    fn new(context: &Context<'_>, queue: &'t RefCell<Queue>, pass: Pass, moment: StreamKey, time: Time) -> Self {
-        let first = Turn::only(queue, context.plan.stream(pass, moment), time);
+    fn new(
+        context: &Context<'_>,
+        queue: &'t RefCell<Queue>,
+        slots: &'t Slots<'t>,
+        pass: Pass,
+        moment: StreamKey,
+        time: Time,
+    ) -> Self {
+        let first = Turn::only(queue, slots, context.plan.stream(pass, moment), time);
         Self { first, generations: context.storage.entities.generations().as_ptr() }
     }
 
@@ -90,6 +100,8 @@ pub struct Passes<'w, Q: Terms, U: Uses> {
     scratch: &'w mut Scratch,
     marks: &'w mut AllMarks,
     queue: &'w mut RefCell<Queue>,
+    /// It holds no more than a reference here, and a check for that would show in the time of a small system.
+    slots: ManuallyDrop<Slots<'w>>,
     moment: StreamKey,
     time: Time,
     signature: PhantomData<Q>,
@@ -126,12 +138,14 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
         let held = U::hold(&mut Planned { context, touched, next: 0 })?;
-        Ok(Self { context, held, scratch, marks, queue, moment, time, signature: PhantomData })
+        let is_render = context.plan.declaration.audience == Audience::Render;
+        let slots = ManuallyDrop::new(if is_render { Slots::None } else { Slots::Of(&context.storage.entities) });
+        Ok(Self { context, held, scratch, marks, queue, slots, moment, time, signature: PhantomData })
     }
 
     #[inline(always)]
     fn turns(&self, pass: Pass) -> Turns<'_> {
-        Turns::new(&self.context, self.queue, pass, self.moment, self.time)
+        Turns::new(&self.context, self.queue, &self.slots, pass, self.moment, self.time)
     }
 
     /// Evaluates `when`.
@@ -145,7 +159,13 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     #[inline(always)]
     pub fn once(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), U::Item<'t>)) {
         // SAFETY: it is no entity's turn, and this is the only item.
-        body(self.turns(pass).first, (), unsafe { U::item(U::handle(&self.held), NO_SLOT) });
+        let turn = || body(self.turns(pass).first, (), unsafe { U::item(U::handle(&self.held), NO_SLOT) });
+        if self.context.plan.declaration.survives_panics {
+            std::hint::cold_path();
+            survive_once(self.context.plan, self.queue, turn);
+        } else {
+            turn();
+        }
         self.queue.get_mut().end_pass();
     }
 
@@ -153,7 +173,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     #[inline(always)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
         let (turns, uses) =
-            (Turns::new(&self.context, self.queue, pass, self.moment, self.time), U::handle(&self.held));
+            (Turns::new(&self.context, self.queue, &self.slots, pass, self.moment, self.time), U::handle(&self.held));
         let mut visit = std::convert::identity(
             #[inline(always)]
             // SAFETY: the walk visits living slots. A view that shares a written component hides the entity whose turn it
@@ -183,25 +203,22 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         let mut matches = None;
         let route = route(&self.context, &mut matches);
         let fetch = fetch::<Q>(&self.context);
-        let shared = Shareable((fetch, self.turns(pass), U::handle(&self.held)));
+        let shared = Shareable((fetch, self.turns(pass), U::handle(&self.held), self.context));
         self.queue.borrow_mut().set_in_order(route.is_in_entity_order());
-        fan_out(route.span(), self.queue, &|piece: Range<usize>, queue: &RefCell<Queue>| {
-            let (fetch, turns, uses) = shared.get();
-            let first = Turn::only(queue, turns.first.stream, turns.first.time);
+        let work = |piece: Range<usize>, queue: &RefCell<Queue>, slots: &Slots<'_>| {
+            let (fetch, turns, uses, context) = shared.get();
+            let first = Turn::only(queue, slots, turns.first.stream, turns.first.time);
             let (turns, body) = (Turns { first, generations: turns.generations }, &body);
             // SAFETY: as in `each`. The pieces do not overlap, each has a queue of its own, and no use writes.
             unsafe {
-                walk::<Q>(
-                    route,
-                    piece,
-                    &fetch,
-                    &mut std::convert::identity(
-                        #[inline(always)]
-                        move |slot, item| body(turns.of(slot, slot), item, U::item(uses, slot)),
-                    ),
+                let visit = &mut std::convert::identity(
+                    #[inline(always)]
+                    move |slot, item| body(turns.of(slot, slot), item, U::item(uses, slot)),
                 );
+                walk_piece::<Q>(&context, route, piece, &fetch, queue, visit);
             }
-        });
+        };
+        fan_out(route.span(), self.queue, &self.slots, self.context.plan.declaration.may_reserve, &work);
         self.queue.get_mut().end_pass();
         self.queue.borrow_mut().set_in_order(true);
     }
@@ -216,12 +233,21 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         let fetch = fetch::<Q>(&self.context);
         let (turns, uses) = (self.turns(Pass::OrderBy), U::handle(&self.held));
 
-        self.context.signature().matches(&self.context).slots().for_each(|slot| {
-            // SAFETY: the slot matches, and `key` can keep nothing past its turn.
-            let key =
-                unsafe { key(turns.of(slot, slot), Q::Shared::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
-            keyed.push((key, slot));
-        });
+        // SAFETY: the slot matches, and `key` can keep nothing past its turn.
+        let mut turn = |slot| unsafe {
+            if !Q::FILTERS || Q::accepts(&fetch, slot) {
+                keyed.push((
+                    key(turns.of(slot, slot), Q::Shared::get::<false>(&fetch, slot, 0), U::item(uses, slot)),
+                    slot,
+                ));
+            }
+        };
+        let matches = self.context.signature().matches(&self.context);
+        if self.context.plan.declaration.survives_panics {
+            survive_each(&self.context, matches.span(), self.queue, &mut turn);
+        } else {
+            matches.slots().for_each(turn);
+        }
         self.queue.get_mut().end_pass();
         keyed.sort_unstable();
         self.scratch.order.clear();
@@ -241,6 +267,31 @@ fn mark_writes(context: &Context<'_>, marks: &mut AllMarks) {
     let signature = context.signature();
     for pool in signature.followed_writes(context.storage) {
         signature.matches(context).add_to(&mut marks.of(pool).written);
+    }
+    for join in &signature.joins {
+        join.mark_writes(context.storage, &signature.matches(context), marks);
+    }
+}
+
+/// # Safety
+///
+/// As for [`walk`], with the route of the plan's signature.
+#[inline(always)]
+unsafe fn walk_piece<'w, Q: Terms>(
+    context: &Context<'_>,
+    route: Route<'_>,
+    span: Range<usize>,
+    fetch: &Q::Fetch,
+    queue: &RefCell<Queue>,
+    visit: &mut impl FnMut(u32, Q::Item<'w>),
+) {
+    // SAFETY: the caller's promise is the same. A plan that survives panics goes in entity order, so `span` is of slots.
+    unsafe {
+        if context.plan.declaration.survives_panics {
+            survive_each(context, span, queue, &mut |slot| walk_list::<Q, false>(slot, &[0], fetch, visit));
+        } else {
+            walk::<Q>(route, span, fetch, visit);
+        }
     }
 }
 
@@ -271,7 +322,7 @@ unsafe fn walk_route<'w, Q: Terms>(
     let route = route(context, &mut matches);
     queue.borrow_mut().set_in_order(route.is_in_entity_order());
     // SAFETY: the caller's promise is the same.
-    unsafe { walk::<Q>(route, route.span(), &fetch::<Q>(context), visit) };
+    unsafe { walk_piece::<Q>(context, route, route.span(), &fetch::<Q>(context), queue, visit) };
     queue.borrow_mut().end_pass();
     queue.borrow_mut().set_in_order(true);
 }
@@ -285,12 +336,19 @@ impl<Q: Terms, U: Uses> Ordered<'_, '_, Q, U> {
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
         mark_writes(&self.0.context, self.0.marks);
         let passes = &*self.0;
+        let Context { plan, storage, .. } = passes.context;
         let fetch = fetch::<Q>(&passes.context);
         let (turns, uses) = (passes.turns(pass), U::handle(&passes.held));
 
         for (rank, &slot) in (0..).zip(&passes.scratch.order) {
             // SAFETY: `order_by` listed matching slots, and nothing has changed since. The rest is as in `Passes::each`.
-            unsafe { body(turns.of(slot, rank), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
+            let mut turn =
+                || unsafe { body(turns.of(slot, rank), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot)) };
+            if plan.declaration.survives_panics {
+                survive(plan, passes.queue, rank, Some(storage.entities.at(slot)), &mut turn);
+            } else {
+                turn();
+            }
         }
         passes.queue.borrow_mut().end_pass();
     }

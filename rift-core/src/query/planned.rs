@@ -1,9 +1,13 @@
 //! Finding the columns and the route of a signature or a view from its plan.
 
+use std::any::TypeId;
+
+use super::Terms;
+use super::join::JoinFetch;
 use super::terms::{Column, Need, Source};
 use super::walk::Route;
 use crate::storage::{Entities, Storage};
-use crate::system::{BoundTerms, Context, Term};
+use crate::system::{BoundJoin, BoundTerms, Context, JoinKind, Term};
 
 impl<'w> Context<'w> {
     #[inline]
@@ -46,19 +50,22 @@ impl BoundTerms {
 
     #[inline(always)]
     pub(super) fn source<'s, 'w>(&'s self, context: &'s Context<'w>) -> PlannedTerms<'s, 'w> {
-        PlannedTerms { terms: self.terms.iter(), context }
+        PlannedTerms { terms: self.terms.iter(), joins: self.joins.iter(), pair: None, context }
     }
 }
 
 pub(super) struct PlannedTerms<'s, 'w> {
     terms: std::slice::Iter<'s, Term>,
+    joins: std::slice::Iter<'s, BoundJoin>,
+    /// For the terms of a join, until one has taken it: the type of the pair's data, and whether that may be written.
+    pair: Option<(TypeId, bool)>,
     context: &'s Context<'w>,
 }
 
 impl PlannedTerms<'_, '_> {
     #[inline(always)]
     pub fn is_used_up(&self) -> bool {
-        self.terms.len() == 0
+        self.terms.len() + self.joins.len() == 0
     }
 }
 
@@ -79,6 +86,19 @@ unsafe impl Source for PlannedTerms<'_, '_> {
     #[inline(always)]
     fn entities(&self) -> &Entities {
         &self.context.storage.entities
+    }
+
+    fn join<Q: Terms>(&mut self, kinds: &[JoinKind]) -> JoinFetch<Q::Fetch> {
+        let Some(join) = self.joins.next().filter(|join| kinds.contains(&join.kind)) else { unplanned() };
+        let pair = join.pair.map(|write| ((join.relation.data)().id(), write));
+        let terms = Q::fetch(&mut PlannedTerms { pair, ..join.terms.source(self.context) });
+        JoinFetch::new(join, self.context.storage, terms)
+    }
+
+    fn pair(&mut self, need: Need) {
+        if !self.pair.take().is_some_and(|(id, write)| id == need.id && (write || !need.write)) {
+            unplanned();
+        }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
+use super::survive::survive_once;
 use super::{Passes, Terms, Turn, Uses};
 use crate::base::{Result, StreamKey, Time};
-use crate::command::Queue;
-use crate::system::{BoundSystem, Pass, Stage};
+use crate::command::{Queue, Slots};
+use crate::system::{BoundSystem, Declaration, Pass, Stage};
 use crate::world::World;
 
 /// What every system of one phase is run with.
@@ -73,8 +74,16 @@ impl BoundSystem {
         pass: Pass,
         body: impl for<'t> FnOnce(Turn<'t>, (), (&'t mut World,)),
     ) {
-        let turn = Turn::only(occasion.queue, self.plan.stream(pass, occasion.moment), occasion.time);
-        world.lend(|world| body(turn, (), (world,)));
+        let Declaration { may_reserve, survives_panics, .. } = self.plan.declaration;
+        let entities = &mut world.parts_mut().0.storage.entities;
+        occasion.queue.get_mut().hold_slots(entities);
+        let slots = if may_reserve { Slots::Offered(entities.open_offer()) } else { Slots::None };
+        let turn = Turn::only(occasion.queue, &slots, self.plan.stream(pass, occasion.moment), occasion.time);
+        world.lend(|world| {
+            let turn = || body(turn, (), (world,));
+            if survives_panics { survive_once(&self.plan, occasion.queue, turn) } else { turn() }
+        });
+        world.parts_mut().0.storage.entities.close_offer();
         occasion.queue.get_mut().end_pass();
     }
 }

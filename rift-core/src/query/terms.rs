@@ -3,8 +3,11 @@
 use std::any::{TypeId, type_name};
 use std::num::NonZeroU32;
 
+use super::join::{At, JoinFetch};
+use super::planned::unplanned;
 use crate::base::{BitSet, EMPTY, Entity, EntityId};
 use crate::storage::{Entities, Pool};
+use crate::system::JoinKind;
 use crate::types::Readable;
 use crate::world::Component;
 
@@ -19,7 +22,7 @@ pub struct Need {
 
 impl Need {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn of<T: 'static>(write: bool, required: bool) -> Self {
+    pub(super) fn of<T: 'static>(write: bool, required: bool) -> Self {
         Self { id: TypeId::of::<T>(), name: type_name::<T>, write, required }
     }
 }
@@ -50,11 +53,23 @@ impl Column {
     ///
     /// The pool is still borrowed.
     #[inline(always)]
-    unsafe fn contains(&self, slot: u32) -> bool {
+    pub(super) unsafe fn contains(&self, slot: u32) -> bool {
         let index = slot as usize / 64;
         // SAFETY: the index is in bounds, as just checked.
         let word = if index < self.word_count { unsafe { *self.words.add(index) } } else { 0 };
         word & 1 << (slot % 64) != 0
+    }
+
+    /// # Safety
+    ///
+    /// The pool is still borrowed, contains `slot`, and holds values of `size` bytes.
+    #[inline(always)]
+    pub(super) unsafe fn address(&self, slot: u32, size: usize) -> *mut u8 {
+        // SAFETY: a member has an entry in the index, and its row lies within the values.
+        unsafe {
+            let row = if self.rows.is_null() { slot } else { *self.rows.add(slot as usize) };
+            self.values.add(row as usize * size)
+        }
     }
 
     /// # Safety
@@ -86,6 +101,16 @@ impl Column {
 pub unsafe trait Source {
     fn column(&mut self, need: Need) -> Column;
     fn entities(&self) -> &Entities;
+
+    /// Only a system's plan has joins.
+    fn join<Q: Terms>(&mut self, _: &[JoinKind]) -> JoinFetch<Q::Fetch> {
+        unplanned()
+    }
+
+    /// Checks that the terms may bind the data of their join's pair.
+    fn pair(&mut self, _: Need) {
+        unplanned()
+    }
 }
 
 /// Keeps other crates from implementing a trait whose implementations soundness rests on.
@@ -109,6 +134,28 @@ pub trait Terms: Sealed {
     type Shared: Terms<Fetch = Self::Fetch>;
     #[doc(hidden)]
     const WRITES: bool;
+    /// Whether it holds a `R -> (…)`, so that [`accepts`](Self::accepts) must be asked.
+    #[doc(hidden)]
+    const FILTERS: bool = false;
+    /// Whether it binds the data of a pair.
+    #[doc(hidden)]
+    const BINDS_PAIR: bool = false;
+
+    /// Tells its joins whose turn it is, and its pair's term where the data lies.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn aim(_: &mut Self::Fetch, _: At) {}
+
+    /// Whether the targets of its joins match.
+    ///
+    /// # Safety
+    ///
+    /// The pools are still borrowed, and the slot has every required component.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn accepts(_: &Self::Fetch, _: u32) -> bool {
+        true
+    }
 
     #[doc(hidden)]
     fn fetch(source: &mut impl Source) -> Self::Fetch;
@@ -123,8 +170,8 @@ pub trait Terms: Sealed {
 
     /// # Safety
     ///
-    /// The pools stay borrowed for `'a`. The slot is alive and has every required component, in `row` if `AT_ROW`. No
-    /// other reference to a component that it writes is in use.
+    /// The pools stay borrowed for `'a`. The slot is alive and has every required component, in `row` if `AT_ROW`, and
+    /// is accepted. No other reference to a component that it writes is in use.
     #[doc(hidden)]
     unsafe fn get<'a, const AT_ROW: bool>(fetch: &Self::Fetch, slot: u32, row: usize) -> Self::Item<'a>;
 }
@@ -244,6 +291,19 @@ macro_rules! tuple_terms {
             type Fetch = ($($term::Fetch,)*);
             type Shared = ($($term::Shared,)*);
             const WRITES: bool = false $(|| $term::WRITES)*;
+            const FILTERS: bool = false $(|| $term::FILTERS)*;
+            const BINDS_PAIR: bool = false $(|| $term::BINDS_PAIR)*;
+
+            #[inline(always)]
+            fn aim(_fetch: &mut Self::Fetch, _at: At) {
+                $($term::aim(&mut _fetch.$index, _at);)*
+            }
+
+            #[inline(always)]
+            unsafe fn accepts(_fetch: &Self::Fetch, _slot: u32) -> bool {
+                // SAFETY: the caller's promise covers each term.
+                unsafe { true $(&& $term::accepts(&_fetch.$index, _slot))* }
+            }
 
             #[inline(always)]
             fn fetch(_source: &mut impl Source) -> Self::Fetch {

@@ -5,12 +5,14 @@ use std::ptr::NonNull;
 use std::sync::OnceLock;
 
 use super::Sealed;
+use super::join::At;
 use super::planned::unplanned;
 use super::terms::Terms;
 use super::view::{GroupView, NO_SLOT, Scope, View};
 use crate::base::{BitSet, Error, Result, short_name};
 use crate::group::GroupState;
-use crate::system::{Context, Use};
+use crate::system::{Context, Plan, Use};
+use crate::types::Values;
 
 /// Hands each entry of `uses` its part of the plan, in order.
 pub struct Planned<'w> {
@@ -22,7 +24,7 @@ pub struct Planned<'w> {
 
 impl<'w> Planned<'w> {
     #[inline(always)]
-    fn take(&mut self) -> &'w Use {
+    pub(super) fn take(&mut self) -> &'w Use {
         self.next += 1;
         &self.context.plan.uses[self.next - 1]
     }
@@ -42,13 +44,16 @@ impl<'w> Planned<'w> {
 
     #[inline(always)]
     fn required_resource<T: 'static>(&mut self, writes: bool) -> Result<NonNull<T>> {
-        self.resource(writes).ok_or_else(|| self.missing(short_name::<T>))
+        self.resource(writes).map_or_else(|| stand_in(self.context.plan, self.next - 1), Ok)
     }
+}
 
-    #[cold]
-    fn missing(&self, resource: fn() -> String) -> Error {
-        Error::MissingResource { system: self.context.plan.declaration.name.clone(), resource: resource() }
-    }
+/// For a missing resource, in this entry of `uses`: what render reads in its place, or else the error.
+#[cold]
+pub(super) fn stand_in<T: 'static>(plan: &Plan, entry: usize) -> Result<NonNull<T>> {
+    let (Use::Resource { id, .. } | Use::Watch { id, .. }) = plan.uses[entry] else { unplanned() };
+    let missing = || Error::MissingResource { system: plan.declaration.name.clone(), resource: short_name::<T>() };
+    plan.stand_in(id).and_then(Values::first_ptr).ok_or_else(missing)
 }
 
 /// One entry of `uses`, or a tuple of them. Like [`Terms`], it asks nothing of the user's types.
@@ -241,7 +246,9 @@ impl<Q: Terms> Uses for ViewOf<Q> {
 
     #[inline(always)]
     unsafe fn item<'h>(handle: Self::Handle<'h>, slot: u32) -> View<'h, Q> {
-        let ViewHandle { fetch, scope, generations, filtered, hides_current } = handle;
+        let ViewHandle { mut fetch, scope, generations, filtered, hides_current } = handle;
+        // Outside any turn there is nobody to hide, and no entity has the slot before `NO_SLOT` either.
+        Q::aim(&mut fetch, At { current: slot.min(NO_SLOT - 1), pair: std::ptr::null_mut() });
         View { fetch, scope, generations, filtered, hidden: if hides_current { slot } else { NO_SLOT } }
     }
 }

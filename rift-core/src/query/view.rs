@@ -60,10 +60,22 @@ impl<Q: Terms> View<'_, Q> {
     #[inline(always)]
     fn shows(&self, slot: u32) -> bool {
         if self.filtered {
-            return slot != self.hidden && self.scope.matches.contains(slot);
+            // SAFETY: the slot matches.
+            return slot != self.hidden && self.scope.matches.contains(slot) && unsafe { self.accepts(slot) };
         }
         // SAFETY: the pools are borrowed for as long as the view lives.
         slot != self.hidden && unsafe { Q::contains(&self.fetch, slot) }
+    }
+
+    /// Whether the targets of its joins match. A view with a join is always `filtered`.
+    ///
+    /// # Safety
+    ///
+    /// The slot is one of the scope's matches.
+    #[inline(always)]
+    unsafe fn accepts(&self, slot: u32) -> bool {
+        // SAFETY: the pools are borrowed for as long as the view lives, and a match has every required component.
+        !Q::FILTERS || unsafe { Q::accepts(&self.fetch, slot) }
     }
 
     /// # Safety
@@ -92,7 +104,8 @@ impl<Q: Terms> View<'_, Q> {
     #[inline]
     fn slots(&self) -> impl Iterator<Item = u32> {
         let hidden = self.hidden;
-        self.scope.matches.slots().filter(move |&slot| slot != hidden)
+        // SAFETY: each is a match.
+        self.scope.matches.slots().filter(move |&slot| slot != hidden && unsafe { self.accepts(slot) })
     }
 
     /// Whether the entity is alive and in the view.
@@ -110,6 +123,10 @@ impl<Q: Terms> View<'_, Q> {
 
     /// The only item, or `None` if there are none or several.
     pub fn single(&self) -> Option<Shared<'_, Q>> {
+        if Q::FILTERS {
+            let mut items = self.iter();
+            return items.next().filter(|_| items.next().is_none());
+        }
         let first = self.scope.first_slots.get_or_init(|| {
             let mut slots = self.scope.matches.slots();
             std::array::from_fn(|_| slots.next())
@@ -126,15 +143,18 @@ impl<Q: Terms> View<'_, Q> {
         self.slots().map(|slot| unsafe { self.read(slot) })
     }
 
-    /// How many entities are in the view. It is counted once for each system.
+    /// How many entities are in the view. It is counted once for each system or, with a `R -> (…)`, at each call.
     pub fn len(&self) -> usize {
+        if Q::FILTERS {
+            return self.slots().count();
+        }
         let Scope { matches, count, .. } = self.scope;
         count.get_or_init(|| matches.count()) - usize::from(matches.contains(self.hidden))
     }
 
     /// Whether no entity is in the view.
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        if Q::FILTERS { self.slots().next().is_none() } else { self.len() == 0 }
     }
 
     /// Folds the items on all threads, with a result that does not depend on how many there are.

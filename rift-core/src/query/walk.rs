@@ -79,8 +79,12 @@ unsafe fn walk_masks<'w, Q: Terms>(
 }
 
 /// A function of its own, so that the body has every register.
+///
+/// # Safety
+///
+/// As for [`walk`]: each of the slots matches, and is its own row if `DIRECT`.
 #[inline(never)]
-unsafe fn walk_list<'w, Q: Terms, const DIRECT: bool>(
+pub(super) unsafe fn walk_list<'w, Q: Terms, const DIRECT: bool>(
     first: u32,
     mut offsets: &[u16],
     fetch: &Q::Fetch,
@@ -90,7 +94,11 @@ unsafe fn walk_list<'w, Q: Terms, const DIRECT: bool>(
     while let [offset, rest @ ..] = offsets {
         let slot = first + *offset as u32;
         // SAFETY: the caller promises that the slot matches, and is its own row if `DIRECT`.
-        visit(slot, unsafe { Q::get::<DIRECT>(fetch, slot, slot as usize) });
+        unsafe {
+            if !Q::FILTERS || Q::accepts(fetch, slot) {
+                visit(slot, Q::get::<DIRECT>(fetch, slot, slot as usize));
+            }
+        }
         offsets = rest;
     }
 }
@@ -151,7 +159,9 @@ unsafe fn zip_rows<'w, Q: Terms>(
         // SAFETY: the row is filled in every required pool, and has an owner if there are owners.
         unsafe {
             let slot = if owners.is_null() { row as u32 } else { *owners.add(row) };
-            visit(slot, Q::get::<true>(fetch, slot, row));
+            if !Q::FILTERS || Q::accepts(fetch, slot) {
+                visit(slot, Q::get::<true>(fetch, slot, row));
+            }
         }
         row += 1;
     }

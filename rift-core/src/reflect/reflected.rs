@@ -81,7 +81,9 @@ impl Reflected {
     pub fn components_of(world: &World, entity: Entity) -> impl Iterator<Item = (Self, Option<&Arc<str>>)> {
         let pools = world.data().storage.pools().map(|(_, pool)| pool);
         pools
-            .filter(move |pool| pool.members().contains(entity.slot) && world.contains(entity))
+            .filter(move |pool| {
+                pool.members().contains(entity.slot) && world.contains(entity) && !pool.info().is_relation_list()
+            })
             .map(|pool| (Self(pool.info()), pool.label()))
     }
 
@@ -222,7 +224,8 @@ pub struct Parsed {
 impl Parsed {
     /// As `World::add`, so hooks fire and it counts as a change. Panics unless the type is a writable component.
     pub fn add_to(self, world: &mut World, entity: Entity) -> Result<()> {
-        (self.ty.placing().expect("the type is a writable component").add)(world, entity, self.value)
+        assert!(self.ty.is_writable_component());
+        world.add_untyped(entity, vec![self.value])
     }
 
     /// As `World::insert_resource`. Panics unless the type is a resource.

@@ -2,10 +2,10 @@
 
 use std::num::NonZeroU32;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{OnceLock, Weak};
 
-use super::PoolId;
 use super::id_index::IdIndex;
+use super::{Offer, PoolId};
 use crate::base::{BitSet, Entity, EntityId, slots_in};
 
 /// Slots stay below this, so that `u32::MAX` can stand for no slot.
@@ -26,6 +26,12 @@ impl Footprint {
     #[inline]
     pub fn join(&mut self, other: Self) {
         self.0 |= other.0;
+    }
+
+    /// Whether it may hold any pool that was added to `other`.
+    #[inline]
+    pub fn may_meet(self, other: Self) -> bool {
+        (self.0 & other.0) as u32 != 0
     }
 
     #[inline]
@@ -55,13 +61,17 @@ impl Footprint {
 #[derive(Default)]
 pub struct Entities {
     /// By slot: the generation of its entity, or of its last one.
-    generations: Vec<NonZeroU32>,
+    pub(super) generations: Vec<NonZeroU32>,
     /// By slot, and meaningful only while it is alive.
     ids: Vec<EntityId>,
     footprints: Vec<Footprint>,
     alive: BitSet,
     /// The dead slots that have a generation left.
-    free: BitSet,
+    pub(super) free: BitSet,
+    /// The slots that `id()` has promised to spawns which have yet to apply. They are neither alive nor free.
+    pub(super) reserved: BitSet,
+    /// Present while a system that has the whole world may call `id()`.
+    pub(super) offer: Option<Weak<Offer>>,
     last_id: u64,
     /// Made when it is first asked, so that other programs neither keep it up nor copy it into each snapshot.
     by_id: OnceLock<IdIndex>,
@@ -79,7 +89,7 @@ impl Entities {
             }
         }
         let footprints = vec![Footprint::default(); ids.len()];
-        Some(Self { generations, ids, footprints, alive, free, last_id, by_id: OnceLock::new() })
+        Some(Self { generations, ids, footprints, alive, free, last_id, ..Self::default() })
     }
 
     #[inline]
@@ -106,8 +116,9 @@ impl Entities {
         self.last_id = self.last_id.max(id.0);
     }
 
-    pub fn has_free_slot(&self) -> bool {
-        !self.free.is_empty()
+    /// Whether the next spawns take the slots after the last, one by one.
+    pub fn can_append(&self) -> bool {
+        self.free.is_empty() && self.offer.is_none()
     }
 
     /// Whether the slot has not been reused since. A pool's membership then settles whether the entity is alive.
@@ -186,27 +197,49 @@ impl Entities {
 
     #[inline]
     pub fn allocate(&mut self) -> Entity {
+        if self.offer.is_some() {
+            std::hint::cold_path();
+            return self.allocate_beside_offer();
+        }
+        self.allocate_lowest()
+    }
+
+    #[inline]
+    pub(super) fn allocate_lowest(&mut self) -> Entity {
         let Some(slot) = self.free.first() else {
             return self.allocate_new();
         };
         self.free.remove(slot);
         let index = slot as usize;
         self.generations[index] = self.generations[index].saturating_add(1);
+        self.bring_to_life(slot);
+        self.at(slot)
+    }
+
+    /// Gives a slot that has its new generation an id.
+    #[inline]
+    pub(super) fn bring_to_life(&mut self, slot: u32) {
+        let index = slot as usize;
         self.ids[index] = self.issue_ids(index..index + 1);
         self.alive.insert(slot);
-        self.at(slot)
+    }
+
+    /// Adds a slot after the last one, which is neither alive nor free.
+    #[inline]
+    pub(super) fn add_slot(&mut self) -> u32 {
+        let slot = self.ids.len();
+        assert!(slot < MAX_SLOTS, "a world holds at most {MAX_SLOTS} entities");
+        self.generations.push(NonZeroU32::MIN);
+        self.ids.push(EntityId(0));
+        self.footprints.push(Footprint::default());
+        slot as u32
     }
 
     #[inline]
     fn allocate_new(&mut self) -> Entity {
-        let slot = self.ids.len();
-        assert!(slot < MAX_SLOTS, "a world holds at most {MAX_SLOTS} entities");
-        let id = self.issue_ids(slot..slot + 1);
-        self.generations.push(NonZeroU32::MIN);
-        self.ids.push(id);
-        self.footprints.push(Footprint::default());
-        self.alive.insert(slot as u32);
-        Entity { slot: slot as u32, generation: NonZeroU32::MIN }
+        let slot = self.add_slot();
+        self.bring_to_life(slot);
+        Entity { slot, generation: NonZeroU32::MIN }
     }
 
     /// Brings `count` slots to life after the last one. No slot may be free.

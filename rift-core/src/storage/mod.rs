@@ -8,8 +8,10 @@ mod entities;
 mod id_index;
 mod layout;
 mod pack;
+mod pairs;
 mod pool;
 mod replace;
+mod reserve;
 mod resources;
 #[cfg(test)]
 mod tests;
@@ -24,8 +26,10 @@ pub use blocks::with_wide_registers;
 pub use entities::{Entities, Footprint, MAX_SLOTS};
 use hashbrown::HashMap;
 pub use pack::{PackId, PackRule, PackShape, PoolList};
+pub use pairs::{Locate, Many, One, ReadableRelation, Rules, SourceList, Sources, TargetList, list_from_saved, locate};
 pub use pool::{Observers, Pool};
 pub use replace::{Incoming, NewPools};
+pub use reserve::Offer;
 pub use resources::{ResourceId, Resources};
 
 use crate::base::FirstPanic;

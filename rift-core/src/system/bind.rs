@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::plan::{OldValues, Watch};
+use super::plan::{DefaultResource, OldValues, Union, Watch};
 use super::{
-    Access, BoundSystem, BoundTerms, Declaration, DeclaredTerm, DeclaredTerms, Order, Pass, Plan, Scratch, Term, Use,
+    Access, BoundJoin, BoundSystem, BoundTerms, Declaration, DeclaredJoin, DeclaredTerm, DeclaredTerms, JoinKind,
+    Order, Pass, Plan, Scratch, Term, Use,
 };
-use crate::base::{BitSet, Error, Listing, Result, StreamKey};
+use crate::base::{Audience, BitSet, Error, Listing, Result, StreamKey};
 use crate::selection::{Presence, Selection};
-use crate::storage::{PackRule, Pool, PoolId, PoolList};
+use crate::storage::{PackRule, Pool, PoolId, PoolList, ResourceId};
+use crate::types::{MakeDefault, TypeInfo, Values};
 use crate::world::{Data, Tracking, World};
 
 /// Checks and binds every listing of a loop, in order. The systems must be [linked](super::link) before they run.
@@ -31,14 +33,24 @@ pub fn bind(world: &mut World, loop_name: &Arc<str>, declarations: Vec<Declarati
 fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -> BoundSystem {
     let (data, tracking) = world.parts_mut();
     let world = data.id;
-    let mut binder =
-        Binder { data, tracking, declaration: &declaration, watches: Vec::new(), old_values: Vec::new(), readings: 0 };
-    let signature = declaration.signature.as_ref().map(|terms| binder.terms(terms));
+    let mut binder = Binder {
+        data,
+        tracking,
+        declaration: &declaration,
+        watches: Vec::new(),
+        old_values: Vec::new(),
+        defaults: Vec::new(),
+        readings: 0,
+        resource_watches: 0,
+        has_sets: false,
+    };
+    let mut signature = declaration.signature.as_ref().map(|terms| binder.terms(terms));
+    // The shortest way into a pass catches no panic.
+    signature.iter_mut().for_each(|signature| signature.is_bare &= !declaration.survives_panics);
     let uses: Vec<Use> = declaration.uses.iter().map(|access| binder.entry(access)).collect();
-    let Binder { watches, old_values, readings, .. } = binder;
+    let Binder { watches, old_values, defaults, readings, resource_watches, has_sets, .. } = binder;
 
-    let has_group = declaration.signature.iter().chain(declaration.views()).any(|terms| terms.group.is_some());
-    let is_reactive = has_group || readings > 0 || !watches.is_empty() || !old_values.is_empty();
+    let is_reactive = has_sets || readings + resource_watches + watches.len() + old_values.len() + defaults.len() > 0;
     let in_any_order = signature.as_ref().filter(|terms| terms.is_plain && declaration.order() == Order::Fastest);
     let pack_rule = in_any_order.map(|BoundTerms { selection, .. }| {
         PackRule::new(selection.required(), &selection.excluded().collect::<PoolList>())
@@ -58,6 +70,8 @@ fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -
         watchers: Vec::new(),
         readings: Vec::new(),
         old_values,
+        resource_watches: Vec::new(),
+        defaults,
         listing: Arc::new(listing),
         declaration,
     };
@@ -71,13 +85,21 @@ struct Binder<'a> {
     declaration: &'a Declaration,
     watches: Vec<Watch>,
     old_values: Vec<OldValues>,
+    defaults: Vec<DefaultResource>,
     readings: usize,
+    resource_watches: usize,
+    /// Whether it has a group, a join or an `any`, whose members must be found before each run.
+    has_sets: bool,
 }
 
 impl Binder<'_> {
     fn entry(&mut self, access: &Access) -> Use {
         match access {
-            &Access::Resource { info, write } => Use::Resource { id: self.data.resources.register(info), write },
+            &Access::Resource { info, write, required } => Use::Resource { id: self.resource(info, required), write },
+            &Access::Watch { info, differ } => {
+                self.resource_watches += 1;
+                Use::Watch { id: self.resource(info, true), differ, number: self.resource_watches - 1 }
+            }
             Access::View(view) => {
                 Use::View { terms: self.terms(view), hides_current: self.declaration.overlap(view).is_some() }
             }
@@ -89,8 +111,37 @@ impl Binder<'_> {
         }
     }
 
+    fn resource(&mut self, info: &'static TypeInfo, required: bool) -> ResourceId {
+        let id = self.data.resources.register(info);
+        if let Some(&MakeDefault(make)) = info.attachment().filter(|_| required) {
+            let stand_in =
+                (self.declaration.audience == Audience::Render && !info.transient).then(|| Values::new(info));
+            self.defaults.push(DefaultResource { id, make, stand_in });
+        }
+        id
+    }
+
+    fn join(&mut self, &DeclaredJoin { relation, kind, ref terms }: &DeclaredJoin) -> BoundJoin {
+        let [targets, sources] =
+            [relation.targets, relation.sources].map(|list| self.data.storage.register_info(list(), None));
+        BoundJoin {
+            relation,
+            kind,
+            targets,
+            followed: if kind == JoinKind::Sources { sources } else { targets },
+            terms: self.terms(terms),
+            pair: terms.pair.as_ref().map(|pair| pair.write),
+            hides_current: self.declaration.overlap(terms).is_some(),
+            shown: BitSet::new(),
+        }
+    }
+
     fn terms(&mut self, declared: &DeclaredTerms) -> BoundTerms {
+        let joins: Vec<BoundJoin> = declared.joins.iter().map(|join| self.join(join)).collect();
         let (storage, mut selection) = (&mut self.data.storage, Selection::default());
+        for join in joins.iter().filter(|join| join.kind == JoinKind::Target) {
+            selection.add(Some(join.targets), Presence::Required);
+        }
         for term in &declared.terms {
             let presence = if term.required { Presence::Required } else { Presence::Optional };
             selection.add(Some(storage.register_info(term.info, None)), presence);
@@ -103,11 +154,15 @@ impl Binder<'_> {
         group.into_iter().for_each(|group| selection.put_within(groups.get(group).selection()));
 
         let terms: Vec<Term> = declared.terms.iter().map(|term| self.term(term, selection.hides_inactive())).collect();
-        let is_plain = group.is_none()
+        let unions: Vec<_> =
+            declared.unions.iter().map(|places| Union { places: places.clone(), members: BitSet::new() }).collect();
+        let has_sets = group.is_some() || !joins.is_empty() || !unions.is_empty();
+        self.has_sets |= has_sets;
+        let is_plain = !has_sets
             && !selection.requires_nothing()
             && terms.iter().all(|term| !term.required || term.fresh.is_none());
         let is_bare = is_plain && selection.excluded().all(|pool| pool == PoolId::INACTIVE);
-        BoundTerms { terms, selection, group, is_plain, is_bare }
+        BoundTerms { terms, selection, group, joins, unions, is_plain, is_bare }
     }
 
     fn term(&mut self, declared: &DeclaredTerm, hides_inactive: bool) -> Term {

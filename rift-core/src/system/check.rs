@@ -21,15 +21,19 @@ impl DeclaredTerms {
 
 impl Declaration {
     pub(super) fn check(&self) -> Result<(), Conflict> {
-        self.signature.iter().chain(self.views()).try_for_each(DeclaredTerms::check)?;
+        self.signature.iter().chain(self.windows()).try_for_each(DeclaredTerms::check)?;
         assert!(self.signature.iter().flat_map(|signature| &signature.terms).all(|term| term.old.is_none()));
         for (index, (info, _)) in self.resources().enumerate() {
             if self.resources().take(index).any(|(earlier, _)| earlier.id() == info.id()) {
                 return Err(Conflict::NamedTwice(info.name()));
             }
         }
-        for (index, view) in self.views().enumerate() {
-            if let Some(info) = self.views().take(index).find_map(|earlier| earlier.written_in_common(view)) {
+        let inner_joins = self.windows().flat_map(|window| &window.joins);
+        if let Some(term) = inner_joins.flat_map(|join| join.terms.own_terms()).find(|term| term.write) {
+            return Err(Conflict::NestedWrite(term.info.name()));
+        }
+        for (index, view) in self.windows().enumerate() {
+            if let Some(info) = self.windows().take(index).find_map(|earlier| earlier.written_in_common(view)) {
                 return Err(Conflict::SharedByViews(info.name()));
             }
         }
@@ -37,7 +41,7 @@ impl Declaration {
             if let Some(info) = self.written_by_uses().next() {
                 return Err(Conflict::ParallelWrite(info.name()));
             }
-            if let Some(info) = self.views().find_map(|view| self.overlap(view)) {
+            if let Some(info) = self.windows().find_map(|view| self.overlap(view)) {
                 return Err(Conflict::ParallelView(info.name()));
             }
         }

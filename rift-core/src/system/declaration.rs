@@ -1,11 +1,11 @@
 //! What a system says about itself. Generated code fills it in, one call for each word that the user wrote.
 
+use super::{DeclaredJoin, DeclaredTerm, DeclaredTerms};
 use crate::base::Audience;
-use crate::change::{Differ, Freshness};
+use crate::change::Differ;
 use crate::event::{EventInfo, ReadableEvent};
-use crate::group::{Group, GroupInfo};
-use crate::types::{Cloner, Readable, Resource, TypeInfo};
-use crate::world::{Component, World};
+use crate::types::{Resource, TypeInfo};
+use crate::world::World;
 
 /// Its terms can be added only through its methods, so each is well formed whatever code declared it.
 #[doc(hidden)]
@@ -17,6 +17,10 @@ pub struct Declaration {
     pub has_when: bool,
     pub has_order_by: bool,
     pub has_cleanup: bool,
+    /// Whether a body could reach `commands.spawn(…).id()`, whose result depends on the order of the turns.
+    pub may_reserve: bool,
+    /// Whether a panic in a body ends only that turn.
+    pub survives_panics: bool,
     pub(super) signature: Option<DeclaredTerms>,
     pub(super) uses: Vec<Access>,
 }
@@ -24,29 +28,11 @@ pub struct Declaration {
 /// One entry of `uses`.
 #[doc(hidden)]
 pub enum Access {
-    Resource { info: &'static TypeInfo, write: bool },
+    Resource { info: &'static TypeInfo, write: bool, required: bool },
+    Watch { info: &'static TypeInfo, differ: Differ },
     View(DeclaredTerms),
     Events(EventInfo),
     World,
-}
-
-/// A signature or a view.
-#[derive(Default)]
-#[doc(hidden)]
-pub struct DeclaredTerms {
-    pub(super) terms: Vec<DeclaredTerm>,
-    pub(super) excluded: Vec<&'static TypeInfo>,
-    pub(super) group: Option<GroupInfo>,
-}
-
-#[doc(hidden)]
-pub struct DeclaredTerm {
-    pub info: &'static TypeInfo,
-    pub write: bool,
-    pub required: bool,
-    pub freshness: Option<Freshness>,
-    pub differ: Option<Differ>,
-    pub old: Option<Cloner>,
 }
 
 /// The order in which a system visits its entities.
@@ -60,29 +46,17 @@ pub enum Order {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "`changed {Self}` compares values with copies",
+    message = "`watch({Self})` compares the resource with a copy",
     label = "needs `#[derive(Clone, PartialEq)]`"
 )]
-pub trait Comparable: 'static {
+pub trait Watchable: 'static {
     fn differ() -> Differ;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Clone + PartialEq + 'static> Comparable for T {
+impl<T: Clone + PartialEq + 'static> Watchable for T {
     fn differ() -> Differ {
         Differ::of::<T>()
-    }
-}
-
-#[diagnostic::on_unimplemented(message = "`old {Self}` keeps a copy of each value", label = "needs `#[derive(Clone)]`")]
-pub trait Copyable: 'static {
-    fn cloner() -> Cloner;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone + 'static> Copyable for T {
-    fn cloner() -> Cloner {
-        Cloner::of::<T>()
     }
 }
 
@@ -96,6 +70,8 @@ impl Declaration {
             has_when: false,
             has_order_by: false,
             has_cleanup: false,
+            may_reserve: false,
+            survives_panics: false,
             signature: None,
             uses: Vec::new(),
         }
@@ -109,12 +85,12 @@ impl Declaration {
         self.signature.get_or_insert_default()
     }
 
-    pub fn resource<T: Resource>(&mut self) {
-        self.uses.push(Access::Resource { info: TypeInfo::resource::<T>(), write: false });
+    pub fn resource<T: Resource>(&mut self, write: bool, required: bool) {
+        self.uses.push(Access::Resource { info: TypeInfo::resource::<T>(), write, required });
     }
 
-    pub fn resource_mut<T: Resource>(&mut self) {
-        self.uses.push(Access::Resource { info: TypeInfo::resource::<T>(), write: true });
+    pub fn watch<T: Resource + Watchable>(&mut self) {
+        self.uses.push(Access::Watch { info: TypeInfo::resource::<T>(), differ: T::differ() });
     }
 
     pub fn view(&mut self) -> &mut DeclaredTerms {
@@ -144,22 +120,34 @@ impl Declaration {
         self.uses.iter().filter_map(|access| if let Access::View(view) = access { Some(view) } else { None })
     }
 
-    /// The terms of the signature and of every view.
+    /// Its windows on other entities: every view and every join. Both obey the same rules.
+    pub(super) fn windows(&self) -> impl Iterator<Item = &DeclaredTerms> {
+        let joined = self.signature.iter().flat_map(|signature| &signature.joins).map(|join| &join.terms);
+        joined.chain(self.views()).flat_map(DeclaredTerms::with_joined)
+    }
+
+    /// The terms of the signature, and of every view and join.
     pub fn terms(&self) -> impl Iterator<Item = &DeclaredTerm> {
-        self.signature.iter().chain(self.views()).flat_map(|selection| &selection.terms)
+        self.signature.iter().chain(self.windows()).flat_map(DeclaredTerms::own_terms)
+    }
+
+    /// The relations that it follows.
+    pub fn relations(&self) -> impl Iterator<Item = &'static TypeInfo> {
+        self.signature.iter().chain(self.windows()).flat_map(|terms| &terms.joins).map(DeclaredJoin::relation)
     }
 
     /// The resources, each with whether it is written.
     pub fn resources(&self) -> impl Iterator<Item = (&'static TypeInfo, bool)> {
         self.uses.iter().filter_map(|access| match *access {
-            Access::Resource { info, write } => Some((info, write)),
+            Access::Resource { info, write, .. } => Some((info, write)),
+            Access::Watch { info, .. } => Some((info, false)),
             _ => None,
         })
     }
 
-    /// What `uses` writes.
+    /// What `uses` and the joins write.
     pub(super) fn written_by_uses(&self) -> impl Iterator<Item = &'static TypeInfo> {
-        let components = self.views().flat_map(|view| &view.terms).map(|term| (term.info, term.write));
+        let components = self.windows().flat_map(DeclaredTerms::own_terms).map(|term| (term.info, term.write));
         self.resources().chain(components).filter_map(|(info, write)| write.then_some(info))
     }
 
@@ -170,79 +158,14 @@ impl Declaration {
 
     pub fn order(&self) -> Order {
         let could_notice =
-            self.written_by_uses().next().is_some() || self.views().any(|view| self.overlap(view).is_some());
+            self.written_by_uses().next().is_some() || self.windows().any(|view| self.overlap(view).is_some());
         match self.signature {
             None => Order::Once,
             Some(_) if self.has_order_by => Order::Key,
+            Some(_) if self.may_reserve || self.survives_panics => Order::Entity,
             Some(_) if could_notice && !self.unordered => Order::Entity,
             Some(_) => Order::Fastest,
         }
-    }
-}
-
-impl DeclaredTerms {
-    fn term(&mut self, info: &'static TypeInfo, write: bool) -> &mut Self {
-        self.terms.push(DeclaredTerm { info, write, required: true, freshness: None, differ: None, old: None });
-        self
-    }
-
-    fn modify(&mut self, change: impl FnOnce(&mut DeclaredTerm)) -> &mut Self {
-        change(self.terms.last_mut().expect("a modifier follows its term"));
-        self
-    }
-
-    pub fn read<T: Readable>(&mut self) -> &mut Self {
-        self.term(TypeInfo::component::<T>(), false)
-    }
-
-    pub fn write<T: Component>(&mut self) -> &mut Self {
-        self.term(TypeInfo::component::<T>(), true)
-    }
-
-    pub fn optional(&mut self) -> &mut Self {
-        self.modify(|term| term.required = false)
-    }
-
-    pub fn added(&mut self) -> &mut Self {
-        self.modify(|term| term.freshness = Some(Freshness::Added))
-    }
-
-    pub fn changed<T: Comparable>(&mut self) -> &mut Self {
-        self.modify(|term| (term.freshness, term.differ) = (Some(Freshness::Changed), Some(T::differ())))
-    }
-
-    pub fn old<T: Copyable>(&mut self) -> &mut Self {
-        self.modify(|term| (term.old, term.write) = (Some(T::cloner()), false))
-    }
-
-    pub fn without<T: Readable>(&mut self) -> &mut Self {
-        self.excluded.push(TypeInfo::component::<T>());
-        self
-    }
-
-    pub fn within<G: Group>(&mut self) -> &mut Self {
-        self.group = Some(GroupInfo::of::<G>());
-        self
-    }
-
-    pub fn bound(&self) -> &[DeclaredTerm] {
-        &self.terms
-    }
-
-    pub fn excluded(&self) -> &[&'static TypeInfo] {
-        &self.excluded
-    }
-
-    pub fn group_name(&self) -> Option<String> {
-        self.group.as_ref().map(GroupInfo::name)
-    }
-
-    /// A component that both reach live, and that one of them writes.
-    pub(super) fn written_in_common(&self, other: &Self) -> Option<&'static TypeInfo> {
-        let clash = |a: &DeclaredTerm, b: &DeclaredTerm| {
-            a.info.id() == b.info.id() && (a.write || b.write) && a.old.is_none() && b.old.is_none()
-        };
-        self.terms.iter().find(|own| other.terms.iter().any(|theirs| clash(own, theirs))).map(|term| term.info)
     }
 }
 

@@ -73,6 +73,23 @@ impl<'w> Driver<'w> {
         self.0.parts_mut().0.events.end_tick(ending, panics);
     }
 
+    /// Whether the start and the end of a tick have anything to do about timers.
+    #[inline(always)]
+    pub fn has_timers(self) -> bool {
+        let timers = self.0.timers();
+        !timers.is_empty() | timers.ticking.is_some()
+    }
+
+    /// A tick of the loop with this clock begins.
+    pub fn apply_due_timers(self, clock: usize, panics: &mut FirstPanic) {
+        self.0.apply_due_timers(clock, panics);
+    }
+
+    /// The loop with this clock has ended a tick or its startup, and takes on the timers that were set meanwhile.
+    pub fn assign_timers(self, clock: usize) {
+        self.0.assign_timers(clock);
+    }
+
     /// Emits `Joined` and `Left` for the rosters that `is_due` picks.
     pub fn announce_members(self, is_due: &dyn Fn(&RosterKey) -> bool) {
         let (Data { storage, events, .. }, Tracking { changes, groups, rosters, .. }) = self.0.parts_mut();

@@ -66,9 +66,14 @@ impl Linker<'_> {
             plan.watchers.push((id, watch.hides_inactive));
         }
         plan.readings.clear();
+        plan.resource_watches.clear();
         for access in &plan.declaration.uses {
-            if let Access::Events(info) = access {
-                plan.readings.push(self.reading(info, &plan.listing));
+            match access {
+                Access::Events(info) => plan.readings.push(self.reading(info, &plan.listing)),
+                Access::Watch { info, .. } => {
+                    plan.resource_watches.push(self.tracking.watched_resources.link(&plan.listing, info))
+                }
+                _ => {}
             }
         }
     }
@@ -80,6 +85,8 @@ impl Linker<'_> {
             EventKind::Spawned => (Channel::Spawned(audience), None, false),
             EventKind::Despawned => (Channel::Despawned(audience), None, false),
             EventKind::Removed(info) => (Channel::Removed(info, audience), None, false),
+            EventKind::Related(info) => (Channel::Related(info, audience), None, false),
+            EventKind::Unrelated(info) => (Channel::Unrelated(info, audience), None, false),
             EventKind::Joined(group) | EventKind::Left(group) => {
                 let (key, id) = self.roster(&group, audience);
                 let is_new = self.new_rosters.contains(&key);
@@ -116,7 +123,8 @@ impl Linker<'_> {
 
     /// Drops this loop's watchers and readers that none of its systems has claimed. Returns whether there were any.
     fn drop_strangers(&mut self, systems: &[BoundSystem]) -> bool {
-        let (Data { storage, events, .. }, Tracking { changes, rosters, .. }) = (&mut *self.data, &mut *self.tracking);
+        let (Data { storage, events, .. }, Tracking { changes, rosters, watched_resources, .. }) =
+            (&mut *self.data, &mut *self.tracking);
         let plans = || systems.iter().map(|system| &system.plan);
         let watchers: HashSet<WatcherId> = plans().flat_map(|plan| &plan.watchers).map(|&(id, _)| id).collect();
         let readers: HashSet<_> = plans()
@@ -126,6 +134,12 @@ impl Linker<'_> {
 
         let mut dropped =
             changes.retain_watchers(storage, |id, watcher| is_foreign(&watcher.listing) || watchers.contains(&id));
+        let watches: HashSet<usize> = plans().flat_map(|plan| &plan.resource_watches).copied().collect();
+        let (before, mut indexes) = (watched_resources.0.len(), 0..);
+        watched_resources
+            .0
+            .retain(|watch| indexes.next().is_some_and(|index| watches.contains(&index)) || is_foreign(&watch.listing));
+        dropped |= watched_resources.0.len() != before;
         for (index, queue) in events.queues_mut().iter_mut().enumerate() {
             let before = queue.readers.len();
             queue.readers.retain(|reader| is_foreign(&reader.listing) || readers.contains(&(index, &*reader.listing)));

@@ -6,6 +6,7 @@
 mod bind;
 mod check;
 mod declaration;
+mod declared_terms;
 mod driver;
 mod layout;
 mod link;
@@ -13,8 +14,9 @@ mod plan;
 mod upkeep;
 
 pub use bind::bind;
-pub use declaration::{Access, Declaration, DeclaredTerm, DeclaredTerms, Order};
+pub use declaration::{Access, Declaration, Order};
+pub use declared_terms::{DeclaredJoin, DeclaredTerm, DeclaredTerms, JoinKind};
 pub use driver::Driver;
 pub use layout::{Layout, Load};
 pub use link::{Links, link};
-pub use plan::{BoundSystem, BoundTerms, Context, Pass, Plan, Scratch, Stage, Term, Use};
+pub use plan::{BoundJoin, BoundSystem, BoundTerms, Context, Pass, Plan, Scratch, Stage, Term, Use};

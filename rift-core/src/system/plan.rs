@@ -1,17 +1,18 @@
 //! A declaration, tied to the pools, groups and queues of one world.
 
 use std::any::{Any, TypeId};
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::Declaration;
+use super::{Declaration, JoinKind};
 use crate::base::{BitSet, Listing, StreamKey};
-use crate::change::{AllMarks, Differ, Freshness, Logs, WatcherId};
+use crate::change::{AllMarks, Differ, Freshness, Logs, WatchedResources, WatcherId};
 use crate::event::{Events, Reading};
 use crate::group::{GroupId, Groups};
 use crate::selection::{Matches, Selection};
 use crate::storage::{PackId, PackRule, Pool, PoolId, ResourceId, Resources, Storage};
-use crate::types::Cloner;
-use crate::world::{Data, Tracking, World};
+use crate::types::{Cloner, Values};
+use crate::world::{Data, RelationInfo, Tracking, World};
 
 /// Which body is running. The numbers key `rng`, so they are fixed for good.
 #[derive(Clone, Copy)]
@@ -42,7 +43,7 @@ impl BoundSystem {
         &self.plan.listing
     }
 
-    /// Whether it must be opened before its bodies and finished after them: it has groups, events, watchers or old values.
+    /// Whether it must be opened before its bodies and finished after them: it has more than plain terms and resources.
     #[inline]
     pub fn is_reactive(&self) -> bool {
         self.plan.is_reactive
@@ -70,6 +71,10 @@ pub struct Plan {
     pub(super) watchers: Vec<(WatcherId, bool)>,
     pub readings: Vec<Reading>,
     pub(super) old_values: Vec<OldValues>,
+    /// Once linked: for each `watch(R)`, its index among the world's.
+    pub(super) resource_watches: Vec<usize>,
+    /// The resources that it needs and that are marked `default`.
+    pub(super) defaults: Vec<DefaultResource>,
     pub(super) listing: Arc<Listing>,
     /// It has passed `Declaration::check`.
     pub declaration: Declaration,
@@ -84,6 +89,12 @@ pub enum Use {
         terms: BoundTerms,
         hides_current: bool,
     },
+    Watch {
+        id: ResourceId,
+        differ: Differ,
+        /// Its place among the plan's `resource_watches`.
+        number: usize,
+    },
     /// The index of its reading.
     Events(usize),
     World,
@@ -94,6 +105,14 @@ pub(super) struct Watch {
     pub pool: PoolId,
     pub differ: Option<Differ>,
     pub hides_inactive: bool,
+}
+
+/// A resource that is made when it is missing.
+pub(super) struct DefaultResource {
+    pub id: ResourceId,
+    pub make: fn(&mut Values),
+    /// Render must not add a lasting resource to the world, so it reads a value of its own until a tick has made one.
+    pub stand_in: Option<Values>,
 }
 
 /// A pool as it was before the system began.
@@ -144,11 +163,34 @@ impl Term {
     }
 }
 
-/// A signature or a view.
+/// A join, tied to the pools of its relation.
+pub struct BoundJoin {
+    pub relation: &'static RelationInfo,
+    pub kind: JoinKind,
+    /// The lists that hold the pairs' data, and the lists that it follows.
+    pub targets: PoolId,
+    pub followed: PoolId,
+    pub terms: BoundTerms,
+    /// If it binds the pair's data: whether it writes that.
+    pub pair: Option<bool>,
+    pub hides_current: bool,
+    /// Who matches its terms, found before each run.
+    pub shown: BitSet,
+}
+
+/// `any(…)`: its places among the terms, and who matches at least one of them, found before each run.
+pub(super) struct Union {
+    pub places: Range<usize>,
+    pub members: BitSet,
+}
+
+/// A signature, a view, or the terms of a join.
 pub struct BoundTerms {
     pub terms: Vec<Term>,
     pub selection: Selection,
     pub group: Option<GroupId>,
+    pub joins: Vec<BoundJoin>,
+    pub(super) unions: Vec<Union>,
     /// Whether having and lacking components decides the matches, with at least one required.
     pub is_plain: bool,
     /// Whether it is plain and excludes nothing but `Inactive`.
@@ -156,15 +198,39 @@ pub struct BoundTerms {
 }
 
 impl BoundTerms {
-    pub fn matches<'w>(&self, context: &Context<'w>) -> Matches<'w> {
-        let mut matches = self.selection.matches(context.storage);
+    /// A join with `-> (…)` may still turn some of them down.
+    pub fn matches<'w>(&'w self, context: &Context<'w>) -> Matches<'w> {
+        self.matches_in(context.sets())
+    }
+
+    fn matches_in<'w>(&'w self, sets: Sets<'w>) -> Matches<'w> {
+        let mut matches = self.selection.matches(sets.storage);
         if !self.is_plain {
-            let fresh = self.terms.iter().filter(|term| term.required).filter_map(|term| context.fresh(term));
-            fresh
-                .chain(self.group.map(|group| context.groups.get(group).members()))
-                .for_each(|set| matches.require(set));
+            let fresh = self.terms.iter().filter(|term| term.required).filter_map(|term| sets.fresh(term));
+            let group = self.group.map(|group| sets.groups.get(group).members());
+            let unions = self.unions.iter().map(|union| &union.members);
+            fresh.chain(group).chain(unions).for_each(|set| matches.require(set));
         }
         matches
+    }
+
+    pub(super) fn refresh_groups(&self, refresh: &mut impl FnMut(GroupId)) {
+        self.group.into_iter().for_each(&mut *refresh);
+        self.joins.iter().for_each(|join| join.terms.refresh_groups(refresh));
+    }
+
+    pub(super) fn find_sets(&mut self, sets: Sets<'_>) {
+        for Union { places, members } in &mut self.unions {
+            members.clear();
+            for term in &self.terms[places.clone()] {
+                members.insert_all(sets.fresh(term).unwrap_or(sets.storage.pool(term.pool).members()));
+            }
+        }
+        for BoundJoin { terms, shown, .. } in &mut self.joins {
+            terms.find_sets(sets);
+            shown.clear();
+            terms.matches_in(sets).add_to(shown);
+        }
     }
 
     /// The pools that it writes and whose values something follows.
@@ -183,6 +249,7 @@ pub struct Context<'w> {
     pub events: &'w Events,
     pub logs: &'w Logs,
     pub groups: &'w Groups,
+    pub watched_resources: &'w WatchedResources,
     pub plan: &'w Plan,
 }
 
@@ -190,8 +257,9 @@ impl<'w> Context<'w> {
     /// Also gives the one part of the tracking that a pass writes.
     #[inline(always)]
     pub fn of(world: &'w mut World, plan: &'w Plan) -> (Self, &'w mut AllMarks) {
-        let (Data { storage, resources, events, .. }, Tracking { changes, groups, .. }) = world.parts_mut();
-        (Self { storage, resources, events, logs: &changes.logs, groups, plan }, &mut changes.marks)
+        let (Data { storage, resources, events, .. }, Tracking { changes, groups, watched_resources, .. }) =
+            world.parts_mut();
+        (Self { storage, resources, events, logs: &changes.logs, groups, watched_resources, plan }, &mut changes.marks)
     }
 
     /// The values that a term binds.
@@ -200,10 +268,36 @@ impl<'w> Context<'w> {
         term.old.map_or_else(|| self.storage.pool(term.pool), |index| &self.plan.old_values[index].copy)
     }
 
+    /// What a `watch(R)` found when the loop last reached the system.
+    pub fn watched_before(&self, number: usize) -> &'w Values {
+        &self.watched_resources.0[self.plan.resource_watches[number]].before
+    }
+
     /// What a term with `added` or `changed` matches.
     #[inline]
     pub fn fresh(&self, term: &Term) -> Option<&'w BitSet> {
-        term.fresh.map(|(watch, freshness)| self.logs.watcher(self.plan.watchers[watch].0).fresh(freshness))
+        self.sets().fresh(term)
+    }
+
+    #[inline]
+    fn sets(&self) -> Sets<'w> {
+        Sets { storage: self.storage, logs: self.logs, groups: self.groups, watchers: &self.plan.watchers }
+    }
+}
+
+/// The part of a [`Context`] that decides who matches. It leaves the plan's terms free to be changed.
+#[derive(Clone, Copy)]
+pub(super) struct Sets<'w> {
+    pub storage: &'w Storage,
+    pub logs: &'w Logs,
+    pub groups: &'w Groups,
+    pub watchers: &'w [(WatcherId, bool)],
+}
+
+impl<'w> Sets<'w> {
+    #[inline]
+    fn fresh(&self, term: &Term) -> Option<&'w BitSet> {
+        term.fresh.map(|(watch, freshness)| self.logs.watcher(self.watchers[watch].0).fresh(freshness))
     }
 }
 
@@ -211,6 +305,12 @@ impl Plan {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn stream(&self, pass: Pass, moment: StreamKey) -> StreamKey {
         self.streams[pass as usize].and(moment)
+    }
+
+    /// What render reads in place of a missing resource that is marked `default`.
+    #[cold]
+    pub fn stand_in(&self, id: ResourceId) -> Option<&Values> {
+        self.defaults.iter().find(|default| default.id == id)?.stand_in.as_ref()
     }
 
     pub(super) fn views(&self) -> impl Iterator<Item = &BoundTerms> {

@@ -1,9 +1,11 @@
-//! The work around a system's bodies that groups, events, `changed` and `old` need.
+//! The work around a system's bodies that groups, joins, events, `changed`, `old` and `watch` need.
 //!
 //! A reactive system is opened, perhaps asked `when`, and then either skipped, or run and finished.
 
-use super::{BoundSystem, Context, Stage, Use};
+use super::plan::{DefaultResource, Sets};
+use super::{BoundSystem, Context, Plan, Stage, Use};
 use crate::base::FirstPanic;
+use crate::types::Values;
 use crate::world::{Data, Tracking, World};
 
 impl BoundSystem {
@@ -11,8 +13,8 @@ impl BoundSystem {
     pub fn open(&mut self, world: &mut World) {
         let (Data { storage, events, .. }, Tracking { changes, groups, .. }) = world.parts_mut();
         let plan = &mut self.plan;
-        for group in plan.signature.iter().chain(plan.views()).filter_map(|terms| terms.group) {
-            groups.get_mut(group).refresh(storage, changes);
+        for terms in plan.signature.iter().chain(plan.views()) {
+            terms.refresh_groups(&mut |group| groups.get_mut(group).refresh(storage, changes));
         }
         if !plan.readings.is_empty() {
             let late: Vec<_> = plan.readings.iter().filter_map(|reading| reading.late_group(events)).collect();
@@ -25,12 +27,45 @@ impl BoundSystem {
     pub(crate) fn prepare(&mut self, world: &mut World, stage: Stage, selects: bool) {
         self.plan.assert_is_for(world);
         self.scratch.stage = Stage::NotReached;
+        self.make_defaults(world);
         if selects {
             let (Data { storage, .. }, Tracking { changes, .. }) = world.parts_mut();
             self.plan.watchers.iter().for_each(|&(id, _)| changes.find_fresh(storage, id));
             self.plan.old_values.iter_mut().for_each(|old| old.copy.copy_from(storage.pool(old.source), &old.cloner));
+            self.find_sets(world);
         }
         self.scratch.stage = stage;
+    }
+
+    fn make_defaults(&mut self, world: &mut World) {
+        let resources = &mut world.parts_mut().0.resources;
+        for DefaultResource { id, make, stand_in } in &mut self.plan.defaults {
+            if resources.cell(*id).is_empty() && stand_in.as_ref().is_none_or(Values::is_empty) {
+                make(stand_in.as_mut().unwrap_or_else(|| resources.cell_mut(*id)));
+            }
+        }
+    }
+
+    /// Finds the members of each `any` and of each join.
+    fn find_sets(&mut self, world: &mut World) {
+        let (Data { storage, .. }, Tracking { changes, groups, .. }) = world.parts_mut();
+        let Plan { signature, uses, watchers, .. } = &mut self.plan;
+        let sets = Sets { storage, logs: &changes.logs, groups, watchers };
+        let views =
+            uses.iter_mut().filter_map(|entry| if let Use::View { terms, .. } = entry { Some(terms) } else { None });
+        signature.iter_mut().chain(views).for_each(|terms| terms.find_sets(sets));
+    }
+
+    /// The loop has reached the system, so each `watch` starts again from what its resource is now.
+    pub fn catch_up_watches(&self, world: &mut World) {
+        let (Data { resources, .. }, Tracking { watched_resources, .. }) = world.parts_mut();
+        for entry in self.plan.uses.iter().filter(|_| !self.plan.resource_watches.is_empty()) {
+            if let &Use::Watch { id, ref differ, number } = entry {
+                let stand_in = || self.plan.stand_in(id);
+                let now = Some(resources.cell(id)).filter(|cell| !cell.is_empty()).or_else(stand_in);
+                now.inspect(|now| watched_resources.catch_up(self.plan.resource_watches[number], now, differ));
+            }
+        }
     }
 
     /// Marks what its views have lent out mutably.
@@ -65,6 +100,7 @@ impl BoundSystem {
             reading.advance(events, true);
         }
         changes.catch_up(storage, &self.plan.watchers);
+        self.catch_up_watches(world);
         self.scratch.stage = Stage::NotReached;
     }
 
@@ -74,7 +110,10 @@ impl BoundSystem {
         self.mark_view_writes(world);
         match self.scratch.stage {
             Stage::NotReached => {}
-            Stage::InWhen => self.skip(world),
+            Stage::InWhen => {
+                self.skip(world);
+                panics.catch(|| self.catch_up_watches(world));
+            }
             Stage::InBodies => _ = panics.catch(|| self.finish(world)),
         }
         self.close(world);

@@ -1,11 +1,13 @@
-//! The components that every world has.
+//! The components that every world has, and the event of a panic.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::{Link, Links};
 use crate::base::{Entity, Result};
 
 /// Hides an entity from the signatures, views, groups and queries that do not name `Inactive`, but not from `get`.
@@ -62,13 +64,18 @@ impl fmt::Display for Name {
 }
 
 /// The entity that this one is a child of. It derefs to that [`Entity`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Parent(pub(crate) Entity);
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Parent(pub(crate) Link);
 
 impl Parent {
+    pub(crate) fn new(target: Entity) -> Self {
+        Self(Link { target, position: Link::UNPLACED })
+    }
+
     /// The parent's handle.
     pub fn get(&self) -> Entity {
-        self.0
+        self.0.target
     }
 }
 
@@ -76,52 +83,69 @@ impl Deref for Parent {
     type Target = Entity;
 
     fn deref(&self) -> &Entity {
-        &self.0
+        &self.0.target
+    }
+}
+
+impl PartialEq for Parent {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+impl Eq for Parent {}
+
+impl Hash for Parent {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.get().hash(hasher);
+    }
+}
+
+impl fmt::Debug for Parent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Parent").field(&self.get()).finish()
     }
 }
 
 /// An entity's children in the order that they were attached. It derefs to `[Entity]`, and is absent if there are none.
-#[derive(Clone)]
+#[repr(C)]
 pub struct Children {
-    entities: Vec<Entity>,
-    /// The children before this have left. Dropping the oldest is then as cheap as dropping the newest.
-    start: usize,
+    pub(crate) links: Links,
+    /// The children side by side, made when they are first read as a slice after one from the middle has left.
+    pub(crate) gapless: OnceLock<Box<[Entity]>>,
 }
 
 impl Children {
-    pub(crate) fn new(entities: Vec<Entity>) -> Self {
-        Self { entities, start: 0 }
+    pub(crate) fn new(links: Links) -> Self {
+        Self { links, gapless: OnceLock::new() }
     }
 
-    pub(crate) fn push(&mut self, child: Entity) {
-        if self.start > self.len() {
-            self.entities.drain(..std::mem::take(&mut self.start));
-        }
-        self.entities.push(child);
+    /// How many children there are.
+    pub fn len(&self) -> usize {
+        self.links.len()
     }
 
-    /// Costs the child's distance from the nearer end.
-    pub(crate) fn remove(&mut self, child: Entity) {
-        let (first, last) = (self.start, self.entities.len() - 1);
-        for distance in 0..self.len().div_ceil(2) {
-            if self.entities[first + distance] == child {
-                self.entities.copy_within(first..first + distance, first + 1);
-                self.start += 1;
-                return;
-            }
-            if self.entities[last - distance] == child {
-                self.entities.remove(last - distance);
-                return;
-            }
-        }
+    /// Whether there are none, which is never so of a component in a world.
+    pub fn is_empty(&self) -> bool {
+        self.links.is_empty()
+    }
+}
+
+impl Clone for Children {
+    fn clone(&self) -> Self {
+        Self::new(self.links.clone())
     }
 }
 
 impl Deref for Children {
     type Target = [Entity];
 
+    #[inline]
     fn deref(&self) -> &[Entity] {
-        &self.entities[self.start..]
+        match self.links.span() {
+            span if span.len() == self.len() => span,
+            _ => self.gapless.get_or_init(|| self.links.iter().collect()),
+        }
     }
 }
 
@@ -136,7 +160,7 @@ impl<'a> IntoIterator for &'a Children {
 
 impl PartialEq for Children {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        self.len() == other.len() && self.links.iter().eq(other.links.iter())
     }
 }
 
@@ -165,5 +189,25 @@ macro_rules! saved_as_target {
     };
 }
 saved_as_target!(Name, |name: String| Name(name.into()));
-saved_as_target!(Parent, Parent);
+saved_as_target!(Parent, Parent::new);
 saved_as_target!(Children, Children::new);
+
+/// A body has panicked in a loop with `survive_panics = true`. Its turn has ended, and the tick has gone on.
+///
+/// ```
+/// # use rift_core::{Panicked, World};
+/// # let world = World::new();
+/// for Panicked { system, entity, message, .. } in world.events::<Panicked>() {
+///     eprintln!("`{system}` panicked on {entity:?}: {message}");
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Panicked {
+    /// The system's name.
+    pub system: String,
+    /// The text of the panic.
+    pub message: String,
+    /// Whose turn it was. `None` for a system without a signature.
+    pub entity: Option<Entity>,
+}

@@ -22,7 +22,12 @@ pub struct OldValue<'a> {
     bytes: &'a [u8],
 }
 
-impl OldValue<'_> {
+impl<'a> OldValue<'a> {
+    /// The value as MessagePack.
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
     /// The `version` that the type had.
     pub fn version(&self) -> u32 {
         self.version
@@ -60,7 +65,7 @@ pub struct Codec {
 
 impl Codec {
     pub fn of<T: Serialize + DeserializeOwned + 'static>(
-        name: Option<&str>,
+        name: String,
         version: u32,
         migrate: Option<Migrate<T>>,
     ) -> Self {
@@ -71,7 +76,6 @@ impl Codec {
             let mut values = values.of::<T>().iter();
             values.try_fold(Digest::new(), |all, value| Ok(all.with(digest_of(value)?))).map(Digest::finish)
         };
-        let name = saved_name(name, &short_name::<T>());
         Self {
             name,
             version,
@@ -117,8 +121,8 @@ impl TypeInfo {
 }
 
 /// The instances of a generic type share its `name`, and are told apart by their arguments.
-fn saved_name(given: Option<&str>, type_name: &str) -> String {
-    let own = snake_case(type_name);
+pub fn saved_name<T>(given: Option<&str>) -> String {
+    let own = snake_case(&short_name::<T>());
     given.map_or_else(|| own.clone(), |given| format!("{given}{}", own.find('<').map_or("", |start| &own[start..])))
 }
 

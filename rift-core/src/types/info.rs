@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Cloner, Codec, Event, Migrate, Readable, Resource, Shape, Slice};
+use super::{Cloner, Codec, Event, Migrate, Readable, Resource, Shape, Slice, Values};
 use crate::base::{Error, Result, without_paths};
 
 /// The part that a type plays. One type may play several, each with its own markings.
@@ -17,6 +17,8 @@ pub enum Role {
     Component,
     Resource,
     Event,
+    /// The data of a pair.
+    Relation,
     /// Kept by the engine for itself, as a group's keys are.
     Internal,
 }
@@ -125,6 +127,25 @@ impl std::fmt::Debug for TypeInfo {
     }
 }
 
+/// Attached to a resource that is marked `default`. It puts the default value into an empty cell.
+pub struct MakeDefault(pub fn(&mut Values));
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is marked `default`, but has none",
+    label = "needs `#[derive(Default)]`"
+)]
+#[doc(hidden)]
+pub trait Defaultable {
+    fn make() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> Defaultable for T {
+    fn make() -> Self {
+        Self::default()
+    }
+}
+
 /// Builds the [`TypeInfo`] of `T`. Being typed, it cannot pair one type with another's functions.
 #[doc(hidden)]
 pub struct Description<T> {
@@ -174,7 +195,7 @@ impl<T: Send + Sync + 'static> Description<T> {
         self
     }
 
-    pub(crate) fn encodable(mut self, name: Option<&str>, version: u32, migrate: Option<Migrate<T>>) -> Self
+    pub(crate) fn encodable(mut self, name: String, version: u32, migrate: Option<Migrate<T>>) -> Self
     where
         T: Serialize + DeserializeOwned,
     {
@@ -189,6 +210,20 @@ impl<T: Send + Sync + 'static> Description<T> {
 
     pub fn properties(mut self, properties: &'static [Property]) -> Self {
         self.info.properties = properties;
+        self
+    }
+
+    /// Lets the world make a missing resource.
+    pub fn made_by_default(self) -> Self
+    where
+        T: Defaultable,
+    {
+        self.attach(MakeDefault(|cell| cell.push(T::make())))
+    }
+
+    /// Names another type in errors, for a type of the engine's that holds the user's.
+    pub(crate) fn named_after<Named>(mut self) -> Self {
+        self.info.full_name = type_name::<Named>();
         self
     }
 

@@ -8,6 +8,7 @@ mod digest;
 #[allow(unsafe_code, reason = "untyped storage")]
 mod erased;
 mod info;
+mod links;
 mod roles;
 #[allow(unsafe_code, reason = "untyped storage")]
 mod shape;
@@ -15,11 +16,12 @@ mod shape;
 mod values;
 
 pub use buffer::Buffer;
-pub use builtin::{Children, Inactive, Name, Parent};
-pub use codec::{Codec, Migrate, OldValue, encode_each};
+pub use builtin::{Children, Inactive, Name, Panicked, Parent};
+pub use codec::{Codec, Migrate, OldValue, encode_each, saved_name};
 pub use digest::{Digest, digest_of, saves_alike};
 pub use erased::ErasedBox;
-pub use info::{Description, Equal, Property, Role, TypeInfo};
-pub use roles::{Event, Readable, Resource};
+pub use info::{Defaultable, Description, Equal, MakeDefault, Property, Role, TypeInfo};
+pub use links::{Link, Links};
+pub use roles::{Event, Excludable, Readable, Resource};
 pub use shape::{Cloner, Rows, Shape};
 pub use values::{EntityWrapper, Slice, Values};

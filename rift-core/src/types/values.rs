@@ -7,7 +7,6 @@ use std::ops::Range;
 use super::TypeInfo;
 use super::buffer::Buffer;
 use super::shape::{Cloner, Rows};
-use crate::base::Entity;
 
 /// Borrowed values of one type.
 #[derive(Clone, Copy)]
@@ -47,18 +46,20 @@ impl<'a> Slice<'a> {
         unsafe { std::slice::from_raw_parts(self.start_as(TypeId::of::<T>()).cast(), self.len) }
     }
 
-    /// Reads a log of entities as built-in events.
+    /// Reads a log of entities, or of pairs of them, as built-in events.
     pub fn wrapped<E: EntityWrapper>(self) -> Self {
-        let entities = self.of::<Entity>();
-        // SAFETY: an `EntityWrapper` is an `Entity` in all but name.
+        let entities = self.of::<E::Entities>();
+        // SAFETY: an `EntityWrapper` is its entities in all but name.
         unsafe { Self::new(entities.as_ptr().cast(), entities.len(), TypeId::of::<E>()) }
     }
 }
 
 /// # Safety
 ///
-/// The type is `repr(transparent)` over [`Entity`], and every entity is a valid value of it.
-pub unsafe trait EntityWrapper: 'static {}
+/// The type has the layout of `Entities`, and every value of that is a valid value of it.
+pub unsafe trait EntityWrapper: 'static {
+    type Entities: 'static;
+}
 
 /// Owned values of one type.
 pub struct Values {

@@ -94,6 +94,15 @@ impl Clocks {
         loops
     }
 
+    pub(super) fn active_clock(&self) -> Clock {
+        self.active.map_or(Clock::new(DEFAULT_TICK), |index| self.loops[index].progress.clock)
+    }
+
+    /// How many ticks the loop with this name has finished.
+    pub(super) fn ticks_of(&self, name: &str) -> u64 {
+        self.index_of(name).map_or(0, |index| self.loops[index].progress.clock.ticks)
+    }
+
     pub(crate) fn active_name(&self) -> Option<&Arc<str>> {
         self.active.map(|index| &self.loops[index].progress.name)
     }
@@ -118,8 +127,7 @@ impl Clocks {
 impl World {
     /// The clock of the loop that started or ticked last.
     pub fn time(&self) -> Time {
-        let Clocks { loops, active, alpha, .. } = &self.clocks;
-        active.map_or(Clock::new(DEFAULT_TICK), |index| loops[index].progress.clock).time(*alpha)
+        self.clocks.active_clock().time(self.clocks.alpha)
     }
 
     #[inline(always)]

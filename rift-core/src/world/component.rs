@@ -1,5 +1,6 @@
-use super::World;
-use crate::base::{Entity, Result};
+use super::components::Attach;
+use super::{Require, World};
+use crate::base::Entity;
 use crate::command::Commands;
 use crate::types::{Description, Readable, Slice, Values};
 
@@ -10,7 +11,8 @@ pub type Hook<T> = fn(Entity, &T, &Commands<'_>);
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component that can be written",
     label = "needs `#[derive(Component)]`",
-    note = "the built-in `Name`, `Parent` and `Children` are read-only: use `set_name`, `set_parent` and `unparent`"
+    note = "the built-in `Name`, `Parent` and `Children` are read-only: use `set_name`, `set_parent` and `unparent`",
+    note = "if it is a relation, write its data in a join: `{Self} -> [mut {Self}]`"
 )]
 pub trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
@@ -19,6 +21,10 @@ pub trait Component: Sized + Send + Sync + 'static {
     const ON_ATTACH: Option<Hook<Self>> = None;
     #[doc(hidden)]
     const ON_DETACH: Option<Hook<Self>> = None;
+
+    /// Asks for each component that it `requires`.
+    #[doc(hidden)]
+    const REQUIRES: Option<Require> = None;
 
     #[doc(hidden)]
     fn __describe() -> Description<Self> {
@@ -44,9 +50,11 @@ impl<T: Component> Readable for T {
 pub(super) struct DetachHook(pub fn(Entity, Slice<'_>, &Commands<'_>));
 
 /// Adds and removes a component whose type is known only at run time. Each takes one value.
-#[cfg_attr(not(feature = "reflect"), expect(dead_code, reason = "there are no editors"))]
 pub struct Placing {
-    pub add: fn(&mut World, Entity, Values) -> Result<()>,
+    /// As one part of a bundle: see [`World::add_untyped`].
+    pub(super) put: fn(&mut World, Entity, Values),
+    pub(super) requires: Option<Require>,
+    #[cfg(feature = "reflect")]
     pub assign: fn(&mut World, Entity, Values),
     pub remove: fn(&mut World, Entity) -> bool,
 }
@@ -54,7 +62,11 @@ pub struct Placing {
 impl Placing {
     fn of<T: Component>() -> Self {
         Self {
-            add: |world, entity, mut value| value.pop::<T>().map_or(Ok(()), |value| world.add(entity, value)),
+            put: |world, entity, mut value| {
+                value.pop::<T>().into_iter().for_each(|value| Attach(world, entity).put_with_upkeep(value))
+            },
+            requires: T::REQUIRES,
+            #[cfg(feature = "reflect")]
             assign: |world, entity, mut value| {
                 if let (Some(old), Some(new)) = (world.get_mut::<T>(entity), value.pop()) {
                     *old = new;

@@ -1,10 +1,10 @@
 //! Adding, removing and reading components.
 
-use super::{Bundle, Component, ComponentSink, World, check_distinct};
+use super::{Bundle, Component, ComponentSink, Placing, TypeVisitor, World, check_distinct};
 use crate::base::{Entity, Result};
 use crate::event::Channel;
 use crate::storage::PoolId;
-use crate::types::Readable;
+use crate::types::{Readable, Values};
 
 /// Puts the parts of a bundle on a living entity.
 pub(super) struct Attach<'w>(pub &'w mut World, pub Entity);
@@ -22,7 +22,7 @@ impl ComponentSink for Attach<'_> {
 
 impl Attach<'_> {
     #[inline(never)]
-    fn put_with_upkeep<T: Component>(self, component: T) {
+    pub(super) fn put_with_upkeep<T: Component>(self, component: T) {
         let Self(world, entity) = self;
         let pool = world.data.storage.register::<T>();
         let old = world.insert(pool, entity.slot, component);
@@ -32,9 +32,7 @@ impl Attach<'_> {
         if let Some(hook) = T::ON_ATTACH {
             world.call_attach_hook(hook, entity, pool);
         }
-        if std::mem::needs_drop::<T>() && old.is_some() {
-            world.hold_panic_of(|_| drop(old));
-        }
+        old.into_iter().for_each(|old| world.discard(old));
     }
 }
 
@@ -49,16 +47,54 @@ impl World {
         check_distinct::<B>()?;
         self.check_alive(entity)?;
         bundle.__unpack(&mut Attach(self, entity));
+        self.add_requirements_of::<B>(entity);
+        self.flush_hooks()
+    }
+
+    /// Like `add`, for one value of each of some different components whose types are known only at run time.
+    pub(crate) fn add_untyped(&mut self, entity: Entity, components: Vec<Values>) -> Result<()> {
+        self.check_alive(entity)?;
+        let mut requirements = smallvec::SmallVec::new();
+        for value in components {
+            let placing = value.info().attachment::<Placing>().expect("the type is a writable component");
+            requirements.extend(placing.requires);
+            (placing.put)(self, entity, value);
+        }
+        self.add_requirements(entity, requirements);
+        self.flush_hooks()
+    }
+
+    /// Removes each component of a bundle that the entity has, in order and as one operation.
+    #[inline]
+    pub(crate) fn remove_all<B: Bundle>(&mut self, entity: Entity) -> Result<()> {
+        struct Remove<'w>(&'w mut World, Entity);
+        impl TypeVisitor for Remove<'_> {
+            #[inline]
+            fn visit<T: Component>(&mut self) {
+                let removed = self.0.remove_without_flush::<T>(self.1);
+                self.0.discard(removed);
+            }
+        }
+        B::__types(&mut Remove(self, entity));
         self.flush_hooks()
     }
 
     /// Takes a component off an entity. `None` if it has none, or is dead.
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        let component = self.remove_without_flush(entity);
+        if T::ON_DETACH.is_some() {
+            self.flush_hooks_or_report();
+        }
+        component
+    }
+
+    #[inline]
+    fn remove_without_flush<T: Component>(&mut self, entity: Entity) -> Option<T> {
         if !self.data.storage.entities.is_latest(entity) {
             return None;
         } else if T::ON_DETACH.is_none()
-            && !self.data.events.records_anything()
+            && !(self.data.events.records_anything() | self.timers().has_any_of(entity.slot))
             && let Some(component) = self.data.storage.try_take(entity.slot)
         {
             return Some(component);
@@ -69,9 +105,9 @@ impl World {
     #[inline(never)]
     fn remove_with_upkeep<T: Component>(&mut self, entity: Entity) -> Option<T> {
         let component = self.take(self.data.storage.find::<T>()?, entity)?;
+        self.timers().cancel_removal(entity.slot, std::any::TypeId::of::<T>());
         if let Some(hook) = T::ON_DETACH {
             self.call_detach_hook(hook, entity, &component);
-            self.flush_hooks_or_report();
         }
         Some(component)
     }

@@ -1,11 +1,13 @@
-use super::{Data, World};
-use crate::base::{Entity, FirstPanic, Result};
+use super::pairs::Unlinking;
+use super::{Data, Keepsakes, World};
+use crate::base::{BitSet, Entity, FirstPanic, Result};
 use crate::event::Channel;
-use crate::storage::PoolId;
+use crate::storage::{Pool, PoolId};
 use crate::types::Name;
 
 impl World {
-    /// Despawns an entity and then its descendants. It costs what they hold, however many component types there are.
+    /// Despawns an entity, and then its descendants and whatever else a relation makes go with it.
+    /// It costs what they hold, however many component types there are.
     ///
     /// # Errors
     ///
@@ -21,8 +23,11 @@ impl World {
     /// Despawns every entity, with hooks and events as for `despawn`. Resources and clocks stay.
     pub fn clear(&mut self) {
         let mut panics = FirstPanic::default();
+        self.deferred.pool_notes.keep_up_with(&self.data.storage);
         for slot in self.data.storage.entities.alive().clone().iter() {
-            self.despawn_alone(self.data.storage.entities.at(slot), &mut panics);
+            let entity = self.data.storage.entities.at(slot);
+            self.unlink_relations(entity, |_| true, &mut Unlinking::Clear);
+            self.despawn_alone(entity, &mut panics);
         }
         self.hold_panic(panics);
         self.flush_hooks_or_report();
@@ -30,24 +35,65 @@ impl World {
 
     #[inline]
     fn despawn_tree(&mut self, root: Entity, panics: &mut FirstPanic) {
-        let footprint = self.data.storage.footprint(root.slot);
-        if !footprint.may_hold(PoolId::PARENT) && !footprint.may_hold(PoolId::CHILDREN) {
+        self.deferred.pool_notes.keep_up_with(&self.data.storage);
+        if !self.data.storage.footprint(root.slot).may_meet(self.deferred.pool_notes.relation_footprint) {
             return self.despawn_alone(root, panics);
         }
-        self.leave_parents_list(root);
         let mut doomed = std::mem::take(&mut self.deferred.doomed);
-        doomed.push(root);
-        while let Some(entity) = doomed.pop() {
-            doomed.extend(self.children(entity).iter().rev());
-            self.despawn_alone(entity, panics);
+        let mut next = Some(root);
+        while let Some(entity) = next {
+            // Relations can reach an entity twice, or in a cycle.
+            if self.contains(entity) {
+                self.unlink_relations(entity, |_| true, &mut Unlinking::Despawn(&mut doomed));
+                self.despawn_alone(entity, panics);
+            }
+            next = doomed.pop();
         }
         self.deferred.doomed = doomed;
+    }
+
+    /// Ends an entity's pairs in the relations that `wanted` picks by the pool of their targets or sources.
+    #[inline]
+    fn unlink_relations(&mut self, entity: Entity, wanted: fn(&Pool) -> bool, why: &mut Unlinking<'_>) {
+        // Backwards, because the entity that is pushed last is despawned first.
+        for index in (0..self.deferred.pool_notes.relations.len()).rev() {
+            let (relation, pools) = self.deferred.pool_notes.relations[index];
+            let mut pools = pools.iter().flatten().map(|&pool| self.data.storage.pool(pool));
+            if pools.any(|pool| pool.members().contains(entity.slot) && wanted(pool)) {
+                (relation.unlink)(self, entity, why);
+            }
+        }
+    }
+
+    /// Before a restore takes these slots' entities away: ends their transient pairs, whose other ends may stay.
+    pub(crate) fn unlink_transient(&mut self, slots: &BitSet, panics: &mut FirstPanic) {
+        self.deferred.pool_notes.keep_up_with(&self.data.storage);
+        for slot in slots.iter() {
+            if self.data.storage.entities.alive().contains(slot) {
+                let entity = self.data.storage.entities.at(slot);
+                self.unlink_relations(entity, |pool| pool.info().transient, &mut Unlinking::Restore);
+                self.take_transient_lists(entity, panics);
+            }
+        }
+        panics.merge(self.take_held_panic());
+    }
+
+    fn take_transient_lists(&mut self, entity: Entity, panics: &mut FirstPanic) {
+        for index in 0..self.deferred.pool_notes.relations.len() {
+            for pool in self.deferred.pool_notes.relations[index].1.into_iter().flatten() {
+                let lists = self.data.storage.pool(pool);
+                if lists.info().transient && lists.members().contains(entity.slot) {
+                    self.data.storage.discard(pool, entity.slot, panics);
+                    self.note_removal(pool, entity);
+                }
+            }
+        }
     }
 
     /// A `Drop` or a hook that panics does not stop it, so no entity is left half gone.
     fn despawn_alone(&mut self, entity: Entity, panics: &mut FirstPanic) {
         let footprint = self.data.storage.footprint(entity.slot);
-        if self.deferred.hooks.has_any_on_detach(&self.data.storage) {
+        if self.deferred.pool_notes.has_any_on_detach {
             self.call_detach_hooks(entity, footprint);
         }
         if footprint.may_hold(PoolId::NAME)
@@ -57,7 +103,7 @@ impl World {
         }
         let (is_recorded, is_claimed) = (self.data.events.records_anything(), self.data.keepsakes.are_claimed());
         footprint.for_each(self.data.storage.pool_count(), |pool| {
-            let may_be_kept = is_claimed && self.data.storage.pool(pool).info().transient;
+            let may_be_kept = is_claimed && Keepsakes::would_keep(self.data.storage.pool(pool));
             if (is_recorded || may_be_kept || !self.data.storage.try_discard(pool, entity.slot))
                 && self.data.storage.pool(pool).members().contains(entity.slot)
             {
@@ -69,6 +115,9 @@ impl World {
                 self.note_removal(pool, entity);
             }
         });
+        if self.timers().has_any_of(entity.slot) {
+            self.timers().cancel_all_of(entity.slot, panics);
+        }
         self.data.storage.entities.release(entity.slot);
         if self.observes_lives() {
             self.changes().spawned_or_despawned(entity.slot);

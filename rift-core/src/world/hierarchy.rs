@@ -1,7 +1,6 @@
 use super::World;
 use crate::base::{Entity, Error, Result};
-use crate::storage::PoolId;
-use crate::types::{Children, Parent};
+use crate::types::{Children, Links, Parent};
 
 impl World {
     /// Makes `child` the last child of `parent`. If it is that entity's child already, it keeps its place.
@@ -18,20 +17,18 @@ impl World {
         if self.is_at_or_under(parent, child) {
             return Err(Error::Cycle { child, parent });
         }
-        self.leave_parents_list(child);
-        self.link(child, parent);
+        self.link(child, Parent::new(parent), parent);
         Ok(())
     }
 
-    /// Takes an entity from its parent, if it has one.
+    /// Takes an entity from its parent, if it has one, in constant time on average.
     ///
     /// # Errors
     ///
     /// If the entity is dead.
     pub fn unparent(&mut self, entity: Entity) -> Result<()> {
         self.check_alive(entity)?;
-        self.leave_parents_list(entity);
-        self.take::<Parent>(PoolId::PARENT, entity);
+        self.unlink_targets::<Parent>(entity);
         Ok(())
     }
 
@@ -47,17 +44,20 @@ impl World {
 
     /// Everything below an entity, depth first: each child is followed by its own descendants.
     pub fn descendants(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let (mut siblings, mut above) = (self.children(entity).iter(), Vec::new());
+        let children_of =
+            |entity| self.get::<Children>(entity).map_or(&[][..], |children| children.links.span()).iter();
+        let (mut siblings, mut above) = (children_of(entity), Vec::new());
         std::iter::from_fn(move || {
-            let next = siblings.next().or_else(|| {
+            if siblings.len() == 0 {
                 siblings = above.pop()?;
-                siblings.next()
-            })?;
-            let children = self.children(*next);
-            if !children.is_empty() {
-                above.extend(Some(std::mem::replace(&mut siblings, children.iter())).filter(|rest| rest.len() > 0));
             }
-            Some(*next)
+            // A list ends with a child, so there is one after any hole.
+            let next = *siblings.find(|entry| entry.slot != Links::HOLE)?;
+            let children = children_of(next);
+            if children.len() > 0 {
+                above.extend(Some(std::mem::replace(&mut siblings, children)).filter(|rest| rest.len() > 0));
+            }
+            Some(next)
         })
     }
 
@@ -65,25 +65,5 @@ impl World {
     fn is_at_or_under(&self, entity: Entity, root: Entity) -> bool {
         let ancestors = std::iter::successors(Some(entity), |&entity| self.parent(entity));
         ancestors.zip(std::iter::once(root).chain(self.descendants(root))).any(|(ancestor, _)| ancestor == root)
-    }
-
-    /// Both are alive, and the child is in no list of children.
-    pub(super) fn link(&mut self, child: Entity, parent: Entity) {
-        self.insert(PoolId::PARENT, child.slot, Parent(parent));
-        match self.borrow_mut::<Children>(PoolId::CHILDREN, parent.slot) {
-            Some(children) => children.push(child),
-            None => _ = self.insert(PoolId::CHILDREN, parent.slot, Children::new(vec![child])),
-        }
-    }
-
-    pub(super) fn leave_parents_list(&mut self, child: Entity) {
-        if let Some(parent) = self.parent(child)
-            && let Some(siblings) = self.borrow_mut::<Children>(PoolId::CHILDREN, parent.slot)
-        {
-            siblings.remove(child);
-            if siblings.is_empty() {
-                self.take::<Children>(PoolId::CHILDREN, parent);
-            }
-        }
     }
 }

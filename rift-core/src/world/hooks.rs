@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::component::DetachHook;
 use super::{Hook, Stop, World};
 use crate::base::{Entity, Error, FirstPanic, Result, Unshared, without_paths};
-use crate::command::{Commands, IdleQueue};
-use crate::storage::{Footprint, PoolId, Storage};
+use crate::command::{Commands, IdleQueue, Slots};
+use crate::storage::{Entities, Footprint, PoolId};
 
 /// In one operation, hooks that fire again in later rounds may queue this many commands, and `COMMANDS_PER_ENTITY` more
 /// for each entity in the world and each command of the first round. Past that they are taken to be endless.
@@ -22,9 +22,6 @@ pub(super) struct Hooks {
     needs_flush: bool,
     /// A panic of a hook or a `Drop`, held back so that the operation can finish.
     panics: Unshared<FirstPanic>,
-    /// By pool, for the pools that have been looked at: the hook that a despawn calls.
-    on_detach: Vec<Option<DetachHook>>,
-    has_any_on_detach: bool,
     round: usize,
     /// The components whose hooks have queued commands, with the first and the last round in which they did.
     issuers: Vec<(&'static str, usize, usize)>,
@@ -33,34 +30,17 @@ pub(super) struct Hooks {
 }
 
 impl Hooks {
-    fn call(&mut self, component: &'static str, hook: impl FnOnce(&Commands<'_>)) {
+    fn call(&mut self, entities: &Entities, component: &'static str, hook: impl FnOnce(&Commands<'_>)) {
         self.needs_flush = true;
         let queue = self.queue.get();
         let before = queue.get_mut().command_count();
-        self.panics.get().catch(|| hook(&Commands::new(queue, 0)));
+        self.panics.get().catch(|| hook(&Commands::new(queue, 0, &Slots::of(entities))));
         let queued = queue.get_mut().command_count() - before;
         match self.issuers.iter_mut().find(|(name, ..)| *name == component) {
             _ if queued == 0 => {}
             Some((_, first, _)) if *first == self.round => {}
             Some((.., last)) => (*last, self.repeats) = (self.round, self.repeats + queued),
             None => self.issuers.push((component, self.round, self.round)),
-        }
-    }
-
-    #[inline]
-    pub fn has_any_on_detach(&mut self, storage: &Storage) -> bool {
-        if self.on_detach.len() != storage.pool_count() {
-            self.look_at_new_pools(storage);
-        }
-        self.has_any_on_detach
-    }
-
-    #[cold]
-    fn look_at_new_pools(&mut self, storage: &Storage) {
-        for (_, pool) in storage.pools().skip(self.on_detach.len()) {
-            let hook = pool.info().attachment::<DetachHook>().copied();
-            self.has_any_on_detach |= hook.is_some();
-            self.on_detach.push(hook);
         }
     }
 
@@ -76,12 +56,23 @@ impl Hooks {
 impl World {
     pub(super) fn call_attach_hook<T: 'static>(&mut self, hook: Hook<T>, entity: Entity, pool: PoolId) {
         if let Some(value) = self.data.storage.pool(pool).get(entity.slot) {
-            self.deferred.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+            self.deferred.hooks.call(&self.data.storage.entities, std::any::type_name::<T>(), |commands| {
+                hook(entity, value, commands)
+            });
+            self.hold_slots_for_hooks();
         }
     }
 
     pub(super) fn call_detach_hook<T>(&mut self, hook: Hook<T>, entity: Entity, value: &T) {
-        self.deferred.hooks.call(std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+        self.deferred
+            .hooks
+            .call(&self.data.storage.entities, std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+        self.hold_slots_for_hooks();
+    }
+
+    /// The operation may spawn before the hooks' commands apply, and must not take a slot that `id()` has promised.
+    fn hold_slots_for_hooks(&mut self) {
+        self.deferred.hooks.queue.get().get_mut().hold_slots(&mut self.data.storage.entities);
     }
 
     /// In the order of the types' names, because the order of pools differs after a load.
@@ -90,12 +81,27 @@ impl World {
         footprint.for_each(self.data.storage.pool_count(), |id| {
             let pool = self.data.storage.pool(id);
             hooked.extend(
-                self.deferred.hooks.on_detach[id.index()].zip(pool.value(entity.slot)).map(|call| (pool, call)),
+                self.deferred.pool_notes.on_detach[id.index()].zip(pool.value(entity.slot)).map(|call| (pool, call)),
             );
         });
         hooked.sort_unstable_by_key(|(pool, _)| (pool.info().full_name, pool.label()));
         for (pool, (DetachHook(hook), value)) in hooked {
-            self.deferred.hooks.call(pool.info().full_name, |commands| hook(entity, value, commands));
+            self.deferred
+                .hooks
+                .call(&self.data.storage.entities, pool.info().full_name, |commands| hook(entity, value, commands));
+        }
+        self.hold_slots_for_hooks();
+    }
+
+    pub(super) fn take_held_panic(&mut self) -> FirstPanic {
+        std::mem::take(self.deferred.hooks.panics.get())
+    }
+
+    /// Drops a value that an operation has replaced or taken out.
+    #[inline]
+    pub(super) fn discard<T>(&mut self, value: T) {
+        if std::mem::needs_drop::<T>() {
+            self.hold_panic_of(|_| drop(value));
         }
     }
 
@@ -117,13 +123,13 @@ impl World {
 
     /// Ends an operation: applies what its hooks queued, and what that makes other hooks queue.
     #[inline]
-    pub(super) fn flush_hooks(&mut self) -> Result<()> {
+    pub(crate) fn flush_hooks(&mut self) -> Result<()> {
         if self.deferred.hooks.needs_flush { self.apply_hook_commands() } else { Ok(()) }
     }
 
     /// Ends an operation that returns no `Result`.
     #[inline]
-    pub(super) fn flush_hooks_or_report(&mut self) {
+    pub(crate) fn flush_hooks_or_report(&mut self) {
         if self.deferred.hooks.needs_flush {
             let result = self.apply_hook_commands();
             self.report(result);
@@ -151,11 +157,14 @@ impl World {
             self.deferred.hooks.queue.put_back(self.deferred.hooks.spare.take());
             if self.deferred.hooks.repeats > limit {
                 error = Some(self.deferred.hooks.runaway());
+                let mut panics = FirstPanic::default();
+                round.get_mut().abandon(self, &mut panics);
+                self.deferred.hooks.panics.get().merge(panics);
                 break;
             }
             self.deferred.hooks.round += 1;
             let mut panics = FirstPanic::default();
-            let outcome = round.get_mut().drain_past_panics(Some(self), &mut panics);
+            let outcome = round.get_mut().apply_past_panics(self, &mut panics);
             self.hold_panic(panics);
             self.deferred.hooks.spare.put_back(round);
             if outcome.stop {
@@ -166,7 +175,7 @@ impl World {
         }
         self.deferred.hooks.issuers.clear();
         (self.deferred.hooks.round, self.deferred.hooks.repeats) = (0, 0);
-        let panics = std::mem::take(self.deferred.hooks.panics.get());
+        let panics = self.take_held_panic();
         if panics.is_held() {
             // The caller gets the panic, so the error goes to the next tick.
             self.report(error.take().map_or(Ok(()), Err));
@@ -179,7 +188,7 @@ impl World {
     pub(crate) fn forget_hook_commands(&mut self, panics: &mut FirstPanic) {
         let mut hooks = std::mem::take(&mut self.deferred.hooks);
         if hooks.needs_flush {
-            hooks.queue.get().get_mut().drain_past_panics(None, panics);
+            hooks.queue.get().get_mut().abandon(self, panics);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::base::{Entity, EntityId, FirstPanic};
-use crate::storage::{Entities, PoolId, Storage};
+use crate::storage::{Entities, Pool, PoolId, Storage};
 use crate::types::Values;
 
 struct Keepsake {
@@ -66,10 +66,15 @@ impl Keepsakes {
         self.0.get().is_some_and(|vault| vault.is_claimed.load(Relaxed))
     }
 
+    /// A list of pairs is not kept, since the other ends forget it.
+    pub fn would_keep(pool: &Pool) -> bool {
+        pool.info().transient && pool.info().relation_info().is_none()
+    }
+
     /// Takes a living slot's value out of a transient pool. It is kept if a snapshot may hold the entity, or else dropped.
     pub fn take_from(&self, storage: &mut Storage, pool: PoolId, slot: u32, panics: &mut FirstPanic) {
         let (entity, id) = (storage.entities.at(slot), storage.entities.ids()[slot as usize]);
-        if let Some(mut shelf) = self.0.get().map(|vault| vault.lock())
+        if let Some(mut shelf) = self.0.get().filter(|_| Self::would_keep(storage.pool(pool))).map(|vault| vault.lock())
             && shelf.claims.iter().rev().any(|&(_, last_id)| id.get() <= last_id)
         {
             let claims_before = shelf.claims_made;

@@ -12,10 +12,15 @@ mod hooks;
 mod keepsakes;
 mod lend;
 mod names;
+mod pairs;
+mod pool_notes;
 mod profile;
+mod relation;
+mod requires;
 mod resources;
 mod spawn;
 mod status;
+mod timers;
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -23,20 +28,22 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use bundle::{Bundle, ComponentSink, TypeVisitor, check_distinct};
 pub use clocks::{Clocks, LoopClock, Progress};
-#[cfg(feature = "reflect")]
-pub use component::Placing;
-pub use component::{Component, Hook};
+pub use component::{Component, Hook, Placing};
 pub use groups::Members;
 use hashbrown::HashMap;
 pub use keepsakes::{Claim, Keepsakes};
 pub use profile::{Profile, SystemProfile};
+pub use relation::{OneRelation, Relation, RelationInfo};
+pub use requires::{Require, Requirements};
 pub use status::{Status, Stop};
+pub use timers::WorldLater;
 
 use crate::base::{Entity, EntityId, Error, Result};
-use crate::change::{ChangeLog, Digests};
+use crate::change::{ChangeLog, Digests, WatchedResources};
 use crate::event::{Events, Rosters};
 use crate::group::Groups;
 use crate::storage::{Resources, Storage};
+use crate::timer::Timers;
 use crate::types::{ErasedBox, TypeInfo};
 
 /// All the state of a game: entities, components, resources, events and clocks.
@@ -72,6 +79,9 @@ pub struct Tracking {
     pub groups: Groups,
     pub rosters: Rosters,
     pub digests: Digests,
+    pub watched_resources: WatchedResources,
+    /// Here, because a checksum brings their hash up to date through `&World`.
+    pub timers: Timers,
     /// Counts how often watchers and readers of events were replaced or dropped, which systems must then find anew.
     pub epoch: u64,
 }
@@ -81,6 +91,7 @@ pub struct Tracking {
 struct Deferred {
     status: Status,
     hooks: hooks::Hooks,
+    pool_notes: pool_notes::PoolNotes,
     loans: Arc<lend::Loans>,
     /// The entities that a despawn has yet to take. It is kept for its memory.
     doomed: Vec<Entity>,

@@ -4,8 +4,10 @@ use std::ops::Range;
 use super::components::Attach;
 use super::{Bundle, Component, ComponentSink, TypeVisitor, World, check_distinct};
 use crate::base::Entity;
+use crate::command::Aim;
 use crate::event::Channel;
 use crate::storage::{MOST_IN_BULK, PoolId, PoolList, RowWriter, Storage};
+use crate::types::Parent;
 
 /// Fewer bundles than this are quicker to spawn one by one.
 const LEAST_BULK: usize = 16;
@@ -43,7 +45,7 @@ impl World {
     #[inline]
     fn spawn_all<B: Bundle>(&mut self, mut bundles: impl Iterator<Item = B>, entities: &mut Vec<Entity>) {
         loop {
-            if bundles.size_hint().0 >= LEAST_BULK && !self.data.storage.entities.has_free_slot() && suits_bulk::<B>() {
+            if bundles.size_hint().0 >= LEAST_BULK && self.data.storage.entities.can_append() && suits_bulk::<B>() {
                 let pools = register::<B>(&mut self.data.storage);
                 let appended =
                     Appended { first: self.data.storage.entities.ids().len() as u32, world: self, pools: &pools };
@@ -56,24 +58,41 @@ impl World {
         }
     }
 
-    pub(crate) fn spawn_for_command<B: Bundle>(&mut self, bundle: B, parent: Option<Entity>) {
+    pub(crate) fn spawn_for_command<B: Bundle>(&mut self, bundle: B, aim: Aim) {
         if let Err(error) = check_distinct::<B>() {
             return self.report(Err(error));
         }
-        let parent = parent.filter(|&parent| self.contains(parent));
-        let child = self.spawn_without_flush(bundle);
-        parent.into_iter().for_each(|parent| self.link(child, parent));
+        let parent = aim.target.filter(|&parent| self.contains(parent));
+        let entities = &mut self.data.storage.entities;
+        let child =
+            aim.reserved.filter(|&handle| entities.spawn_reserved(handle)).unwrap_or_else(|| entities.allocate());
+        self.equip(child, bundle);
+        parent.into_iter().for_each(|parent| self.link(child, Parent::new(parent), parent));
         self.flush_hooks_or_report();
     }
 
     #[inline]
     fn spawn_without_flush<B: Bundle>(&mut self, bundle: B) -> Entity {
         let entity = self.data.storage.entities.allocate();
+        self.equip(entity, bundle);
+        entity
+    }
+
+    /// Gives an entity that has just come to life its components.
+    #[inline]
+    fn equip<B: Bundle>(&mut self, entity: Entity, bundle: B) {
         if self.observes_lives() {
             self.note_spawn(entity);
         }
         bundle.__unpack(&mut Attach(self, entity));
-        entity
+        self.add_requirements_of::<B>(entity);
+    }
+
+    /// Frees a slot that `id()` reserved for a spawn that never applied. Its handle stays dead for good.
+    pub(crate) fn release_reserved(&mut self, handle: Entity) {
+        if self.data.storage.entities.release_reserved(handle) {
+            self.changes().spawned_or_despawned(handle.slot);
+        }
     }
 
     /// Whether anything must hear of each spawn and despawn.
@@ -123,7 +142,7 @@ impl ComponentSink for RowWriter<'_> {
 }
 
 /// The pool of each component of a bundle, in order.
-fn register<B: Bundle>(storage: &mut Storage) -> PoolList {
+pub(super) fn register<B: Bundle>(storage: &mut Storage) -> PoolList {
     struct Register<'s>(&'s mut Storage, PoolList);
     impl TypeVisitor for Register<'_> {
         fn visit<T: Component>(&mut self) {
@@ -143,7 +162,7 @@ fn assert_distinct<B: Bundle>() {
     }
 }
 
-/// A hook must see each value as it arrives, so its bundles go one by one.
+/// A hook must see each value as it arrives, and `requires` each entity, so their bundles go one by one.
 #[inline(always)]
 fn suits_bulk<B: Bundle>() -> bool {
     struct Survey {
@@ -154,7 +173,7 @@ fn suits_bulk<B: Bundle>() -> bool {
         #[inline(always)]
         fn visit<T: Component>(&mut self) {
             self.components += 1;
-            self.has_hook |= T::ON_ATTACH.is_some();
+            self.has_hook |= T::ON_ATTACH.is_some() | T::REQUIRES.is_some();
         }
     }
     let mut survey = Survey { components: 0, has_hook: false };

@@ -1,4 +1,4 @@
-//! `Component`, `Resource` and `Event`.
+//! `Component`, `Resource`, `Event` and `Relation`.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -9,6 +9,7 @@ use super::fields::exact_comparison;
 use super::generated::as_generated;
 use super::options::Options;
 use super::property::{field_swapper, properties};
+use super::requires;
 use crate::shorthand::will_make_serializable;
 use crate::syntax::{deprecation_allowance, import_fallback, local};
 
@@ -29,7 +30,8 @@ pub fn expand(role: Role, input: TokenStream) -> TokenStream {
         Ok(properties) => derive.expand(&properties),
         Err(error) => {
             let (error, stub) = (error.into_compile_error(), derive.impl_line(derive.trait_path(), Vec::new()));
-            quote!(#error #stub {})
+            let (items, beside) = derive.relation_parts().unzip();
+            quote!(#error #stub { #items } #beside)
         }
     }
 }
@@ -52,6 +54,7 @@ impl Derive<'_> {
             Role::Component => quote!(#rift::Component),
             Role::Resource => quote!(#rift::Resource),
             Role::Event => quote!(#rift::Event),
+            Role::Relation => quote!(#rift::Relation),
         }
     }
 
@@ -70,10 +73,11 @@ impl Derive<'_> {
     fn expand(&self, properties: &[TokenStream]) -> TokenStream {
         let Self { rift, options, .. } = self;
         let saveable = options.serializable.iter().map(|_| quote!(#rift::__private::Saveable));
-        let header = self.impl_line(
-            self.trait_path(),
-            saveable.chain(options.clone.iter().map(|_| quote!(::core::clone::Clone))).collect(),
-        );
+        let clone = options.clone.iter().map(|_| quote!(::core::clone::Clone));
+        let default = options.default.iter().map(|_| quote!(::core::default::Default));
+        let header = self.impl_line(self.trait_path(), saveable.chain(clone).chain(default).collect());
+        let (requires, (of_relation, beside)) =
+            (requires::constant(rift, &options.requires), self.relation_parts().unzip());
 
         let transient = options.transient.as_ref().map(|_| {
             quote!(
@@ -92,14 +96,62 @@ impl Derive<'_> {
             #header {
                 #transient
                 #(#hooks)*
+                #requires
+                #of_relation
 
                 fn __describe() -> #rift::__private::Description<Self> {
                     #import
                     #description
                 }
             }
+            #beside
             #registration
         }
+    }
+
+    /// For a relation: the items of its impl that say how it is stored, and the impls beside that one.
+    fn relation_parts(&self) -> Option<(TokenStream, TokenStream)> {
+        let (rift, &Options { is_one, is_symmetric, despawns_sources, .. }) = (&self.rift, &self.options);
+        (self.role == Role::Relation).then_some(())?;
+        let (list, saved) = if is_one && !is_symmetric {
+            (quote!(One), quote!(saved_in_one))
+        } else {
+            (quote!(Many), quote!(saved_in_many))
+        };
+        let description = match (&self.options.transient, &self.options.serializable) {
+            (Some(_), _) => quote!(__rift::Description::new()),
+            (None, Some(_)) => quote!(__rift::Detect(__rift::Description::<Self>::new()).#saved().if_copy().0),
+            (None, None) => {
+                quote!(__rift::Detect(__rift::Description::<__rift::#list<Self>>::new()).if_clone().if_copy().0)
+            }
+        };
+        let import = import_fallback(rift, quote!(Undetected));
+        let items = quote! {
+            type __Targets = #rift::__private::#list<Self>;
+            const __RULES: #rift::__private::Rules = #rift::__private::Rules {
+                is_one: #is_one,
+                is_symmetric: #is_symmetric,
+                despawns_sources: #despawns_sources,
+            };
+
+            fn __describe_targets() -> #rift::__private::Description<#rift::__private::#list<Self>> {
+                #import
+                #description
+            }
+        };
+        let [excludable, one] = [quote!(#rift::Excludable), quote!(#rift::OneRelation)]
+            .map(|of_trait| self.impl_line(of_trait, vec![self.trait_path()]));
+        let one = is_one.then(|| quote!(#[diagnostic::do_not_recommend] #one {}));
+        let beside = quote! {
+            #[diagnostic::do_not_recommend]
+            #excludable {
+                fn __pool_type() -> &'static #rift::__private::TypeInfo {
+                    #rift::__private::TypeInfo::component::<<Self as #rift::Relation>::__Targets>()
+                }
+            }
+            #one
+        };
+        Some((items, beside))
     }
 
     fn description(&self, properties: &[TokenStream]) -> TokenStream {
@@ -114,12 +166,13 @@ impl Derive<'_> {
             let migrate = optional(options.migrate.clone());
             quote_spanned!(at(word)=> .serializable(#name, #version, #migrate))
         });
+        let default = options.default.as_ref().map(|word| quote_spanned!(at(word)=> .made_by_default()));
         let category = options.category.iter();
         // Editors reach a value through serde, so only a serializable type's fields are of use to them.
         let properties = (serializable.is_some() && !properties.is_empty())
             .then(|| quote!(.properties(const { &[#(#properties),*] })));
         let swapper = serializable.as_ref().and_then(|_| field_swapper(self.input)).into_iter();
-        let stated = quote!(#rift::__private::Description::<Self>::new() #clone #serializable #(.category(#category))* #properties #(.swapping(#swapper))*);
+        let stated = quote!(#rift::__private::Description::<Self>::new() #clone #serializable #default #(.category(#category))* #properties #(.swapping(#swapper))*);
         let is_followed = self.role == Role::Component && !self.is_generic();
         let exact = exact_comparison(self.input).filter(|_| is_followed).into_iter();
         match (&options.transient, &options.serializable) {

@@ -7,6 +7,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Ident, LitInt, LitStr, Token};
 
 use super::Role;
+use super::requires::{self, Requirement};
 use crate::syntax::unknown;
 
 #[derive(Default)]
@@ -21,10 +22,15 @@ pub struct Options {
     pub category: Option<LitStr>,
     pub on_attach: Option<TokenStream>,
     pub on_detach: Option<TokenStream>,
+    pub requires: Vec<Requirement>,
+    pub default: Option<Ident>,
+    pub is_one: bool,
+    pub is_symmetric: bool,
+    pub despawns_sources: bool,
 }
 
-const WORDS: [&str; 10] =
-    ["crate", "transient", "serializable", "clone", "name", "version", "migrate", "category", "on_attach", "on_detach"];
+/// The options that every role takes.
+const MARKINGS: [&str; 7] = ["crate", "transient", "serializable", "clone", "name", "version", "migrate"];
 
 /// Calls `item` after each word in the attributes called `name`. It must be one of `known`, and come once.
 pub fn parse_words(
@@ -76,17 +82,18 @@ impl Options {
 
     /// After an error, the options before it are set.
     pub fn parse_role(&mut self, role: Role, attrs: &[Attribute]) -> syn::Result<()> {
-        let known = match role {
-            Role::Component => &WORDS[..],
-            Role::Resource => &WORDS[..8],
-            Role::Event => &WORDS[..7],
+        let own: &[&str] = match role {
+            Role::Component => &["category", "on_attach", "on_detach", "requires"],
+            Role::Resource => &["category", "default"],
+            Role::Event => &[],
+            Role::Relation => &["category", "one", "symmetric", "on_target_despawn"],
         };
-        self.parse(attrs, role.word(), known)?;
+        self.parse(attrs, role.word(), &[&MARKINGS, own].concat())?;
         self.check()
     }
 
     pub fn parse_bundle(&mut self, attrs: &[Attribute]) -> syn::Result<()> {
-        self.parse(attrs, "bundle", &WORDS[..1])
+        self.parse(attrs, "bundle", &MARKINGS[..1])
     }
 
     fn parse(&mut self, attrs: &[Attribute], name: &str, known: &[&str]) -> syn::Result<()> {
@@ -102,6 +109,16 @@ impl Options {
                 "version" => self.version = Some(value(&word, "2", input)?),
                 "category" => self.category = Some(value(&word, "\"Weather\"", input)?),
                 "migrate" => self.migrate = function()?,
+                "requires" => self.requires = requires::parse_list(&word, input)?,
+                "default" => self.default = Some(word),
+                "one" => self.is_one = true,
+                "symmetric" => self.is_symmetric = true,
+                "on_target_despawn" => match value::<Ident>(&word, "despawn", input)? {
+                    policy if policy == "despawn" || policy == "unrelate" => {
+                        self.despawns_sources = policy == "despawn"
+                    }
+                    policy => return Err(unknown("policy", &policy, &["despawn", "unrelate"])),
+                },
                 "on_attach" => self.on_attach = function()?,
                 _ => self.on_detach = function()?,
             }

@@ -18,11 +18,17 @@ impl GameLoop {
         });
         let phases =
             self.phases.iter().map(|(name, systems)| Listed::phase_function(rift, &local(&name.to_string()), systems));
+        let survives = self.survives_panics.then(|| {
+            quote!(
+                const SURVIVE_PANICS: ::core::primitive::bool = true;
+            )
+        });
         let (calls, checks) = (calls(rift, header), self.checks(rift, header));
         quote! {
             #definition
             #as_phases {
                 #(const TICK: ::core::time::Duration = #tick;)*
+                #survives
                 #(#phases)*
             }
             #calls

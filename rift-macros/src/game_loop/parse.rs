@@ -5,12 +5,13 @@ use syn::{Ident, Token};
 use super::tick::Tick;
 use crate::syntax::{Errors, Header, Listed, skip_separators, unknown};
 
-/// `tick`, and then the phases in the order that they run.
-const WORDS: [&str; 6] = ["tick", "startup", "pre", "main", "post", "render"];
+/// The two settings, and then the phases in the order that they run.
+const WORDS: [&str; 7] = ["tick", "survive_panics", "startup", "pre", "main", "post", "render"];
 
 #[derive(Default)]
 pub struct GameLoop {
     pub tick: Option<Tick>,
+    pub survives_panics: bool,
     /// In the order that they run.
     pub phases: Vec<(Ident, Vec<Listed>)>,
 }
@@ -32,7 +33,7 @@ impl GameLoop {
             }
             let word = Ident::parse_any(input)?;
             if !WORDS.iter().any(|known| word == known) {
-                return Err(unknown("phase", &word, &WORDS[usize::from(!input.peek(Token![=]))..]));
+                return Err(unknown("phase", &word, &WORDS[if input.peek(Token![=]) { 0 } else { 2 }..]));
             } else if seen.contains(&word) {
                 errors.at(&word, format!("`{name}` has `{word}` twice; merge them into one"));
             }
@@ -42,6 +43,11 @@ impl GameLoop {
                     .parse::<Token![=]>()
                     .map_err(|_| syn::Error::new(word.span(), "`tick` takes a length: `tick = 600ms`"))?;
                 game_loop.tick = Some(input.parse()?);
+            } else if word == "survive_panics" {
+                let value = input.parse::<Token![=]>().and_then(|_| input.parse::<syn::LitBool>());
+                let needs_literal =
+                    |_| syn::Error::new(word.span(), "`survive_panics` takes a literal: `survive_panics = true`");
+                game_loop.survives_panics = value.map_err(needs_literal)?.value;
             } else if input.peek(syn::token::Paren) {
                 game_loop.phases.push((word, Listed::parse_list(input)?));
             } else {

@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::parse::Group;
-use crate::syntax::{Block, Header, TermKind, local};
+use crate::syntax::{Block, Entry, Header, Term, TermKind, local};
 use crate::system::{clashes_within, deferred_checks};
 
 fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenStream {
@@ -26,13 +26,18 @@ pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
 
 impl Group {
     pub fn expand(&self, rift: &TokenStream, header: &Header) -> TokenStream {
-        let terms = self.signature.terms.iter().map(|term| match (&term.ty, term.kind) {
-            (ty, TermKind::Required) => quote!(.with::<#ty>()),
-            (ty, TermKind::Optional) => quote!(.maybe::<#ty>()),
-            (ty, TermKind::Excluded) => quote!(.without::<#ty>()),
-            (_, TermKind::Identity) => TokenStream::new(),
+        let terms = self.signature.entries.iter().map(|entry| match entry {
+            Entry::Term(Term { ty, kind: TermKind::Required, .. }) => quote!(.with::<#ty>()),
+            Entry::Term(Term { ty, kind: TermKind::Optional, .. }) => quote!(.maybe::<#ty>()),
+            Entry::Term(Term { ty, kind: TermKind::Excluded, .. }) => quote!(.without::<#ty>()),
+            Entry::Any(terms) => {
+                let (types, item): (Vec<_>, _) = (terms.iter().map(|term| &term.ty).collect(), local("item"));
+                let places = (0..types.len()).map(syn::Index::from);
+                quote!(#(.maybe::<#types>())* .__where::<(#(::core::option::Option<&#types>,)*)>(|#item| #(#item.#places.is_some())||*))
+            }
+            _ => TokenStream::new(),
         });
-        let bindings = self.signature.tuple_type();
+        let bindings = self.signature.tuple_type(rift);
         let predicate = self.predicate.iter().map(closure);
         let key = self.key.iter().map(|(ty, block)| {
             let closure = closure(block);

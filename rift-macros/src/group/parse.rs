@@ -52,7 +52,11 @@ impl Group {
     fn check(&self, name: &Ident) -> syn::Result<()> {
         let mut errors = Errors::default();
         Clash::report_plain(&clashes_within(name, &self.signature), &mut errors);
-        for term in &self.signature.terms {
+        for join in self.signature.joins() {
+            errors
+                .at(&join.relation, "a group depends on one entity alone, so it holds no join; put that in the system");
+        }
+        for term in self.signature.terms() {
             if let Some((_, word)) = &term.modifier {
                 errors.at(
                     word,

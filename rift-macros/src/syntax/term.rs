@@ -1,17 +1,14 @@
-//! Signatures and views.
+//! One term of a signature, a view or a join.
 
-use proc_macro2::{Group, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Ident, Token, Type};
 
-use super::header::parse_inside;
+use super::join::Join;
 use super::types::ungrouped;
-use super::{last_name, text_of};
-
-/// Tuples, and so bindings, go up to this length.
-const MAX_BINDINGS: usize = 16;
+use super::{Scope, Selection, last_name, text_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TermKind {
@@ -20,6 +17,8 @@ pub enum TermKind {
     Excluded,
     /// `Entity` or `EntityId`.
     Identity,
+    /// The relation's own name, among the terms of a join.
+    Pair,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +26,77 @@ pub enum Modifier {
     Added,
     Changed,
     Old,
+}
+
+/// What stands between two commas of a selection.
+pub enum Entry {
+    Term(Term),
+    Any(Vec<Term>),
+    Join(Join),
+}
+
+impl Parse for Entry {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        if let Some(join) = Join::parse_if_next(input)? {
+            return Ok(Self::Join(join));
+        } else if !(input.fork().parse::<Ident>().is_ok_and(|word| word == "any") && input.peek2(syn::token::Paren)) {
+            return input.parse().map(Self::Term);
+        }
+        let (word, inside): (Ident, _);
+        word = input.parse()?;
+        syn::parenthesized!(inside in input);
+        let component = |input: ParseStream<'_>| match Self::parse(input)? {
+            Self::Term(term) if term.kind == TermKind::Required => Ok(term),
+            Self::Term(Term { ty, .. }) | Self::Join(Join { relation: ty, .. }) => {
+                Err(syn::Error::new_spanned(ty, "`any` takes components, without `!` or `?`; move this term out of it"))
+            }
+            Self::Any(_) => Err(syn::Error::new(word.span(), "one `any` is enough; list all the terms in it")),
+        };
+        let mut terms = Vec::new();
+        while !inside.is_empty() {
+            terms.push(component(&inside)?);
+            if !inside.is_empty() {
+                inside.parse::<Token![,]>()?;
+            }
+        }
+        match terms.len() {
+            1..=Selection::MAX_BINDINGS => Ok(Self::Any(terms)),
+            _ => Err(syn::Error::new(word.span(), "`any` takes from 1 to 16 terms: `any(changed A, added B)`")),
+        }
+    }
+}
+
+impl Entry {
+    /// Where an error about it points.
+    pub fn ty(&self) -> &Type {
+        match self {
+            Self::Term(term) => &term.ty,
+            Self::Any(terms) => &terms[0].ty,
+            Self::Join(join) => &join.relation,
+        }
+    }
+
+    pub(super) fn binding_type(&self, rift: &TokenStream) -> TokenStream {
+        match self {
+            Self::Term(term) => term.binding_type(rift),
+            Self::Any(terms) => {
+                let types = terms.iter().map(|term| term.binding_type(rift));
+                quote!((#(::core::option::Option<#types>,)*))
+            }
+            Self::Join(join) => join.binding_type(rift),
+        }
+    }
+
+    pub(super) fn declaration(&self, scope: &Scope<'_>) -> TokenStream {
+        match self {
+            Self::Term(term) => term.declaration(scope),
+            Self::Any(terms) => {
+                let (count, terms) = (terms.len(), terms.iter().map(|term| term.declaration(scope)));
+                quote!(#(#terms)* .any(#count))
+            }
+            Self::Join(join) => join.declaration(scope),
+        }
+    }
 }
 
 pub struct Term {
@@ -37,7 +107,7 @@ pub struct Term {
 }
 
 /// Takes `added`, `changed` or `old`, unless it is the name of a type or a module.
-fn parse_modifier(input: ParseStream<'_>) -> syn::Result<Option<(Modifier, Ident)>> {
+pub(super) fn parse_modifier(input: ParseStream<'_>) -> syn::Result<Option<(Modifier, Ident)>> {
     let ahead = input.fork();
     let modifier = match Ident::parse_any(&ahead).map(|word| word.to_string()).as_deref() {
         Ok("added") => Modifier::Added,
@@ -101,26 +171,30 @@ impl Term {
 
     /// Whether it gives a reference into the world as it is now.
     pub fn is_live(&self) -> bool {
-        matches!(self.kind, TermKind::Required | TermKind::Optional) && !self.is_old()
+        matches!(self.kind, TermKind::Required | TermKind::Optional | TermKind::Pair) && !self.is_old()
     }
 
-    fn binding_type(&self) -> TokenStream {
+    fn binding_type(&self, rift: &TokenStream) -> TokenStream {
         let (ty, mutable) = (&self.ty, self.mutable);
         match self.kind {
             TermKind::Identity => quote!(#ty),
             TermKind::Optional => quote!(::core::option::Option<&#mutable #ty>),
+            TermKind::Pair => quote!(#rift::__private::PairData<&#mutable #ty>),
             TermKind::Required | TermKind::Excluded => quote!(&#mutable #ty),
         }
     }
 
     /// The calls that declare it. They are the one place that asks a trait of its type.
-    fn declaration(&self) -> TokenStream {
+    fn declaration(&self, scope: &Scope<'_>) -> TokenStream {
         let ty = &self.ty;
+        let generic = |of_trait| scope.generic_declaration(ty, of_trait).map(|declare| quote!(.generic(#declare)));
         let access = match (self.kind, self.mutable) {
             (TermKind::Identity, _) => return TokenStream::new(),
-            (TermKind::Excluded, _) => quote!(.without::<#ty>()),
-            (_, Some(_)) => quote!(.write::<#ty>()),
-            (_, None) => quote!(.read::<#ty>()),
+            (TermKind::Pair, Some(_)) => quote!(.pair_mut::<#ty>()),
+            (TermKind::Pair, None) => quote!(.pair()),
+            (TermKind::Excluded, _) => generic("GenericWithout").unwrap_or_else(|| quote!(.without::<#ty>())),
+            (_, Some(_)) => generic("GenericWrite").unwrap_or_else(|| quote!(.write::<#ty>())),
+            (_, None) => generic("GenericRead").unwrap_or_else(|| quote!(.read::<#ty>())),
         };
         let optional = (self.kind == TermKind::Optional).then(|| quote!(.optional()));
         let modifier = self.modifier.as_ref().map(|(modifier, _)| match modifier {
@@ -129,51 +203,5 @@ impl Term {
             Modifier::Old => quote!(.old::<#ty>()),
         });
         quote!(#access #optional #modifier)
-    }
-}
-
-/// `(terms) in Group`
-pub struct Selection {
-    pub terms: Vec<Term>,
-    pub group: Option<Type>,
-}
-
-impl Selection {
-    pub fn parse(terms: Option<&Group>, group: Option<Type>) -> syn::Result<Self> {
-        let terms = terms.map(|terms| parse_inside(terms, |input| input.parse_terminated(Term::parse, Token![,])));
-        let selection = Self { terms: terms.transpose()?.into_iter().flatten().collect(), group };
-        if let Some(term) = selection.bound().nth(MAX_BINDINGS) {
-            let message =
-                format!("at most {MAX_BINDINGS} terms can bind; move some into a group, or look them up in a view");
-            return Err(syn::Error::new_spanned(&term.ty, message));
-        }
-        Ok(selection)
-    }
-
-    /// The terms that have a binding.
-    pub fn bound(&self) -> impl Iterator<Item = &Term> {
-        self.terms.iter().filter(|term| term.kind != TermKind::Excluded)
-    }
-
-    pub fn written(&self) -> impl Iterator<Item = &Term> {
-        self.terms.iter().filter(|term| term.mutable.is_some())
-    }
-
-    pub fn tuple_type(&self) -> TokenStream {
-        let types = self.bound().map(|term| term.binding_type());
-        quote!((#(#types,)*))
-    }
-
-    /// As a view has it: the bare binding if there is one.
-    pub fn item_type(&self) -> TokenStream {
-        match self.bound().collect::<Vec<_>>()[..] {
-            [only] => only.binding_type(),
-            _ => self.tuple_type(),
-        }
-    }
-
-    pub fn declaration(&self) -> TokenStream {
-        let (terms, group) = (self.terms.iter().map(Term::declaration), self.group.iter());
-        quote!(#(#terms)* #(.within::<#group>())*)
     }
 }

@@ -6,8 +6,9 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Ident, Token, Type};
 
 use super::header::{parse_inside, take_group};
+use super::term::parse_modifier;
 use super::types::ungrouped;
-use super::{Selection, last_name, text_of, unknown};
+use super::{Scope, Selection, last_name, text_of, unknown};
 
 pub struct Use {
     pub name: Ident,
@@ -18,6 +19,7 @@ pub enum UseKind {
     Resource { ty: Type, mutable: bool, optional: bool },
     View(Selection),
     Events(Type),
+    Watch(Type),
     World(Type),
 }
 
@@ -44,23 +46,34 @@ fn parse_call(input: ParseStream<'_>, mutable: Option<Token![mut]>) -> syn::Resu
     match word.to_string().as_str() {
         "view" if mutable.is_some() => refuse("`mut` goes on the terms of a view: `view(mut Health)`"),
         "events" if mutable.is_some() => refuse("events cannot be changed; send one with `commands.emit`"),
+        "watch" if mutable.is_some() => {
+            refuse("`watch` only reads; change the resource with `commands.insert_resource`")
+        }
         "view" => {
             let group = input.parse::<Option<Token![in]>>()?.map(|_| input.parse()).transpose()?;
             Ok(UseKind::View(Selection::parse(Some(&arguments), group)?))
         }
-        "events" => parse_inside(&arguments, |input| {
+        "events" | "watch" => parse_inside(&arguments, |input| {
             let ty = Type::without_plus(input)?;
             input.parse::<Option<Token![,]>>()?;
             match input.is_empty() {
-                true => Ok(UseKind::Events(ty)),
-                false => Err(input.error("`events` takes one type; add an entry for each")),
+                true => Ok(if word == "events" { UseKind::Events(ty) } else { UseKind::Watch(ty) }),
+                false => Err(input.error(format!("`{word}` takes one type; add an entry for each"))),
             }
         }),
-        _ => Err(unknown("kind of use", &word, &["view", "events"])),
+        _ => Err(unknown("kind of use", &word, &["view", "events", "watch"])),
     }
 }
 
 fn parse_resource(input: ParseStream<'_>, mutable: bool) -> syn::Result<UseKind> {
+    if let Some((_, word)) = parse_modifier(input)? {
+        input.parse::<Option<Token![mut]>>()?;
+        let name = text_of(&Type::without_plus(input)?);
+        let message = format!(
+            "`{word}` is for components; to follow a resource, write `watch({name})` and ask its `changed()` or `before()`"
+        );
+        return Err(syn::Error::new(word.span(), message));
+    }
     let ty = Type::without_plus(input)?;
     let optional = input.parse::<Option<Token![?]>>()?.is_some();
     let refuse = |message: &str| Err(syn::Error::new_spanned(&ty, message));
@@ -77,15 +90,23 @@ fn parse_resource(input: ParseStream<'_>, mutable: bool) -> syn::Result<UseKind>
 
 impl Use {
     /// The statement that declares it. It is the one place that asks a trait of its types.
-    pub fn declaration(&self, system: &Ident) -> TokenStream {
+    pub fn declaration(&self, system: &Ident, scope: &Scope<'_>) -> TokenStream {
         match &self.kind {
-            UseKind::Resource { ty, mutable: false, .. } => quote!(#system.resource::<#ty>();),
-            UseKind::Resource { ty, mutable: true, .. } => quote!(#system.resource_mut::<#ty>();),
+            UseKind::Resource { ty, mutable, optional } => {
+                match (scope.generic_declaration(ty, "GenericResource"), !optional) {
+                    (Some(declare), required) => quote!(#declare(#system, #mutable, #required);),
+                    (None, required) => quote!(#system.resource::<#ty>(#mutable, #required);),
+                }
+            }
+            UseKind::Watch(ty) => quote!(#system.watch::<#ty>();),
             UseKind::View(view) => {
-                let terms = view.declaration();
+                let terms = view.declaration(scope);
                 quote!(#system.view() #terms;)
             }
-            UseKind::Events(ty) => quote!(#system.events::<#ty>();),
+            UseKind::Events(ty) => match scope.generic_declaration(ty, "GenericEvents") {
+                Some(declare) => quote!(#declare(#system);),
+                None => quote!(#system.events::<#ty>();),
+            },
             UseKind::World(ty) => quote!(#system.world::<#ty>();),
         }
     }
@@ -99,11 +120,12 @@ impl Use {
                 (false, true) => quote!(MaybeRead<#ty>),
                 (true, true) => quote!(MaybeWrite<#ty>),
             },
-            UseKind::View(view) => match (view.item_type(), &view.group) {
+            UseKind::View(view) => match (view.item_type(rift), &view.group) {
                 (item, None) => quote!(ViewOf<#item>),
                 (item, Some(group)) => quote!(GroupViewOf<#item, #group>),
             },
             UseKind::Events(ty) => quote!(EventsOf<#ty>),
+            UseKind::Watch(ty) => quote!(WatchOf<#ty>),
             UseKind::World(_) => quote!(Unused),
         };
         quote!(#rift::__private::#fetch)

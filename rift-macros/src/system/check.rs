@@ -42,9 +42,10 @@ fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
 }
 
 pub fn clashes_within<'a>(owner: &Ident, selection: &'a Selection) -> Vec<Clash<'a>> {
-    let components =
-        pairs(&selection.terms).filter(|(a, b)| a.kind != TermKind::Identity && b.kind != TermKind::Identity);
-    let clashes = components.filter_map(|(a, b)| {
+    let terms: Vec<&Term> = selection.terms().filter(|term| term.kind != TermKind::Identity).collect();
+    // The data of a pair says nothing about the entity that the pair leads to.
+    let comparable = pairs(&terms).filter(|(a, b)| (a.kind == TermKind::Pair) == (b.kind == TermKind::Pair));
+    let clashes = comparable.filter_map(|(&a, &b)| {
         let name = culprit(&a.ty, &b.ty);
         let message = match (a.kind == TermKind::Excluded, b.kind == TermKind::Excluded) {
             (true, false) | (false, true) => {
@@ -60,7 +61,7 @@ pub fn clashes_within<'a>(owner: &Ident, selection: &'a Selection) -> Vec<Clash<
 
 /// The pairs of live terms, one from each, of which at least one is written.
 fn written_pairs<'a>(first: &'a Selection, second: &'a Selection) -> impl Iterator<Item = (&'a Term, &'a Term)> {
-    let all = first.terms.iter().flat_map(|a| second.terms.iter().map(move |b| (a, b)));
+    let all = first.terms().flat_map(|a| second.terms().map(move |b| (a, b)));
     all.filter(|(a, b)| a.is_live() && b.is_live() && (a.mutable.is_some() || b.mutable.is_some()))
 }
 
@@ -81,9 +82,10 @@ pub fn deferred_checks(rift: &TokenStream, header: &Header, clashes: &[Clash<'_>
 
 impl System<'_> {
     pub fn clashes(&self) -> Vec<Clash<'_>> {
-        let (title, views): (_, Vec<_>) = (self.title(), self.views().collect());
+        let (title, views): (_, Vec<_>) = (self.title(), self.windows().collect());
+        let has_joins = views.len() > self.views().count();
         let mut clashes: Vec<_> =
-            self.signature.iter().chain(self.views()).flat_map(|terms| clashes_within(title, terms)).collect();
+            self.signature.iter().chain(self.windows()).flat_map(|terms| clashes_within(title, terms)).collect();
         for (&(first, _), &(second, _)) in pairs(&self.resources().collect::<Vec<_>>()) {
             let message = format!(
                 "`{title}` uses the resource {} twice; keep one, with `mut` if it is written",
@@ -93,9 +95,17 @@ impl System<'_> {
         }
         for (a, b) in pairs(&views).flat_map(|(first, second)| written_pairs(first, second)) {
             let (name, ty) = (culprit(&a.ty, &b.ty), text_of(&b.ty));
-            let message = format!(
-                "`{title}` has two views of {name} and one writes it; merge them, or view `old {ty}` in the other"
-            );
+            let message = match (has_joins, b.kind) {
+                (_, TermKind::Pair) => {
+                    format!("`{title}` reaches the pairs of {name} twice and writes them; keep one of the two")
+                }
+                (true, _) => format!(
+                    "`{title}` reaches {name} through two joins or views and one writes it; read `old {ty}` in the other"
+                ),
+                (false, _) => format!(
+                    "`{title}` has two views of {name} and one writes it; merge them, or view `old {ty}` in the other"
+                ),
+            };
             clashes.push(Clash { first: &a.ty, second: &b.ty, message });
         }
         if let (Some(signature), Some(_)) = (&self.signature, &self.parallel) {
@@ -115,6 +125,12 @@ impl System<'_> {
         Clash::report_plain(&self.clashes(), &mut errors);
         self.check_blocks(&mut errors);
         self.check_uses(&mut errors);
+        for term in self.windows().flat_map(Selection::joins).flat_map(|join| join.terms.written()) {
+            errors.at(
+                &term.ty,
+                "a join inside a view or another join only reads; drop `mut`, or move the join to the signature",
+            );
+        }
         match &self.signature {
             Some(signature) => self.check_walk(signature, &mut errors),
             None => {
@@ -186,7 +202,7 @@ impl System<'_> {
 
     fn check_walk(&self, signature: &Selection, errors: &mut Errors) {
         let title = self.title();
-        for (_, word) in signature.terms.iter().filter(|term| term.is_old()).filter_map(|term| term.modifier.as_ref()) {
+        for (_, word) in signature.terms().filter(|term| term.is_old()).filter_map(|term| term.modifier.as_ref()) {
             errors.at(word, "`old` belongs in a view; an entity's own component has not changed before its turn");
         }
         if let Some(order_by) = &self.order_by
@@ -205,6 +221,10 @@ impl System<'_> {
             for term in self.views().flat_map(Selection::written) {
                 let name = text_of(&term.ty);
                 errors.at(&term.ty, format!("`{title}` runs in parallel and writes `{name}` through a view; drop `parallel`, or use `commands.entity(e).update(…)`"));
+            }
+            for term in signature.joins().flat_map(|join| join.terms.written()) {
+                let name = text_of(&term.ty);
+                errors.at(&term.ty, format!("`{title}` runs in parallel and writes `{name}` through a join; drop `parallel`, or write it with a command"));
             }
         }
     }

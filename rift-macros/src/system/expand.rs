@@ -3,9 +3,10 @@ use quote::quote;
 
 use super::deferred_checks;
 use super::parse::System;
+use super::reserving::may_reserve;
 use crate::syntax::{
-    Block, Header, Listed, Selection, Use, bind_names, conditions_and_lint_levels, import_fallback, local, mark_used,
-    mentions, text_of,
+    Block, Header, Listed, Scope, Selection, TermKind, Use, bind_names, conditions_and_lint_levels, import_fallback,
+    local, mark_used, mentions, text_of,
 };
 
 /// The type, with a `System` impl that holds `items`.
@@ -49,14 +50,17 @@ impl System<'_> {
 
     fn declare(&self, rift: &TokenStream) -> TokenStream {
         let system = local("system");
-        let (name, signature) = (self.name.iter(), self.signature.iter().map(Selection::declaration));
-        let uses = self.uses.iter().map(|entry| entry.declaration(&system));
+        let scope = &Scope { rift, generics: self.header.generic_names() };
+        let (name, signature) = (self.name.iter(), self.signature.iter().map(|signature| signature.declaration(scope)));
+        let mut blocks = [&self.order_by, &self.run, &self.cleanup].into_iter().flatten();
+        let uses = self.uses.iter().map(|entry| entry.declaration(&system, scope));
         let flags = [
             (self.parallel.is_some(), quote!(parallel)),
             (self.unordered.is_some(), quote!(unordered)),
             (self.when.is_some(), quote!(has_when)),
             (self.order_by.is_some(), quote!(has_order_by)),
             (self.cleanup.is_some(), quote!(has_cleanup)),
+            (blocks.any(|block| may_reserve(block.statements())), quote!(may_reserve)),
         ];
         let flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag));
         quote! {
@@ -135,7 +139,7 @@ impl System<'_> {
         let calls = if self.world().is_some() {
             quote!(#(#runner.exclusive(#arguments)?;)* ::core::result::Result::Ok(()))
         } else {
-            let signature = self.signature.as_ref().map_or(quote!(()), |signature| signature.tuple_type());
+            let signature = self.signature.as_ref().map_or(quote!(()), |signature| signature.tuple_type(rift));
             let uses = self.uses.iter().map(|entry| entry.fetch_type(rift, true));
             let key = self.order_by.iter().map(|block| self.closure(block));
             let method = match (&self.signature, &self.parallel) {
@@ -164,8 +168,11 @@ impl System<'_> {
             );
             quote!((#rift::__private::#probe::<#ty>::IS_LASTING, ::core::option::Option::Some(#message)))
         };
-        let components = self.signature.iter().chain(self.views()).flat_map(Selection::written);
-        let components = components.map(|term| writes(quote!(ComponentProbe), "component", &term.ty));
+        let components = self.signature.iter().chain(self.windows()).flat_map(Selection::written);
+        let components = components.map(|term| match term.kind {
+            TermKind::Pair => writes(quote!(RelationProbe), "relation", &term.ty),
+            _ => writes(quote!(ComponentProbe), "component", &term.ty),
+        });
         let resources = self
             .resources()
             .filter(|(_, mutable)| *mutable)

@@ -3,6 +3,7 @@
 mod check;
 mod expand;
 mod parse;
+mod reserving;
 
 pub use check::{Clash, clashes_within, deferred_checks};
 use proc_macro2::TokenStream;

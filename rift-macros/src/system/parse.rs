@@ -30,7 +30,7 @@ impl<'h> System<'h> {
         let selection = Selection::parse(header.signature.as_ref(), header.group.clone())?;
         let mut system = Self {
             header,
-            signature: Some(selection).filter(|selection| !selection.terms.is_empty() || selection.group.is_some()),
+            signature: Some(selection).filter(|selection| !selection.entries.is_empty() || selection.group.is_some()),
             name: None,
             parallel: None,
             unordered: None,
@@ -104,10 +104,17 @@ impl<'h> System<'h> {
         self.uses.iter().filter_map(|entry| if let UseKind::View(view) = &entry.kind { Some(view) } else { None })
     }
 
+    /// Its windows on other entities: every view and every join. Both obey the same rules.
+    pub fn windows(&self) -> impl Iterator<Item = &Selection> {
+        let joined = self.signature.iter().flat_map(Selection::joins).map(|join| &join.terms);
+        joined.chain(self.views()).flat_map(Selection::with_joined)
+    }
+
     /// The resources, each with whether it is written.
     pub fn resources(&self) -> impl Iterator<Item = (&syn::Type, bool)> {
         self.uses.iter().filter_map(|entry| match &entry.kind {
             UseKind::Resource { ty, mutable, .. } => Some((ty, *mutable)),
+            UseKind::Watch(ty) => Some((ty, false)),
             _ => None,
         })
     }

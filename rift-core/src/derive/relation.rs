@@ -1,0 +1,67 @@
+//! Describing the two lists of a relation, from what its derive says of a pair's data.
+
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::base::{Entity, Result};
+use crate::change::SavedForm;
+use crate::storage::{Many, One, Sources, TargetList, list_from_saved};
+use crate::types::{Description, OldValue, Readable, TypeInfo};
+use crate::world::{Relation, RelationInfo};
+
+impl<L: Send + Sync + 'static> Description<L> {
+    fn of_relation<R: Relation>(self) -> Self {
+        self.named_after::<R>().transient_if(R::TRANSIENT).attach(RelationInfo::of::<R>())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<R: Relation<__Targets = Self>> Readable for One<R> {
+    fn __stored_description() -> Description<Self> {
+        R::__describe_targets().of_relation::<R>()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<R: Relation<__Targets = Self>> Readable for Many<R> {
+    fn __stored_description() -> Description<Self> {
+        R::__describe_targets().of_relation::<R>()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<R: Relation> Readable for Sources<R> {
+    fn __stored_description() -> Description<Self> {
+        let description = Description::new().cloneable().of_relation::<R>();
+        let Some(codec) = &TypeInfo::relation::<R>().codec else { return description };
+        description.encodable(format!("rift.sources<{}>", codec.name), 1, None).attach(SavedForm::of::<Self>())
+    }
+}
+
+/// A list of targets is saved with the version of its pairs' data.
+pub(super) fn saved_targets<L>() -> Description<L>
+where
+    L: TargetList<Data: Relation> + Clone + Serialize + DeserializeOwned,
+{
+    let description = Description::new().cloneable();
+    let Some(codec) = &TypeInfo::relation::<L::Data>().codec else { return description };
+    let name = format!("rift.targets<{}>", codec.name);
+    description.encodable(name, codec.version, Some(migrate_pairs)).attach(SavedForm::of::<L>())
+}
+
+/// Passes the data of each pair to the relation's own `migrate`.
+fn migrate_pairs<L: TargetList<Data: Relation>>(old: OldValue<'_>) -> Result<L> {
+    let info = TypeInfo::relation::<L::Data>();
+    let targets: Vec<(Entity, Vec<IgnoredAny>)> = old.read()?;
+    let saved = rmpv::decode::read_value(&mut old.bytes()).map_err(|error| old.refuse(error))?;
+    let mut pairs = Vec::new();
+    for (place, (target, data)) in targets.into_iter().enumerate() {
+        let mut bytes = Vec::new();
+        for value in saved[place][1].as_array().into_iter().flatten() {
+            rmpv::encode::write_value(&mut bytes, value).map_err(|error| old.refuse(error))?;
+        }
+        let mut migrated = info.codec()?.decode(info, old.version(), &bytes, data.len())?;
+        pairs.push((target, std::iter::from_fn(|| migrated.pop()).collect()));
+    }
+    list_from_saved(pairs).map_err(|reason| old.refuse(reason))
+}

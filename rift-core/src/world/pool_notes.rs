@@ -1,0 +1,42 @@
+//! What a despawn must do for each pool besides dropping a value.
+
+use super::RelationInfo;
+use super::component::DetachHook;
+use crate::storage::{Footprint, PoolId, Storage};
+
+#[derive(Default)]
+pub(super) struct PoolNotes {
+    /// By pool, for the pools that have been looked at.
+    pub on_detach: Vec<Option<DetachHook>>,
+    pub has_any_on_detach: bool,
+    /// Each relation with its pools of targets and of sources. The hierarchy comes first, and then the others by name, as
+    /// the order of pools differs after a load.
+    pub relations: Vec<(&'static RelationInfo, [Option<PoolId>; 2])>,
+    /// Of all those pools.
+    pub relation_footprint: Footprint,
+}
+
+impl PoolNotes {
+    #[inline]
+    pub fn keep_up_with(&mut self, storage: &Storage) {
+        if self.on_detach.len() != storage.pool_count() {
+            self.look_at_new_pools(storage);
+        }
+    }
+
+    #[cold]
+    fn look_at_new_pools(&mut self, storage: &Storage) {
+        for (id, pool) in storage.pools().skip(self.on_detach.len()) {
+            let hook = pool.info().attachment::<DetachHook>().copied();
+            self.has_any_on_detach |= hook.is_some();
+            self.on_detach.push(hook);
+            if let Some(relation) = pool.info().relation_info() {
+                self.relation_footprint.add(id);
+                self.relations.retain(|(known, _)| (known.data)() != (relation.data)());
+                self.relations
+                    .push((relation, [relation.targets, relation.sources].map(|list| storage.find_type(list().id()))));
+                self.relations.sort_by_key(|(known, _)| ((known.data)().role, (known.data)().full_name));
+            }
+        }
+    }
+}
