@@ -20,7 +20,11 @@ pages! {
     events "events.md"
     hooks "hooks.md"
     hierarchy "hierarchy.md"
+    relations "relations.md"
+    timers "timers.md"
+    states "states.md"
     persistence "persistence.md"
+    architecture "architecture.md"
 }
 
 #[cfg(feature = "kit")]
