@@ -2,16 +2,13 @@
 
 use rift::prelude::*;
 use rift::scene::{ComponentSchema, SceneError};
-use serde::{Deserialize, Serialize};
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Hero {
     pub room: Entity,
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Fighter {
     #[property(range = 1..=100)]
     pub health: i32,
@@ -20,8 +17,7 @@ pub struct Fighter {
 }
 
 /// A door is a child of the room that it leads out of.
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Door {
     pub to: Entity,
     /// The item that unlocks it.
@@ -32,8 +28,7 @@ pub struct Door {
     pub damage: i32,
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Item;
 
 pub fn schemas() -> Result<String, SceneError> {

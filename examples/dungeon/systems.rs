@@ -4,7 +4,7 @@ use rift::prelude::*;
 
 use crate::components::{Door, Fighter, Hero, Item};
 
-#[derive(Event, Clone)]
+#[rift::event]
 pub struct Told(pub String);
 
 system! {
@@ -24,12 +24,13 @@ system! {
     }
 
     Loot(Hero) {
-        uses { items: view(Entity, Name, Parent, Item), monsters: view(Parent, Fighter) }
+        uses { rooms: view(Parent <- [Entity, Name, Item], Parent <- [Fighter]) }
         run { (hero) ->
-            if monsters.iter().any(|(room, _)| room.get() == hero.room) {
+            let Some((items, mut monsters)) = rooms.get(hero.room) else { return };
+            if monsters.next().is_some() {
                 return;
             }
-            for (item, name, _, _) in items.iter().filter(|(_, _, room, _)| room.get() == hero.room) {
+            for (item, name, _) in items {
                 commands.emit(Told(format!("The hero takes {name}.")));
                 commands.entity(item).child_of(entity.id());
             }
@@ -37,18 +38,18 @@ system! {
     }
 
     Walk(mut Hero, mut Fighter, Children?) {
-        uses { doors: view(Entity, Name, Parent, Door), monsters: view(Parent, Fighter) }
+        uses { rooms: view(Parent <- [Entity, Name, Door], Parent <- [Fighter]) }
         run { (hero, own, carried) ->
             if own.health <= 0 {
                 commands.emit(Told("The hero falls.".to_owned()));
                 return commands.stop();
             }
-            if monsters.iter().any(|(room, _)| room.get() == hero.room) {
+            let Some((mut doors, mut monsters)) = rooms.get(hero.room) else { return commands.stop() };
+            if monsters.next().is_some() {
                 return;
             }
             let opens = |door: &Door| door.key.is_none_or(|key| carried.is_some_and(|items| items.contains(&key)));
-            let mut exits = doors.iter().filter(|(_, _, room, door)| room.get() == hero.room && opens(door));
-            let Some((used, name, _, door)) = exits.next() else {
+            let Some((used, name, door)) = doors.find(|(_, _, door)| opens(door)) else {
                 commands.emit(Told(format!("The hero rests, with {} health.", own.health)));
                 return commands.stop();
             };

@@ -2,66 +2,47 @@
 
 use rift::kit::{Landed, Projectile, Tile};
 use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::creatures::Side;
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Health {
     pub current: i32,
-    max: i32,
+    pub max: i32,
 }
 
 impl Health {
     pub fn full(max: i32) -> Self {
         Self { current: max, max }
     }
-
-    pub fn restore(&mut self) {
-        self.current = self.max;
-    }
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
-pub struct Fighter {
-    strength: i32,
-    ready_at: u64,
-}
+#[rift::component]
+pub struct Strength(pub i32);
 
-impl Fighter {
-    pub fn new(strength: i32) -> Self {
-        Self { strength, ready_at: 0 }
-    }
-}
+/// The creature has just attacked, and cannot yet do so again.
+#[rift::component]
+struct Recovering;
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
-pub struct Target(pub Entity);
+#[rift::relation(one)]
+pub struct Targets;
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Archer;
 
 impl Archer {
     pub const RANGE: u32 = 5;
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Venomous;
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
-pub struct Poisoned {
-    ticks_left: u8,
-}
+#[rift::component]
+pub struct Poisoned;
 
 /// As a component, it is the hit that an arrow carries.
-#[derive(Event, Component, Clone, Serialize, Deserialize)]
-#[event(serializable)]
-#[component(serializable)]
+#[rift::event]
+#[rift::component]
 pub struct Hit {
     attacker: Entity,
     victim: Entity,
@@ -70,7 +51,7 @@ pub struct Hit {
 }
 
 const TICKS_PER_SWING: u64 = 3;
-const GIVE_UP_DISTANCE: u32 = 12;
+const TICKS_OF_POISON: u64 = 10;
 const ARROW: u32 = 10;
 
 /// The square of eight by eight tiles that a tile lies in.
@@ -84,7 +65,7 @@ group! {
 
 system! {
     /// Now and then a creature goes for the nearest enemy in its zone.
-    pub PickTarget(Tile, Side, !Target) {
+    pub PickTarget(Tile, Side, !Targets) {
         parallel = true
         uses { neighbours: view(Entity, Tile, Side) in ByZone }
         run { (tile, side) ->
@@ -93,26 +74,23 @@ system! {
             }
             let enemies = neighbours.at(&zone(tile)).filter(|(_, _, other)| *other != side);
             if let Some((enemy, ..)) = enemies.min_by_key(|(_, other, _)| tile.distance(**other)) {
-                entity.add(Target(enemy));
+                entity.relate(Targets, enemy);
             }
         }
     }
 
     pub Combat { run(Attack, LandArrows, TakeHits, Poison, Heal) }
 
-    Attack(mut Fighter, Tile, Target, Archer?, Venomous?) {
+    Attack(Strength, Tile, Targets -> (Entity, Tile), Archer?, Venomous?, !Recovering) {
         parallel = true
-        uses { tiles: view(Tile) }
-        run { (fighter, &tile, &Target(victim), archer, venomous) ->
-            let Some(&aim) = tiles.get(victim).filter(|&&aim| tile.distance(aim) < GIVE_UP_DISTANCE) else {
-                return entity.remove::<Target>();
-            };
+        run { (strength, &tile, (victim, &aim), archer, venomous) ->
             let reach = if archer.is_some() { Archer::RANGE } else { 1 };
-            if tile.distance(aim) > reach || time.tick < fighter.ready_at {
+            if tile.distance(aim) > reach {
                 return;
             }
-            fighter.ready_at = time.tick + TICKS_PER_SWING;
-            let (damage, poisons) = (rng.range(0..=fighter.strength), venomous.is_some() && rng.chance(0.3));
+            entity.add(Recovering);
+            entity.after(TICKS_PER_SWING).remove::<Recovering>();
+            let (damage, poisons) = (rng.range(0..=strength.0), venomous.is_some() && rng.chance(0.3));
             let hit = Hit { attacker: entity.id(), victim, damage, poisons };
             if archer.is_some() {
                 commands.spawn((Projectile::create(ARROW, tile, aim, 2).homing(victim), hit));
@@ -134,34 +112,27 @@ system! {
 
     /// A victim that is not busy hits back.
     TakeHits {
-        uses { hits: events(Hit), victims: view(mut Health, Target?) }
+        uses { hits: events(Hit), victims: view(mut Health, Targets -> (Entity)?) }
         run {
             for hit in hits {
                 let Some((health, target)) = victims.get_mut(hit.victim) else { continue };
                 health.current -= hit.damage;
                 if target.is_none() {
-                    commands.entity(hit.victim).add(Target(hit.attacker));
+                    commands.entity(hit.victim).relate(Targets, hit.attacker);
                 }
                 if hit.poisons {
-                    commands.entity(hit.victim).add(Poisoned { ticks_left: 10 });
+                    commands.entity(hit.victim).add(Poisoned);
+                    commands.entity(hit.victim).after(TICKS_OF_POISON).remove::<Poisoned>();
                 }
             }
         }
     }
 
-    Poison(mut Poisoned, mut Health) {
-        run { (poisoned, health) ->
-            health.current -= 2;
-            poisoned.ticks_left -= 1;
-        }
-        cleanup { (poisoned) ->
-            if poisoned.ticks_left == 0 {
-                entity.remove::<Poisoned>();
-            }
-        }
+    Poison(mut Health, Poisoned) {
+        run { (health) -> health.current -= 2; }
     }
 
-    Heal(mut Health, !Poisoned, !Target) {
+    Heal(mut Health, !Poisoned, !Targets) {
         parallel = true
         when { time.tick.is_multiple_of(5) }
         run { (health) ->

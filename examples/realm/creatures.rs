@@ -2,10 +2,8 @@
 
 use rift::kit::{Actor, Npc, Tile, WorldObject};
 use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::combat::{Archer, Fighter, Health, Venomous};
-use crate::report::Chronicle;
+use crate::combat::{Archer, Health, Strength, Venomous};
 
 // Rows in the tables that a client would draw from.
 const GOBLIN: u32 = 101;
@@ -13,8 +11,7 @@ const SPIDER: u32 = 61;
 const TREE: u32 = 1276;
 
 /// A square of tiles.
-#[derive(Resource, Clone, Serialize, Deserialize)]
-#[resource(serializable)]
+#[rift::resource]
 pub struct Map {
     population: u32,
     pub side: i32,
@@ -30,16 +27,15 @@ impl Map {
     }
 }
 
-#[derive(Component, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
+#[derive(Copy, Eq, Hash)]
 pub enum Side {
     Player,
     Npc,
 }
 
 /// Where a creature wanders, and comes back to life.
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Home(pub Tile);
 
 /// What the realm adds to the kit's `Actor` and `Npc`.
@@ -48,7 +44,7 @@ struct Creature {
     side: Side,
     home: Home,
     health: Health,
-    fighter: Fighter,
+    strength: Strength,
 }
 
 impl Creature {
@@ -57,7 +53,7 @@ impl Creature {
             Side::Player => (rng.range(40..100), rng.range(4..12)),
             Side::Npc => (rng.range(10..50), rng.range(1..7)),
         };
-        Self { side, home: Home(home), health: Health::full(health), fighter: Fighter::new(strength) }
+        Self { side, home: Home(home), health: Health::full(health), strength: Strength(strength) }
     }
 }
 
@@ -66,7 +62,6 @@ system! {
     pub Populate {
         uses { map: Map }
         run {
-            commands.insert_resource(Chronicle::default());
             for number in 0..map.population {
                 let tile = map.any_tile(rng);
                 let creature = Creature::new(if number % 5 == 0 { Side::Player } else { Side::Npc }, tile, rng);

@@ -2,22 +2,13 @@
 
 use rift::kit::{Route, Tile, WorldSound};
 use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::combat::{Health, Poisoned, Target};
+use crate::combat::{Health, Poisoned, Targets};
 use crate::creatures::{Home, Side};
 
 const DEATH_CRY: u32 = 512;
 
-/// A dead creature is `Inactive` too, so no other system has to think of it.
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
-pub struct Dead {
-    until: u64,
-}
-
-#[derive(Event, Clone, Serialize, Deserialize)]
-#[event(serializable)]
+#[rift::event]
 pub struct Died {
     pub creature: Entity,
     pub side: Side,
@@ -25,27 +16,21 @@ pub struct Died {
 }
 
 system! {
-    pub Die(Health, Side, Tile) {
-        run { (health, &side, &tile) ->
-            if health.current <= 0 {
-                commands.emit(Died { creature: entity.id(), side, tile });
-                commands.spawn(WorldSound::create(DEATH_CRY, tile, 10));
-                entity.remove::<Target>();
-                entity.remove::<Poisoned>();
-                entity.add((Inactive, Dead { until: time.tick + if side == Side::Player { 5 } else { 25 } }));
+    /// A dead creature is `Inactive`, so other systems pass it by. Timers bring it back to life at home.
+    pub Die(Health, Side, Tile, Home) {
+        run { (health, &side, &tile, home) ->
+            if health.current > 0 {
+                return;
             }
-        }
-    }
+            commands.emit(Died { creature: entity.id(), side, tile });
+            commands.spawn(WorldSound::create(DEATH_CRY, tile, 10));
+            entity.unrelate_all::<Targets>();
+            entity.remove::<Poisoned>();
+            entity.add(Inactive);
 
-    pub Respawn(Dead, Home, mut Health, mut Tile, mut Route, Inactive) {
-        run { (dead, home, health, tile, route) ->
-            if time.tick >= dead.until {
-                health.restore();
-                route.stop();
-                *tile = home.0;
-                entity.remove::<Dead>();
-                entity.remove::<Inactive>();
-            }
+            let respawn = entity.after(if side == Side::Player { 5 } else { 25 });
+            respawn.add((Health::full(health.max), home.0, Route::default()));
+            respawn.remove::<Inactive>();
         }
     }
 }

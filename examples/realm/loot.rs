@@ -42,8 +42,7 @@ system! {
         run { (tile) ->
             let mut here = players.at(tile);
             if let Some((player, _)) = here.find(|(_, items)| items.is_none_or(|items| items.len() < INVENTORY_SIZE)) {
-                entity.remove::<Tile>();
-                entity.remove::<Lifetime>();
+                entity.remove::<(Tile, Lifetime)>();
                 entity.child_of(player);
             }
         }

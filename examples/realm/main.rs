@@ -20,7 +20,7 @@ game_loop! {
     Realm {
         tick = 600ms
         startup(creatures::Populate)
-        pre(death::Respawn, combat::PickTarget)
+        pre(combat::PickTarget)
         main(movement::Movement, FlightSystem, combat::Combat)
         post(death::Die, loot::Loot, ExpirySystem, report::Count)
     }

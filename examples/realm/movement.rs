@@ -3,15 +3,16 @@
 use rift::kit::{Route, Running, Tile, WalkSystem};
 use rift::prelude::*;
 
-use crate::combat::{Archer, Target};
+use crate::combat::{Archer, Targets};
 use crate::creatures::{Home, Map, Side};
 
 const WANDER_RADIUS: i32 = 10;
+const GIVE_UP_DISTANCE: u32 = 12;
 
 system! {
     pub Movement { run(Wander, Chase, WalkSystem, CatchBreath) }
 
-    Wander(mut Route, Home, Side, !Target) {
+    Wander(mut Route, Home, Side, !Targets) {
         parallel = true
         uses { map: Map }
         run { (route, home, side) ->
@@ -26,13 +27,15 @@ system! {
         }
     }
 
-    Chase(mut Route, Tile, Target, Archer?) {
+    /// A creature follows its target until the target is dead or too far away.
+    Chase(mut Route, Tile, Targets -> (Tile, Inactive?), Archer?) {
         parallel = true
-        uses { tiles: view(Tile) }
-        run { (route, tile, target, archer) ->
-            match tiles.get(target.0) {
-                Some(&goal) if archer.is_none() || tile.distance(goal) > Archer::RANGE => route.go_to(goal),
-                _ => route.stop(),
+        run { (route, tile, (&goal, dead), archer) ->
+            route.stop();
+            if dead.is_some() || tile.distance(goal) >= GIVE_UP_DISTANCE {
+                entity.unrelate_all::<Targets>();
+            } else if archer.is_none() || tile.distance(goal) > Archer::RANGE {
+                route.go_to(goal);
             }
         }
     }

@@ -4,14 +4,13 @@ use std::io::{self, Write};
 
 use rift::kit::{ItemId, Landed, Quantity};
 use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::combat::Hit;
 use crate::creatures::Side;
-use crate::death::{Dead, Died};
+use crate::death::Died;
 
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
-#[resource(serializable)]
+#[rift::resource(default)]
+#[derive(Default)]
 pub struct Chronicle {
     hits: u64,
     damage: u64,
@@ -30,7 +29,7 @@ system! {
             chronicle: mut Chronicle,
             hits: events(Hit),
             deaths: events(Died),
-            respawns: events(Removed<Dead>),
+            respawns: events(Removed<Inactive>),
             arrows: events(Landed),
             taken: view(ItemId, added Parent),
             expired: events(Removed<ItemId>),

@@ -18,8 +18,7 @@ pub enum Species {
     Angel,
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component(requires(Kinematics = swimming()))]
 pub struct Fish {
     pub species: Species,
     #[property(range = 20.0..=200.0)]
@@ -32,6 +31,11 @@ pub struct Fish {
     /// The phase of its tail.
     #[property(hidden)]
     pub stroke: f32,
+}
+
+fn swimming() -> Kinematics {
+    let (bounds_x, bounds_y) = (Some((15.0, TANK.x - 15.0)), Some((SURFACE + 10.0, FLOOR)));
+    Kinematics { bounds_x, bounds_y, bounce: 0.5, ..Kinematics::default() }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,8 +60,7 @@ impl FsmState for Mood {
     }
 }
 
-#[derive(Resource, Clone, Serialize, Deserialize)]
-#[resource(serializable, category = "Behaviour")]
+#[rift::resource(default, category = "Behaviour")]
 pub struct Instincts {
     #[property(range = 0.0..=400.0)]
     pub sight: f32,

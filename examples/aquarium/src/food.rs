@@ -2,7 +2,6 @@
 
 use rift::kit::*;
 use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::fish::{Bite, Fish, Hungry, Mood};
 use crate::game::{FLOOR, SURFACE, TANK};
@@ -14,32 +13,27 @@ pub const TICKS_TO_DISSOLVE: u32 = 600;
 const FOOD: Layers = Layers::single(1);
 
 /// A click at this place. Input comes in as an event, so that a snapshot holds it too.
-#[derive(Event, Clone, Serialize, Deserialize)]
-#[event(serializable)]
+#[rift::event]
 pub struct Sprinkle(pub Vec2);
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component(requires(Kinematics = sinking(), Collider = Collider::sphere(3.0).on(FOOD)))]
 pub struct Flake;
+
+fn sinking() -> Kinematics {
+    let (bounds_x, bounds_y) = (Some((20.0, TANK.x - 20.0)), Some((SURFACE, FLOOR)));
+    Kinematics { acceleration: Vec2::new(0.0, 45.0), drag: 1.6, bounds_x, bounds_y, ..Kinematics::default() }
+}
 
 system! {
     pub DropFood {
         uses { clicks: events(Sprinkle) }
         run {
-            let sinking = Kinematics {
-                acceleration: Vec2::new(0.0, 45.0),
-                drag: 1.6,
-                bounds_x: Some((20.0, TANK.x - 20.0)),
-                bounds_y: Some((SURFACE, FLOOR)),
-                ..Kinematics::default()
-            };
             for &Sprinkle(position) in clicks {
-                commands.spawn(ripple(position, 70.0));
+                ripple(commands, position, 70.0);
                 for _ in 0..FLAKES_IN_A_PINCH {
                     let velocity = Vec2::new(rng.range(-90.0..90.0), rng.range(-70.0..50.0));
-                    let lifetime = Lifetime { ticks: TICKS_TO_DISSOLVE };
-                    let collider = Collider::sphere(3.0).on(FOOD);
-                    commands.spawn((Flake, placed(position, velocity), sinking, collider, lifetime));
+                    let flake = commands.spawn((Flake, placed(position, velocity))).id();
+                    commands.entity(flake).after(TICKS_TO_DISSOLVE).despawn();
                 }
             }
         }
@@ -73,7 +67,7 @@ system! {
                     *mood = step.machine;
                     eaten.push(bite.other);
                     commands.entity(bite.other).despawn();
-                    commands.spawn(ripple(flake.position, 22.0));
+                    ripple(commands, flake.position, 22.0);
                 }
             }
         }

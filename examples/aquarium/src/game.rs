@@ -5,7 +5,7 @@ use rift::prelude::*;
 
 use crate::fish::{Chase, Mood, School, Swim};
 use crate::food::{DropFood, Eat, OpenMouths};
-use crate::scenery::{BlowBubbles, FadeRipples, PopBubbles};
+use crate::scenery::{BlowBubbles, PopBubbles};
 use crate::stage::{Interpolate, Remember};
 use crate::stock::Stock;
 
@@ -23,7 +23,7 @@ game_loop! {
         startup(Stock)
         pre(Remember, DropFood, BlowBubbles, StateMachineSystem<Mood>, OpenMouths)
         main(School, Chase, VelocitySystem, Swim, OscillationSystem, TweenSystem)
-        post(PlacementSystem, TransformSystem, ContactSystem, Eat, PopBubbles, FadeRipples, ExpirySystem)
+        post(PlacementSystem, TransformSystem, ContactSystem, Eat, PopBubbles)
         render(Interpolate)
     }
 }

@@ -1,17 +1,16 @@
 //! Weed, bubbles and ripples. The kit's step functions move them all.
 
 use std::f32::consts::TAU;
+use std::time::Duration;
 
 use rift::kit::*;
 use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::game::SURFACE;
 use crate::stage::placed;
 
 /// A blade whose tip is at the entity's place, so that an `Oscillation` sways it.
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Weed {
     pub root: Vec2,
     #[property(range = 1.0..=30.0)]
@@ -21,30 +20,30 @@ pub struct Weed {
     pub in_front: bool,
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Vent {
     pub position: Vec2,
     #[property(range = 0.0..=30.0)]
     pub bubbles_per_second: f32,
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Bubble {
     #[property(range = 1.0..=40.0)]
     pub radius: f32,
 }
 
+const RIPPLE_TIME: Duration = Duration::from_millis(800);
+
 /// A ring that grows to this radius as its `Tween` runs.
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component(requires(Tween = Tween::new(RIPPLE_TIME.as_secs_f32()).eased(Easing::Out(Curve::Cubic))))]
 pub struct Ripple {
     pub radius: f32,
 }
 
-pub fn ripple(position: Vec2, radius: f32) -> impl Bundle {
-    (Ripple { radius }, placed(position, Vec2::ZERO), Tween::new(0.8).eased(Easing::Out(Curve::Cubic)))
+pub fn ripple(commands: &Commands, position: Vec2, radius: f32) {
+    let ripple = commands.spawn((Ripple { radius }, placed(position, Vec2::ZERO))).id();
+    commands.entity(ripple).after(RIPPLE_TIME).despawn();
 }
 
 system! {
@@ -71,14 +70,6 @@ system! {
     pub PopBubbles(Bubble, Motion) {
         run { (bubble, motion) ->
             if motion.position.y < SURFACE + bubble.radius {
-                entity.despawn();
-            }
-        }
-    }
-
-    pub FadeRipples(TweenState, Ripple) {
-        run { (tween) ->
-            if tween.completed {
                 entity.despawn();
             }
         }

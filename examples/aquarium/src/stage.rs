@@ -2,11 +2,9 @@
 
 use rift::kit::*;
 use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
 /// Where the entity was before this tick.
-#[derive(Component, Clone, Serialize, Deserialize)]
-#[component(serializable)]
+#[rift::component]
 pub struct Previous(#[property(hint = "readonly")] Vec2);
 
 /// What an entity needs to move and to be drawn.
@@ -15,8 +13,8 @@ pub fn placed(position: Vec2, velocity: Vec2) -> impl Bundle {
 }
 
 /// One frame's picture. `render` may write it because it is transient: no snapshot or checksum holds it.
-#[derive(Resource, Default)]
-#[resource(transient)]
+#[rift::resource(transient, default)]
+#[derive(Default)]
 pub struct Stage {
     pub seconds: f32,
     pub places: Vec<(Entity, Vec2)>,

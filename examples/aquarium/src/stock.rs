@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 use rift::kit::*;
 use rift::prelude::*;
 
-use crate::fish::{Fish, Instincts, Mood, SECONDS_TO_DIGEST, Species};
-use crate::game::{FLOOR, SURFACE, TANK};
+use crate::fish::{Fish, Mood, SECONDS_TO_DIGEST, Species};
+use crate::game::FLOOR;
 use crate::paint::Lighting;
 use crate::scenery::{Vent, Weed};
-use crate::stage::{Stage, placed};
+use crate::stage::placed;
 
 /// Each species with its count, length and cruising speed.
 const SCHOOLS: [(Species, usize, f32, f32); 5] = [
@@ -34,9 +34,8 @@ system! {
     pub Stock {
         uses { world: mut World }
         run {
-            world.insert_resource(Instincts::default());
+            // No system uses `Lighting`, so `default` would never make it.
             world.insert_resource(Lighting::default());
-            world.insert_resource(Stage::default());
             if let Err(error) = fill(world, rng) {
                 commands.fail(error);
             }
@@ -74,11 +73,9 @@ fn family(world: &mut World, name: &str, members: impl IntoIterator<Item = impl 
 fn fish(species: Species, home: Vec2, length: f32, cruising_speed: f32, rng: &mut Rng) -> impl Bundle + use<> {
     let (length, stroke) = (length * rng.range(0.85..1.15), rng.range(0.0..TAU));
     let position = home + Vec2::new(rng.range(-120.0..120.0), rng.range(-70.0..70.0));
-    let (bounds_x, bounds_y) = (Some((15.0, TANK.x - 15.0)), Some((SURFACE + 10.0, FLOOR)));
     (
         Fish { species, length, cruising_speed, facing: 1.0, stroke },
         placed(position, Vec2::X * cruising_speed),
-        Kinematics { bounds_x, bounds_y, bounce: 0.5, ..Kinematics::default() },
         // Some start out hungry, so that the first click has takers.
         StateMachine { state: Mood::Fed, timer: SECONDS_TO_DIGEST * rng.range(0.3..1.3) },
     )

@@ -62,7 +62,8 @@ fn food_that_nobody_eats_sinks_and_dissolves() {
     let fish: Vec<Entity> = world.query::<Entity>().with::<Fish>().collect();
     fish.into_iter().for_each(|fish| world.despawn(fish).unwrap());
     world.emit(Sprinkle(TANK / 2.0));
-    play(&mut world, TICKS_TO_DISSOLVE - 1);
+    // One tick drops the flakes, and their timers count from there.
+    play(&mut world, TICKS_TO_DISSOLVE);
     let depths: Vec<f32> = world.query::<&Motion>().with::<Flake>().map(|motion| motion.position.y).collect();
     assert_eq!(depths, [FLOOR; FLAKES_IN_A_PINCH]);
     play(&mut world, 1);

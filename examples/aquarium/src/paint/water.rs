@@ -4,14 +4,11 @@ use std::f32::consts::PI;
 
 use eframe::egui::Color32;
 use rift::kit::Vec2;
-use rift::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, faded, glow, hex, mix, scatter};
 use crate::game::{SURFACE, TANK};
 
-#[derive(Resource, Clone, Serialize, Deserialize)]
-#[resource(serializable, category = "Look")]
+#[rift::resource(category = "Look")]
 pub struct Lighting {
     #[property(hint = "color")]
     shallows: [u8; 3],
