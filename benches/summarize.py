@@ -10,6 +10,14 @@ from collections import defaultdict
 from statistics import median
 
 PEERS = ["bevy", "hecs", "flecs", "shipyard", "sparsey"]
+# The highest ratio that a variant of Rift's should have, by workload and variant.
+LIMITS = {
+    ("relation_follow", "R -> (mut T)"): 0.6,
+    ("relation_sum", "R <- [T]"): 0.7,
+    ("relation_churn", "relate, unrelate"): 0.7,
+    ("waiting_timers", "waiting"): 1.02,
+    ("despawn_children", "one parent"): 3,
+}
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6}
 HEADING = re.compile(r"(\w+) \(checksum")
 VARIANT = re.compile(r"  (\w+) +(.+?) +median +([\d.]+) (\w+) +min +([\d.]+) (\w+)")
@@ -49,6 +57,15 @@ def cell(time, times_best):
     return f"{duration(time)} ({times_best:.2f})"
 
 
+def print_limits(runs, workloads):
+    for (workload, variant), limit in LIMITS.items():
+        columns = workloads.get(workload, {})
+        # A lone variant, as `--only=rift` may leave, has nothing to be measured against.
+        if "rift" in columns and sum(map(len, columns.values())) > 1:
+            _, value = measured(runs, workload, lambda table, variant=variant: table["rift"][variant])
+            print(f"{workload}: {value:.3f} is {'within' if value <= limit else 'OVER'} its limit of {limit}")
+
+
 def chart(ratios):
     left, unit, top, step = 130, 380, 44, 22
     height = top + step * len(ratios) + 8
@@ -82,6 +99,8 @@ def main(chart_path, *paths):
             variants = [(name, variant) for name in columns for variant in columns[name]]
             cells = [f"{n} {v}: {cell(*measured(runs, workload, lambda table, n=n, v=v: table[n][v]))}" for n, v in variants]
             print(f"{workload}: {'; '.join(cells)}")
+    print()
+    print_limits(runs, workloads)
     with open(chart_path, "w", encoding="utf-8") as file:
         file.write(chart(ratios))
 

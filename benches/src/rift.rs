@@ -273,6 +273,58 @@ pub fn rollback(column: &str) -> Vec<Case> {
     ]
 }
 
+const NEVER: u64 = 1_000_000_000;
+
+/// The roster's slots whose creatures have no timer yet.
+#[derive(Resource)]
+struct Untimed(Vec<usize>);
+
+system! {
+    TimeBystanders(A) { run { entity.after(NEVER).remove::<A>(); } }
+
+    NoteDead {
+        uses { dead: Dead, untimed: mut Untimed }
+        run { untimed.0.extend(dead.0.iter().map(|&number| slot(number))); }
+    }
+
+    TimeNewborns {
+        uses { roster: Roster, untimed: mut Untimed }
+        run {
+            for slot in untimed.0.drain(..) {
+                commands.entity(roster.0[slot]).after(NEVER).remove::<Health>();
+            }
+        }
+    }
+}
+
+game_loop! {
+    TimedGame { main(Regen, Movement, Poison, Combat<TICK_N>, Death, NoteDead, Respawn<TICK_N>, TimeNewborns) }
+}
+
+/// The game with 100,000 timers that never fall due. A creature's timer dies with it, so those that only wait are on
+/// other entities. The last case also pays to cancel a timer at each death and to set one at each birth.
+pub fn waiting_timers(column: &str) -> Vec<Case> {
+    fn checksum<T: Component>(world: &mut World) -> u64 {
+        let waiting = world.query::<(Entity, &T)>().map(|(entity, _)| entity).collect::<Vec<_>>();
+        assert_eq!(waiting.iter().filter_map(|&entity| world.ticks_left::<T>(entity)).count(), TICK_N as usize);
+        sum_creatures(world)
+    }
+    if column != "rift" {
+        return vec![];
+    }
+    let plain = populated::<TICK_N>();
+    let mut bystanders = populated::<TICK_N>();
+    bystanders.spawn_batch((0..TICK_N).map(A));
+    TimeBystanders::run_once(&mut bystanders).unwrap();
+    let mut creatures = populated::<TICK_N>();
+    creatures.insert_resource(Untimed((0..TICK_N as usize).collect()));
+    vec![
+        case("no timers", plain, |world, _| Game::tick(world).unwrap(), sum_creatures),
+        case("waiting", bystanders, |world, _| Game::tick(world).unwrap(), checksum::<A>),
+        case("set at each birth", creatures, |world, _| TimedGame::tick(world).unwrap(), checksum::<Health>),
+    ]
+}
+
 fn sum_creatures(world: &mut World) -> u64 {
     let mut sum = Sum::default();
     for (n, h, p, t, dose) in world.query::<(&Number, &Health, &Position, Option<&Target>, Option<&Poisoned>)>() {

@@ -1,7 +1,7 @@
 //! Workload definitions, inputs, per-entity maths and timing. Every implementation uses these.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Workload {
@@ -62,6 +62,7 @@ pub const MEMORY_N: usize = 1_000_000;
 // ---------------------------------------------------------------- timing
 
 trait Bench {
+    fn prepare(&mut self) {}
     fn step(&mut self, step: u32);
     fn checksum(&mut self) -> u64;
 }
@@ -77,10 +78,25 @@ impl<S, R: FnMut(&mut S, u32), C: FnMut(&mut S) -> u64> Bench for Parts<S, R, C>
     }
 }
 
+struct Prepared<P, S, R, C>(P, Parts<S, R, C>);
+
+impl<P: FnMut(&mut S), S, R: FnMut(&mut S, u32), C: FnMut(&mut S) -> u64> Bench for Prepared<P, S, R, C> {
+    fn prepare(&mut self) {
+        (self.0)(&mut self.1.0);
+    }
+    fn step(&mut self, step: u32) {
+        self.1.step(step);
+    }
+    fn checksum(&mut self) -> u64 {
+        self.1.checksum()
+    }
+}
+
 /// One way of doing one workload with one library.
 pub struct Case {
     pub variant: &'static str,
     bench: Box<dyn Bench>,
+    is_prepared: bool,
     next_step: u32,
 }
 
@@ -91,7 +107,18 @@ pub fn case<S: 'static>(
     step: impl FnMut(&mut S, u32) + 'static,
     checksum: impl FnMut(&mut S) -> u64 + 'static,
 ) -> Case {
-    Case { variant, bench: Box::new(Parts(state, step, checksum)), next_step: 0 }
+    Case { variant, bench: Box::new(Parts(state, step, checksum)), is_prepared: false, next_step: 0 }
+}
+
+/// For a step that uses up its state: `prepare` runs before each, and is not timed.
+pub fn prepared_case<S: 'static>(
+    variant: &'static str,
+    state: S,
+    prepare: impl FnMut(&mut S) + 'static,
+    step: impl FnMut(&mut S, u32) + 'static,
+    checksum: impl FnMut(&mut S) -> u64 + 'static,
+) -> Case {
+    Case { variant, bench: Box::new(Prepared(prepare, Parts(state, step, checksum))), is_prepared: true, next_step: 0 }
 }
 
 /// Each step drops the previous world and builds a new one.
@@ -129,19 +156,31 @@ pub fn add_remove_case<S: 'static>(
 }
 
 impl Case {
-    pub fn advance(&mut self, steps: u32) {
+    /// Returns the time that the steps took.
+    pub fn advance(&mut self, steps: u32) -> Duration {
+        if !self.is_prepared {
+            return self.time(steps);
+        }
+        let prepare_and_time = |_| {
+            self.bench.prepare();
+            self.time(1)
+        };
+        (0..steps).map(prepare_and_time).sum()
+    }
+
+    fn time(&mut self, steps: u32) -> Duration {
+        let start = Instant::now();
         for _ in 0..steps {
             self.bench.step(self.next_step);
             self.next_step += 1;
         }
+        start.elapsed()
     }
 
     /// Nanoseconds per step, after three untimed steps that refill the caches.
     pub fn sample(&mut self, steps: u32) -> f64 {
         self.advance(3);
-        let start = Instant::now();
-        self.advance(steps);
-        start.elapsed().as_nanos() as f64 / f64::from(steps)
+        self.advance(steps).as_nanos() as f64 / f64::from(steps)
     }
 
     pub fn checksum(&mut self) -> u64 {

@@ -1,11 +1,13 @@
 //! Workloads that set Rift beside one other library, or beside itself at another size.
 
+mod children;
 mod contested;
 mod ephemeral;
 mod few;
 mod followers;
 mod persistence;
 mod reactive;
+mod relations;
 
 use crate::rift::{Game, LargeGame, SmallGame};
 use crate::shared::{Case, Plan, TICK_N, plan};
@@ -36,6 +38,11 @@ const PLANS: &[Plan<Cases>] = &[
     plan("checksum", persistence::checksum, 3, 5),
     plan("rollback", rift::rollback, 3, 2),
     plan("events", reactive::events, 10, 10),
+    plan("relation_follow", relations::follow, 3, 5),
+    plan("relation_sum", relations::sum, 3, 10),
+    plan("relation_churn", relations::churn, 200, 10),
+    plan("waiting_timers", rift::waiting_timers, 200, 30),
+    plan("despawn_children", children::despawn, 1, 2),
     plan("snapshot", persistence::snapshot, 3, 5),
     plan("restore", persistence::restore, 3, 5),
     plan("save", persistence::save, 1, 1),
