@@ -112,7 +112,10 @@ impl LoopCall<'_> {
     #[cold]
     fn announce_new_rosters(&mut self) -> Step {
         let new = std::mem::take(&mut self.plans().links.new_rosters);
-        self.outcome.attempt(|| Ok(Driver(self.world).announce_members(&|key| new.contains(key))))
+        self.outcome.attempt(|| {
+            Driver(self.world).announce_members(&|key| new.contains(key));
+            Ok(())
+        })
     }
 
     /// Emits the `Joined` and `Left` that the last system caused.

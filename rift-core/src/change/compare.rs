@@ -10,6 +10,7 @@ use crate::types::{Cloner, Equal, Slice, digest_of, encode_each, saves_alike};
 /// Keeps the slots of a chunk whose values may differ between two pools. It may keep more, since every reader looks at
 /// the values again.
 type KeepDifferent = fn(&mut Chunk, &Pool, &Pool);
+type BoxedKeepDifferent = Box<dyn Fn(&mut Chunk, &Pool, &Pool) + Send + Sync>;
 
 /// `difference` is 0 for values that are the same.
 #[inline(always)]
@@ -124,7 +125,7 @@ impl Differ {
 /// Attached to a plain type whose every bit the derive can compare. A value that passes has not changed for any reader.
 pub struct ExactForm {
     pub(super) copier: Copier,
-    pub(super) keep_different: Box<dyn Fn(&mut Chunk, &Pool, &Pool) + Send + Sync>,
+    pub(super) keep_different: BoxedKeepDifferent,
     /// Whether the comparison sees into every field. It needs a value to tell.
     pub(super) is_exact: Box<dyn Fn(Slice<'_>) -> bool + Send + Sync>,
 }

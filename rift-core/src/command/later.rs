@@ -58,12 +58,18 @@ impl<'a> EntityLater<'a> {
     /// component sooner cancels it.
     pub fn remove<B: Bundle>(&self) {
         let delay = self.delay;
-        self.entity.push(move |world, entity| Ok(world.remove_after::<B>(delay, entity)));
+        self.entity.push(move |world, entity| {
+            world.remove_after::<B>(delay, entity);
+            Ok(())
+        });
     }
 
     /// Despawns the entity then. It replaces the pending despawn.
     pub fn despawn(&self) {
         let delay = self.delay;
-        self.entity.push(move |world, entity| Ok(world.despawn_after(delay, entity)));
+        self.entity.push(move |world, entity| {
+            world.despawn_after(delay, entity);
+            Ok(())
+        });
     }
 }

@@ -180,7 +180,9 @@ impl<'a> Sorted<'a> {
         }
         out.table(&sections, |out, (name, section)| {
             out.text(name);
-            out.block(|out| Ok(out.0.extend_from_slice(&section.0)))
+            out.u64(section.0.len() as u64);
+            out.0.extend_from_slice(&section.0);
+            Ok(())
         })?;
         Ok(2)
     }
@@ -225,8 +227,14 @@ impl<'a> Sorted<'a> {
 
 fn write_error(out: &mut Writer, StoredError { kind, texts, entities }: &StoredError) -> Result<()> {
     out.text(kind);
-    out.table(texts, |out, text| Ok(out.text(text)))?;
-    out.table(entities, |out, &entity| Ok(out.entity(entity)))
+    out.table(texts, |out, text| {
+        out.text(text);
+        Ok(())
+    })?;
+    out.table(entities, |out, &entity| {
+        out.entity(entity);
+        Ok(())
+    })
 }
 
 fn write_entities(out: &mut Writer, entities: &Entities) {
@@ -245,7 +253,9 @@ pub(super) fn write_values<'a>(
     out.u32(info.codec()?.version);
     out.block(|out| match detail {
         Detail::Whole => info.encode(slices, &mut out.0),
-        Detail::Digests { .. } => slices.into_iter().try_for_each(|values| Ok(out.u64(info.digest(values)?))),
+        Detail::Digests { .. } => {
+            slices.into_iter().try_for_each(|values| info.digest(values).map(|digest| out.u64(digest)))
+        }
     })
 }
 

@@ -7,6 +7,7 @@ use super::{Entities, PackShape, Pool, PoolId, Storage};
 use crate::types::TypeInfo;
 
 /// A pool on its way into a world.
+#[expect(clippy::large_enum_variant, reason = "there is one for each pool, and only during a restore")]
 pub enum Incoming<'a> {
     Owned(Pool),
     /// Of a `Copy` type. Copying it cannot fail, so it can wait and go straight into the memory of the old pool.

@@ -58,7 +58,7 @@ pub trait Resource: Sized + Send + Sync + 'static {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an event that can be emitted",
     label = "needs `#[derive(Event)]`",
-    note = "only the world emits `Spawned`, `Despawned`, `Removed`, `Joined` and `Left`"
+    note = "only the world emits `Spawned`, `Despawned`, `Removed`, `Joined`, `Left`, `Related` and `Unrelated`"
 )]
 pub trait Event: Sized + Send + Sync + 'static {
     #[doc(hidden)]

@@ -110,14 +110,17 @@ impl Join {
     }
 
     pub(super) fn declaration(&self, scope: &Scope<'_>) -> TokenStream {
-        let (method, kind) = match self.kind {
-            Kind::Target => (quote!(join_one), quote!(Target)),
-            Kind::MaybeTarget => (quote!(join_one), quote!(MaybeTarget)),
-            Kind::Targets => (quote!(join), quote!(Targets)),
-            Kind::Sources => (quote!(join), quote!(Sources)),
+        let (is_one, kind) = match self.kind {
+            Kind::Target => (true, quote!(Target)),
+            Kind::MaybeTarget => (true, quote!(MaybeTarget)),
+            Kind::Targets => (false, quote!(Targets)),
+            Kind::Sources => (false, quote!(Sources)),
         };
+        let (method, generic) =
+            if is_one { (quote!(join_one), "GenericJoinOne") } else { (quote!(join), "GenericJoin") };
         let (rift, relation, terms, calls) =
             (scope.rift, &self.relation, local("terms"), self.terms.declaration(scope));
-        quote!(.#method::<#relation>(#rift::__private::JoinKind::#kind, |#terms| #terms #calls))
+        let arguments = quote!(#rift::__private::JoinKind::#kind, |#terms| #terms #calls);
+        scope.generic_term(relation, generic, &arguments).unwrap_or_else(|| quote!(.#method::<#relation>(#arguments)))
     }
 }

@@ -6,7 +6,7 @@ use syn::parse::Parse;
 use syn::{Ident, Token, Type};
 
 use super::header::parse_inside;
-use super::{Entry, Join, Term, TermKind, names_any};
+use super::{Entry, Join, Term, TermKind, local, names_any};
 
 /// What the declaration of a term needs to know of its system.
 pub struct Scope<'a> {
@@ -15,13 +15,19 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// If the type has a parameter of the system in it: the function that declares it, and whose error speaks of bounds.
-    pub fn generic_declaration(&self, ty: &Type, of_trait: &str) -> Option<TokenStream> {
+    /// If the type has a parameter of the system in it: the call that declares it, and whose error speaks of bounds.
+    pub fn generic_call(&self, ty: &Type, of_trait: &str, arguments: TokenStream) -> Option<TokenStream> {
         let is_generic = !self.generics.is_empty() && names_any(ty.to_token_stream(), &self.generics);
         is_generic.then(|| {
             let (rift, of_trait) = (self.rift, format_ident!("{of_trait}"));
-            quote!(<#ty as #rift::__private::#of_trait>::declare)
+            quote!(<#ty as #rift::__private::#of_trait<_>>::declare(|| (), #arguments))
         })
+    }
+
+    /// The same as one link in a chain of terms. `arguments` follow the terms.
+    pub fn generic_term(&self, ty: &Type, of_trait: &str, arguments: &TokenStream) -> Option<TokenStream> {
+        let terms = local("terms");
+        self.generic_call(ty, of_trait, quote!(#terms, #arguments)).map(|call| quote!(.generic(|#terms| #call)))
     }
 }
 

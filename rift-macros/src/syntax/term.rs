@@ -187,7 +187,7 @@ impl Term {
     /// The calls that declare it. They are the one place that asks a trait of its type.
     fn declaration(&self, scope: &Scope<'_>) -> TokenStream {
         let ty = &self.ty;
-        let generic = |of_trait| scope.generic_declaration(ty, of_trait).map(|declare| quote!(.generic(#declare)));
+        let generic = |of_trait| scope.generic_term(ty, of_trait, &TokenStream::new());
         let access = match (self.kind, self.mutable) {
             (TermKind::Identity, _) => return TokenStream::new(),
             (TermKind::Pair, Some(_)) => quote!(.pair_mut::<#ty>()),

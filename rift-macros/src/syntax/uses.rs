@@ -93,20 +93,22 @@ impl Use {
     pub fn declaration(&self, system: &Ident, scope: &Scope<'_>) -> TokenStream {
         match &self.kind {
             UseKind::Resource { ty, mutable, optional } => {
-                match (scope.generic_declaration(ty, "GenericResource"), !optional) {
-                    (Some(declare), required) => quote!(#declare(#system, #mutable, #required);),
-                    (None, required) => quote!(#system.resource::<#ty>(#mutable, #required);),
-                }
+                let required = !optional;
+                let call = scope.generic_call(ty, "GenericResource", quote!(#system, #mutable, #required));
+                call.map_or_else(|| quote!(#system.resource::<#ty>(#mutable, #required);), |call| quote!(#call;))
             }
-            UseKind::Watch(ty) => quote!(#system.watch::<#ty>();),
+            UseKind::Watch(ty) => {
+                let call = scope.generic_call(ty, "GenericWatch", quote!(#system));
+                call.map_or_else(|| quote!(#system.watch::<#ty>();), |call| quote!(#call;))
+            }
             UseKind::View(view) => {
                 let terms = view.declaration(scope);
                 quote!(#system.view() #terms;)
             }
-            UseKind::Events(ty) => match scope.generic_declaration(ty, "GenericEvents") {
-                Some(declare) => quote!(#declare(#system);),
-                None => quote!(#system.events::<#ty>();),
-            },
+            UseKind::Events(ty) => {
+                let call = scope.generic_call(ty, "GenericEvents", quote!(#system));
+                call.map_or_else(|| quote!(#system.events::<#ty>();), |call| quote!(#call;))
+            }
             UseKind::World(ty) => quote!(#system.world::<#ty>();),
         }
     }

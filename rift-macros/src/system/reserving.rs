@@ -37,13 +37,15 @@ fn is_harmless(before: &[TokenTree], after: &[TokenTree], has_statements: bool) 
     let [dot, TokenTree::Ident(method), rest @ ..] = after else { return false };
     let begins_statement = match before {
         [] => true,
-        [.., TokenTree::Ident(pattern), equals] if is(equals, '=') => pattern == "_",
         [.., TokenTree::Group(block)] => block.delimiter() == Delimiter::Brace,
         [.., last] => is(last, ';'),
     };
+    let is_ignored = matches!(before, [.., TokenTree::Ident(pattern), equals] if pattern == "_" && is(equals, '='));
     let is_discarded = match rest {
         [TokenTree::Group(_), dot, TokenTree::Ident(next), ..] if is(dot, '.') => next == "child_of",
-        [TokenTree::Group(_), end, ..] => has_statements && begins_statement && is(end, ';'),
+        [TokenTree::Group(_), end, ..] if is(end, ';') => is_ignored || has_statements && begins_statement,
+        [TokenTree::Group(_), end, ..] => is_ignored && is(end, ','),
+        [TokenTree::Group(_)] => is_ignored,
         _ => false,
     };
     is(dot, '.') && (HARMLESS.iter().any(|harmless| method == harmless) || method == "spawn" && is_discarded)
@@ -56,7 +58,7 @@ mod tests {
     #[test]
     fn only_a_body_that_cannot_reach_a_new_handle_is_free() {
         let free = [
-            "entity.id();",
+            "match entity.id() { a => _ = commands.spawn(A), _ => {} }",
             "commands.spawn(A); if x { commands.spawn(B); } commands.spawn(C).child_of(p);",
             "_ = commands.spawn(A); commands.entity(e).id(); commands.after(3).spawn(A);",
         ];

@@ -1,0 +1,6 @@
+#![allow(dead_code)]
+
+#[rift::resource(default)]
+struct Score(u32);
+
+fn main() {}

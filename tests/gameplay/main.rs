@@ -1,0 +1,15 @@
+//! Relations, timers, states and the other things that a game would otherwise build by hand.
+
+mod declarations;
+mod handles;
+mod joins;
+mod model;
+mod relations;
+mod states;
+mod stored;
+#[path = "../engine/support.rs"]
+#[expect(dead_code, reason = "the engine's tests use the rest")]
+mod support;
+mod surviving;
+mod timers;
+mod types;
