@@ -7,6 +7,8 @@ mod from_value;
 mod labelled;
 mod merge;
 mod reflected;
+mod relation;
+mod timers;
 mod to_value;
 mod trace;
 #[warn(missing_docs)]
@@ -18,6 +20,8 @@ pub use fault::{Fault, FaultKind, UnknownField};
 pub use labelled::{get_labelled, insert_labelled, take_labelled};
 pub(crate) use reflected::Mirror;
 pub use reflected::{Parsed, Reflected};
+pub use relation::ReflectedRelation;
+pub use timers::{TimerEffect, TimerWait, timers_of};
 pub use trace::{FieldShape, ValueShape};
 pub use value::{Table, Value};
 

@@ -56,20 +56,25 @@ static COMPONENTS: LazyLock<BTreeMap<&'static str, Vec<&'static TypeInfo>>> = La
     by_name
 });
 
+/// The type among those that are saved as `name`. It is an error if there are two.
+pub(super) fn only_one(name: &str, found: Option<&Vec<&'static TypeInfo>>) -> Result<Option<&'static TypeInfo>> {
+    match found.map_or(&[][..], Vec::as_slice) {
+        [first, second, ..] => {
+            let mut types = [first.full_name, second.full_name];
+            types.sort_unstable();
+            Err(Error::DuplicateSavedName { name: name.to_owned(), types })
+        }
+        found => Ok(found.first().copied()),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reflected(pub &'static TypeInfo);
 
 impl Reflected {
     /// The component that is saved as `name`. It is an error if there are two.
     pub fn component(name: &str) -> Result<Option<Self>> {
-        match COMPONENTS.get(name).map_or(&[][..], Vec::as_slice) {
-            [first, second, ..] => {
-                let mut types = [first.full_name, second.full_name];
-                types.sort_unstable();
-                Err(Error::DuplicateSavedName { name: name.to_owned(), types })
-            }
-            found => Ok(found.first().copied().map(Self)),
-        }
+        Ok(only_one(name, COMPONENTS.get(name))?.map(Self))
     }
 
     /// The names that [`component`](Self::component) knows.
@@ -145,7 +150,7 @@ impl Reflected {
         Some(Property { range: property.range.map(|(min, max)| (tidy(min), tidy(max))), ..property })
     }
 
-    fn read_slice(self, value: Slice<'_>) -> Result<Value> {
+    pub(super) fn read_slice(self, value: Slice<'_>) -> Result<Value> {
         (self.mirror()?.read)(value)
             .map_err(|fault| Error::Unencodable { type_name: self.0.name(), reason: fault.to_string() })
     }
@@ -216,8 +221,8 @@ fn tidy(bound: f64) -> f64 {
 
 /// A typed value that is ready to go into a world.
 pub struct Parsed {
-    ty: Reflected,
-    value: Values,
+    pub(super) ty: Reflected,
+    pub(super) value: Values,
     pub unknown_fields: Vec<UnknownField>,
 }
 

@@ -87,4 +87,8 @@ problems! {
     Unwritable "unwritable" Warning,
     /// An edit cannot be made to this file.
     Uneditable "uneditable" Error,
+    /// A query follows a name that is no relation.
+    UnknownRelation "unknown-relation" Warning,
+    /// A `one` relation has a second target, or a pair is stated twice with different data.
+    ConflictingPair "conflicting-pair" Error,
 }

@@ -1,6 +1,6 @@
 //! Activating and unloading.
 
-use rift_core::__private::{all_entities, as_one_operation};
+use rift_core::__private::{ReflectedRelation, all_entities, as_one_operation};
 use rift_core::{Entity, World};
 
 use super::events::announce;
@@ -67,9 +67,22 @@ pub fn remove_scene(world: &mut World, scene: &LoadedScene) -> Result<()> {
     for orphan in children.filter(|&child| !is_member(world, child)).collect::<Vec<_>>() {
         world.unparent(orphan)?;
     }
+    // So must those that a relation would take along.
+    for relation in ReflectedRelation::all_in(world).into_iter().filter(|it| it.rules().despawns_sources) {
+        for source in relation.all_sources(world).filter(|&it| !is_member(world, it)).collect::<Vec<_>>() {
+            for target in relation.targets(world, source) {
+                if is_member(world, target) {
+                    relation.unrelate(world, source, target);
+                }
+            }
+        }
+    }
     let is_root = |&entity: &Entity| world.parent(entity).is_none_or(|parent| !is_member(world, parent));
     for root in doomed.into_iter().filter(is_root).collect::<Vec<_>>() {
-        world.despawn(root)?;
+        // It may have gone with a target.
+        if world.contains(root) {
+            world.despawn(root)?;
+        }
     }
     Scenes::of(world).loaded.retain(|other| other.id != scene.id);
     announce::<SceneUnloaded>(world, scene);

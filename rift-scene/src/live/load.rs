@@ -97,6 +97,7 @@ fn spawn(
 
 fn attach(world: &mut World, scene: &Scene, plan: Plan<'_>, handles: &[Entity]) -> Result<Diagnostics> {
     let (kinds, mut report) = (plan.kinds, plan.report);
+    plan.pairs.into_values().try_for_each(|pairs| pairs.make(world, scene, handles, &mut report))?;
     for Part { entity, kind, state } in plan.parts {
         let (kind, mut flaws) = (&kinds[kind], Vec::new());
         let resolve = |name: &str| scene.place_of(name).map(|place| handles[place]).or_else(|| world.by_name(name));

@@ -7,7 +7,9 @@ mod filter;
 mod kind;
 mod lifecycle;
 mod load;
+mod pairs;
 mod plan;
+mod relation;
 mod scenes;
 mod world;
 mod write_back;
@@ -18,6 +20,7 @@ pub use events::{SceneActivated, SceneDeactivated, SceneLoaded, SceneLoading, Sc
 pub use filter::{SceneCandidate, SceneFilter};
 pub use kind::{known_components, layered, rust_type};
 pub use load::{LoadOptions, Loaded};
+pub use relation::{RelationKind, known_relations};
 pub use scenes::{LoadedScene, SceneId, Scenes};
 pub use world::SceneWorld;
 pub use write_back::Written;

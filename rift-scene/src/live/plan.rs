@@ -1,6 +1,7 @@
 //! Everything that can fail in a load, done before the world is touched.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -9,6 +10,8 @@ use rift_core::{Entity, World};
 
 use super::kind::{Built, Kind, known_components, layered};
 use super::lifecycle::goes_with_its_scene;
+use super::pairs::{Pairs, Statement};
+use super::relation::{RelationKind, TARGET, known_relations};
 use crate::diagnostic::Place;
 use crate::scene::{RESERVED_KEYS, SceneEntity};
 use crate::schema::Flaw;
@@ -40,6 +43,8 @@ pub struct Plan<'a> {
     pub kinds: Vec<Kind<'a>>,
     kinds_by_name: HashMap<Arc<str>, usize>,
     pub parts: Vec<Part>,
+    /// By the name of their relation.
+    pub pairs: BTreeMap<&'a str, Pairs<'a>>,
     pub report: Diagnostics,
     can_be_built: bool,
 }
@@ -57,6 +62,7 @@ impl<'a> Plan<'a> {
             kinds: Vec::new(),
             kinds_by_name: HashMap::new(),
             parts: Vec::new(),
+            pairs: BTreeMap::new(),
             report: scene.faults.iter().chain(scene.remarks.iter()).cloned().collect(),
             can_be_built: scene.faults.is_empty(),
         };
@@ -118,6 +124,13 @@ impl<'a> Plan<'a> {
         let components = given.map_or_else(|| entity.body.clone(), |given| entity.body.over(given));
         let mut flaws = Vec::new();
         for (name, own) in components.iter().filter(|(name, _)| !RESERVED_KEYS.contains(&&***name)) {
+            if let Some(pairs) = self.pairs_of(name)? {
+                let value = layered(own, given.and_then(|given| given.get(name)));
+                let fits = pairs.read(&value, &Statement { scene, source: place, resolve: &resolve }, &mut flaws);
+                self.can_be_built &= fits;
+                flaws.drain(..).for_each(|flaw| report_flaw(scene, entity, name, flaw, &mut self.report));
+                continue;
+            }
             let kind = self.kind_of(name, entity)?;
             let value = self.kinds[kind].with_defaults(layered(own, given.and_then(|given| given.get(name))));
             names_entities.set(false);
@@ -133,6 +146,18 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
+    /// `None` unless the name is that of a relation.
+    fn pairs_of(&mut self, name: &str) -> Result<Option<&mut Pairs<'a>>> {
+        if !self.kinds_by_name.contains_key(name)
+            && !self.pairs.contains_key(name)
+            && let Some(name) = known_relations(self.schemas).find(|known| *known == name)
+            && let Some(kind) = RelationKind::of(name, Some(self.schemas))?
+        {
+            self.pairs.insert(name, Pairs::new(kind));
+        }
+        Ok(self.pairs.get_mut(name))
+    }
+
     fn kind_of(&mut self, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
         let kind = *self.kinds_by_name.entry_ref(name).or_insert(self.kinds.len());
         if kind == limits::COMPONENT_NAMES {
@@ -143,7 +168,14 @@ impl<'a> Plan<'a> {
             self.kinds.push(Kind::of(name.clone(), self.schemas)?);
         }
         if !self.kinds[kind].is_known() {
-            let help = self.report.suggest(name, known_components(self.schemas).chain(RESERVED_KEYS));
+            let known = known_components(self.schemas).chain(known_relations(self.schemas));
+            let help = self.report.suggest(name, known.chain(RESERVED_KEYS)).or_else(|| {
+                let is_pair = |item: &Value| item.as_str().is_some() || item.get(TARGET).is_some();
+                let value = entity.body.get(name)?;
+                let advice =
+                    format!("if it is a relation, make its type `serializable` or declare `[relation.{name}]`");
+                is_pair(value.as_array().and_then(<[Value]>::first).unwrap_or(value)).then_some(advice)
+            });
             let message = format!("the component `{name}` of `{}` has no schema", entity.name);
             let diagnostic =
                 Diagnostic::new(Problem::UnknownComponent, message, self.scene.place(entity, &[name]).key());
@@ -156,7 +188,9 @@ impl<'a> Plan<'a> {
 pub fn report_flaw(scene: &Scene, entity: &SceneEntity, component: &str, flaw: Flaw, report: &mut Diagnostics) {
     let keys: Vec<&str> = std::iter::once(component).chain(flaw.path.iter().map(String::as_str)).collect();
     let (place, field) = (scene.place(entity, &keys), flaw.field_of(component));
-    let is_own = keys.get(1).is_none_or(|key| entity.body.get(component).and_then(|own| own.get(key)).is_some());
+    let own = entity.body.get(component);
+    let is_own =
+        keys.get(1).is_none_or(|key| own.is_some_and(|own| own.as_array().is_some() || own.get(key).is_some()));
     let help = match (flaw.problem, &flaw.typo) {
         (Problem::UnknownEntity, Some((name, _))) if scene.may_be_unexpanded(name) => return,
         (Problem::MissingField, _) => None,

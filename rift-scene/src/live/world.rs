@@ -85,11 +85,11 @@ pub trait SceneWorld: Sealed {
     /// As for [`SceneQuery::run`].
     fn check_constraints(&self) -> Result<Diagnostics>;
 
-    /// Writes every entity as a scene, with the settings of the active one. Transient components are left out.
+    /// Writes every entity as a scene, with the settings of the active one. What is transient is left out.
     ///
     /// # Errors
     ///
-    /// If a component is neither `serializable` nor `transient`, or holds what TOML cannot.
+    /// If a component or relation is neither `serializable` nor `transient`, or holds what TOML cannot.
     fn write_scene(&self) -> Result<Written>;
 }
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use rift_core::__private::{Reflected, all_entities, last_id};
+use rift_core::__private::{Reflected, ReflectedRelation, all_entities, last_id};
 use rift_core::{Entity, EntityId, Name, World};
 
 use super::components::is_nameable;
-use super::{layered, read_component};
+use super::relation::{DATA, TARGET};
+use super::{RelationKind, layered, read_component};
 use crate::diagnostic::Place;
 use crate::scene::{LAST_ID, RESERVED_KEYS};
 use crate::text::{check_writable, write_table};
@@ -41,7 +42,8 @@ pub fn write_scene(world: &World) -> Result<Written> {
     write_table(&mut text, &[], &settings, 1);
 
     let schemas = world.resource::<Schemas>().cloned().unwrap_or_default();
-    let mut writer = Writer { world, schemas: &schemas, report: Diagnostics::default() };
+    let relations = ReflectedRelation::all_in(world).into_iter().filter(|it| !it.data().is_transient()).collect();
+    let mut writer = Writer { world, schemas: &schemas, relations, report: Diagnostics::default() };
     for (id, entity) in entities {
         let name = name_of(world, entity);
         let mut body = writer.body(entity, &name)?;
@@ -65,10 +67,11 @@ fn name_of(world: &World, entity: Entity) -> String {
 struct Writer<'a> {
     world: &'a World,
     schemas: &'a Schemas,
+    relations: Vec<ReflectedRelation>,
     report: Diagnostics,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     fn note(&mut self, severity: Severity, entity: &str, predicate: String) {
         let diagnostic = Diagnostic::new(Problem::Unwritable, format!("`{entity}` {predicate}"), Place::default());
         self.report.push(diagnostic.with_severity(severity).about(Some(entity.into()), None));
@@ -123,9 +126,32 @@ impl Writer<'_> {
         Value::Table(own.into_iter().collect())
     }
 
-    /// With names in place of handles.
+    /// Each relation in which the entity has a target, with its pairs as a file states them.
+    fn relations(&mut self, entity: Entity, name: &str) -> Result<Vec<(&'a str, Value)>> {
+        let (world, mut stated) = (self.world, Vec::new());
+        for relation in self.relations.clone().into_iter().filter(|it| it.has_targets(world, entity)) {
+            let (key, mut pairs) = (relation.data().saved_name().unwrap_or_default(), Vec::new());
+            for (target, data) in relation.pairs(world, entity) {
+                pairs.push(match data? {
+                    Value::Table(fields) if fields.is_empty() => target.into(),
+                    // Left out, it would be read as an empty table. As it is, the check for nulls reports it.
+                    Value::None => Value::None,
+                    data => Table::from_iter([(TARGET, target.into()), (DATA, data)]).into(),
+                });
+            }
+            if RelationKind::of(key, Some(self.schemas))?.is_none_or(|kind| kind.rust.is_none()) {
+                let reason = "is generic or has the name of a component";
+                self.note(Severity::Error, name, format!("cannot be written, as its relation `{key}` {reason}"));
+            }
+            let is_bare = relation.rules().is_one && pairs[0].as_table().is_none();
+            stated.push((key, if is_bare { pairs.remove(0) } else { Value::Array(pairs.into()) }));
+        }
+        Ok(stated)
+    }
+
+    /// With its relations, and with names in place of handles.
     fn components(&mut self, entity: Entity, name: &str) -> Result<Table> {
-        let (world, mut components) = (self.world, Vec::new());
+        let (world, mut values, mut components) = (self.world, self.relations(entity, name)?, Vec::new());
         for (ty, label) in Reflected::components_of(world, entity) {
             let (key, value) = match label {
                 Some(label) => (&**label, read_component(world, entity, label)?),
@@ -136,7 +162,10 @@ impl Writer<'_> {
                     (key, read_component(world, entity, key)?.or(typed))
                 }
             };
-            let value = value.unwrap_or(Value::None).map_leaves(&mut |leaf| match *leaf {
+            values.push((key, value.unwrap_or(Value::None)));
+        }
+        for (key, value) in values {
+            let value = value.map_leaves(&mut |leaf| match *leaf {
                 Value::Entity(target) if world.contains(target) => name_of(world, target).into(),
                 Value::Entity(_) => {
                     self.note(Severity::Warning, name, format!("has a `{key}` that refers to a despawned entity"));

@@ -6,13 +6,14 @@ use std::ops::Range;
 use rift_core::__private::all_entities;
 use rift_core::{Name, World};
 
+use super::join::{Join, OtherEnd};
 use super::{Condition, Operand, SceneQuery};
 use crate::diagnostic::Place;
-use crate::live::{component_names, known_components, read_component};
+use crate::live::{RelationKind, component_names, known_components, known_relations, read_component};
 use crate::{Diagnostic, Diagnostics, Problem, Schemas, Severity, Value};
 
 impl SceneQuery {
-    /// A warning for each component, field or ancestor in the query that neither the world nor its schemas know.
+    /// A warning for each component, field, relation or entity in the query that neither the world nor its schemas know.
     pub fn unknown_names(&self, world: &World) -> Diagnostics {
         let schemas = world.resource::<Schemas>().cloned().unwrap_or_default();
         let mut components: BTreeSet<&str> = known_components(&schemas).collect();
@@ -42,12 +43,33 @@ impl Lint<'_> {
         match condition {
             Condition::Any(parts) | Condition::All(parts) => parts.iter().for_each(|part| self.condition(part)),
             Condition::Not(inner) => self.condition(inner),
+            Condition::Holds(operand) if matches!(operand.relation(self.world), Ok(Some(_))) => {}
             Condition::Holds(operand) | Condition::Compare(operand, ..) => self.operand(operand),
-            Condition::Under(name, span) if self.world.by_name(name).is_none() => {
-                let help = self.report.suggest(name, self.world.query::<&Name>());
-                self.warn(Problem::UnknownEntity, format!("no entity is called `{name}`"), span, help);
-            }
-            Condition::Under(..) => {}
+            Condition::Under(name, span) => self.entity(name, span),
+            Condition::Join(join) => self.join(join),
+        }
+    }
+
+    fn entity(&mut self, name: &str, span: &Range<usize>) {
+        if self.world.by_name(name).is_none() {
+            let help = self.report.suggest(name, self.world.query::<&Name>());
+            self.warn(Problem::UnknownEntity, format!("no entity is called `{name}`"), span, help);
+        }
+    }
+
+    fn is_relation(&self, name: &str) -> bool {
+        matches!(RelationKind::of(name, Some(self.schemas)), Ok(Some(_)))
+    }
+
+    fn join(&mut self, join: &Join) {
+        if let Some((name, span)) = join.relation.as_ref().filter(|(name, _)| !self.is_relation(name)) {
+            let help = self.report.suggest(name, known_relations(self.schemas).chain(["parent"]));
+            self.warn(Problem::UnknownRelation, format!("there is no relation called `{name}`"), span, help);
+        }
+        match &join.other {
+            OtherEnd::Any => {}
+            OtherEnd::Named(name, span) => self.entity(name, span),
+            OtherEnd::Meeting(condition) => self.condition(condition),
         }
     }
 
@@ -55,8 +77,13 @@ impl Lint<'_> {
         let Operand::Field(path, span) = operand else { return };
         let component = &*path.component;
         if !self.components.contains(component) {
-            let help =
-                self.report.suggest(component, self.components.iter().chain(&["name", "archetype", "parent", "id"]));
+            // A word may end in `-`, so `likes->'bob'` is a comparison.
+            let relation = Some(component.trim_end_matches('-')).filter(|name| self.is_relation(name));
+            let known = self.components.iter().copied().chain(known_relations(self.schemas));
+            let help = match relation {
+                Some(name) => Some(format!("`{name}` is a relation; write `{name} -> 'name'`, with the spaces")),
+                None => self.report.suggest(component, known.chain(["name", "archetype", "parent", "id"])),
+            };
             return self.warn(
                 Problem::UnknownComponent,
                 format!("there is no component called `{component}`"),

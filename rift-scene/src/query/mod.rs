@@ -1,5 +1,6 @@
 //! The query language.
 
+mod join;
 mod lint;
 mod parse;
 mod path;
@@ -57,6 +58,7 @@ enum Condition {
     All(Vec<Condition>),
     Not(Box<Condition>),
     Under(Arc<str>, Range<usize>),
+    Join(join::Join),
     /// A path by itself.
     Holds(Operand),
     Compare(Operand, Operator, Value),

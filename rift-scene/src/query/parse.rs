@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::join::{Join, OtherEnd};
 use super::path::Step;
 use super::token::{Spanned, Token, tokens};
 use super::{Condition, Direction, FieldPath, Operand, Operator, SceneQuery};
@@ -122,10 +123,13 @@ impl<'a> Parser<'a> {
             return self.close(')').map(|()| inner);
         }
         if self.word("under") {
+            return self.name("an entity's name in quotes").map(|(name, span)| Condition::Under(name, span));
+        }
+        if let Some(&(Token::Arrow(arrow), _)) = self.tokens.get(self.next + 1) {
             let span = self.span();
-            let pick =
-                |token: &Token<'_>| if let Token::Text(name) = token { Some(name.as_str().into()) } else { None };
-            return Ok(Condition::Under(self.expect("an entity's name in quotes", pick)?, span));
+            let relation = if self.word("parent") { None } else { Some((self.key("a relation", &KEYWORDS)?, span)) };
+            self.take(|_| Some(()));
+            return Ok(Condition::Join(Join { relation, arrow, other: self.other_end(depth)? }));
         }
         let operand = self.operand()?;
         let sign = self.take(|token| if let Token::Operator(operator) = token { Some(*operator) } else { None });
@@ -133,6 +137,22 @@ impl<'a> Parser<'a> {
             Some(operator) => Condition::Compare(operand, operator, self.literal()?),
             None => Condition::Holds(operand),
         })
+    }
+
+    fn name(&mut self, what: &str) -> Result<Spanned<Arc<str>>> {
+        let span = self.span();
+        self.expect(what, |token| if let Token::Text(name) = token { Some((name.as_str().into(), span)) } else { None })
+    }
+
+    fn other_end(&mut self, depth: usize) -> Result<OtherEnd> {
+        if self.word("any") {
+            Ok(OtherEnd::Any)
+        } else if *self.peek() == Token::Mark('(') {
+            Ok(OtherEnd::Meeting(Box::new(self.single(depth)?)))
+        } else {
+            let (name, span) = self.name("an entity's name in quotes or a condition in parentheses")?;
+            Ok(OtherEnd::Named(name, span))
+        }
     }
 
     fn literal(&mut self) -> Result<Value> {

@@ -8,7 +8,7 @@ use rift_core::__private::all_entities;
 use rift_core::{Entity, Name, World};
 
 use super::{Answer, Condition, Direction, Operand, Operator, SceneQuery};
-use crate::live::{component_names, has_component};
+use crate::live::{RelationKind, component_names, has_component};
 use crate::{Archetype, Result, Value};
 
 impl SceneQuery {
@@ -63,7 +63,7 @@ impl SceneQuery {
 
 impl Condition {
     /// Those of `entities` for which it holds, in their order.
-    fn keep(&self, world: &World, mut entities: Vec<Entity>) -> Result<Vec<Entity>> {
+    pub(super) fn keep(&self, world: &World, mut entities: Vec<Entity>) -> Result<Vec<Entity>> {
         match self {
             Self::All(parts) => parts.iter().try_fold(entities, |left, part| part.keep(world, left)),
             Self::Any(parts) => {
@@ -79,10 +79,14 @@ impl Condition {
                 entities.retain(|entity| below.contains(entity));
                 Ok(entities)
             }
-            Self::Holds(operand) => those(entities, |entity| {
-                Ok(operand.is_present(world, entity)?
-                    || operand.value_of(world, entity)?.is_some_and(|it| it != false.into()))
-            }),
+            Self::Join(join) => join.keep(world, entities),
+            Self::Holds(operand) => match operand.relation(world)? {
+                Some(relation) => those(entities, |entity| Ok(relation.has_targets(world, entity))),
+                None => those(entities, |entity| {
+                    Ok(operand.is_present(world, entity)?
+                        || operand.value_of(world, entity)?.is_some_and(|it| it != false.into()))
+                }),
+            },
             Self::Compare(operand, operator, literal) => those(entities, |entity| {
                 let is_present = literal.as_bool().is_some() && operand.is_present(world, entity)?;
                 let value = if is_present { Some(true.into()) } else { operand.value_of(world, entity)? };
@@ -104,6 +108,14 @@ fn minus(mut all: Vec<Entity>, some: &[Entity]) -> Vec<Entity> {
 }
 
 impl Operand {
+    /// The relation, if it is the bare name of one.
+    pub(super) fn relation<'a>(&'a self, world: &'a World) -> Result<Option<RelationKind<'a>>> {
+        match self {
+            Self::Field(path, _) if path.steps.is_empty() => RelationKind::of(&path.component, world.resource()),
+            _ => Ok(None),
+        }
+    }
+
     /// Whether it is a bare component that the entity has.
     fn is_present(&self, world: &World, entity: Entity) -> Result<bool> {
         match self {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Operator;
+use super::join::Arrow;
 use crate::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +12,7 @@ pub enum Token<'a> {
     Text(String),
     Number(Value),
     Operator(Operator),
+    Arrow(Arrow),
     /// One of `( ) [ ] . ,`.
     Mark(char),
     End,
@@ -63,8 +65,16 @@ pub fn is_in_word(letter: char) -> bool {
 
 fn next_token(rest: &str, first: char, follows_dot: bool) -> (Result<Token<'_>, String>, usize) {
     let run = |belongs: fn(char) -> bool| &rest[..rest.find(|letter| !belongs(letter)).unwrap_or(rest.len())];
+    // `x <-5` compares with a number.
+    let is_in_number = |letter: char| is_in_word(letter) || matches!(letter, '.' | '+');
+    if rest.strip_prefix("<-").is_some_and(|after| !after.starts_with(is_in_number)) {
+        return (Ok(Token::Arrow(Arrow::ToSource)), 2);
+    }
+    if !follows_dot && rest.starts_with("->") {
+        return (Ok(Token::Arrow(Arrow::ToTarget)), 2);
+    }
     if !follows_dot && (first.is_ascii_digit() || matches!(first, '-' | '+')) {
-        let digits = run(|letter| is_in_word(letter) || matches!(letter, '.' | '+'));
+        let digits = run(is_in_number);
         let number = digits.parse().map(Value::Integer).or_else(|_| digits.parse().map(Value::Float));
         return (
             number.map(Token::Number).map_err(|_| format!("`{digits}` is no number; quote it if it is text")),

@@ -27,7 +27,8 @@ impl Origin {
     /// Whether the overrides give the component or field that `keys` starts with.
     pub fn overrides<'k>(&self, mut keys: impl Iterator<Item = &'k str>) -> bool {
         let component = keys.next().and_then(|key| self.overrides.get(key));
-        component.is_some_and(|component| keys.next().is_none_or(|field| component.get(field).is_some()))
+        let gives = |component: &Value, field| component.as_array().is_some() || component.get(field).is_some();
+        component.is_some_and(|component| keys.next().is_none_or(|field| gives(component, field)))
     }
 
     pub fn place_in_template(&self) -> Place {

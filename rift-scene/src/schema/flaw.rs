@@ -21,8 +21,12 @@ impl Flaw {
         Self { path: Vec::new(), problem, predicate: predicate.into(), typo: None }
     }
 
+    pub fn no_value() -> Self {
+        Self::new(Problem::MissingField, "is required, and has no value")
+    }
+
     pub fn missing(field: &str) -> Self {
-        Self::new(Problem::MissingField, "is required, and has no value").under(field)
+        Self::no_value().under(field)
     }
 
     pub fn undeclared(field: &str, known: Arc<[Arc<str>]>) -> Self {

@@ -7,6 +7,7 @@ mod constraint;
 mod export;
 mod field;
 mod flaw;
+mod relation;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ pub use component::{ComponentSchema, QUATERNION, TRANSFORM};
 use constraint::Constraint;
 pub use constraint::check_constraints;
 pub use flaw::Flaw;
+pub use relation::RelationSchema;
 use rift_core::World;
 use rift_macros::Resource;
 
@@ -34,6 +36,7 @@ pub struct Schemas(Arc<Definitions>);
 #[derive(Default)]
 struct Definitions {
     components: BTreeMap<Arc<str>, ComponentSchema>,
+    relations: BTreeMap<Arc<str>, RelationSchema>,
     archetypes: BTreeMap<Arc<str>, ArchetypeSchema>,
     constraints: BTreeMap<Arc<str>, Constraint>,
     warnings: Diagnostics,
@@ -73,7 +76,7 @@ impl Schemas {
         definitions.finish()
     }
 
-    /// Reads definitions of all three kinds from one text. Diagnostics call it `file`.
+    /// Reads definitions of every kind from one text. Diagnostics call it `file`.
     ///
     /// # Errors
     ///
@@ -97,6 +100,14 @@ impl Schemas {
     /// The component schemas that the files define, in name order.
     pub fn components(&self) -> impl Iterator<Item = &ComponentSchema> {
         self.0.components.values()
+    }
+
+    pub(crate) fn relation(&self, name: &str) -> Option<&RelationSchema> {
+        self.0.relations.get(name)
+    }
+
+    pub(crate) fn relation_names(&self) -> impl Iterator<Item = &str> {
+        self.0.relations.keys().map(|name| &**name)
     }
 
     /// The archetype with this name.
@@ -133,6 +144,7 @@ impl fmt::Debug for Schemas {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Schemas")
             .field("components", &self.0.components.keys())
+            .field("relations", &self.0.relations.keys())
             .field("archetypes", &self.0.archetypes.keys())
             .field("constraints", &self.0.constraints.keys())
             .finish()
@@ -142,9 +154,12 @@ impl fmt::Debug for Schemas {
 impl Definitions {
     fn read(&mut self, document: &Document) {
         let (root, report) = (document.root(), &mut self.warnings);
-        root.warn_of_keys_but(&["component", "archetype", "constraint"], report);
+        root.warn_of_keys_but(&["component", "relation", "archetype", "constraint"], report);
         for (name, section) in root.sections("component", report) {
             self.components.insert(name.clone(), ComponentSchema::read(name, &section, report));
+        }
+        for (name, section) in root.sections("relation", report) {
+            self.relations.insert(name.clone(), RelationSchema::read(&section, report));
         }
         for (name, section) in root.sections("archetype", report) {
             self.archetypes.insert(name.clone(), ArchetypeSchema::read(name, &section, report));

@@ -7,6 +7,7 @@ mod in_place;
 mod lifecycle;
 mod prefabs;
 mod queries;
+mod relations;
 mod run_time;
 mod schemas;
 mod typed;

@@ -12,6 +12,7 @@ use crate::output::{self, Format};
 const EXAMPLES: &str = "\
 Paths:       name, archetype, parent, id, a component, component.field, .x .y .z, [n]
 Conditions:  == != < <= > >= contains, and, or, not, ( ), under 'name'
+Relations:   likes, likes -> 'name', likes <- 'name', likes -> (condition), likes <- any
 Endings:     order by PATH [desc], limit N
 
 Examples:

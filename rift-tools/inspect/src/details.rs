@@ -10,6 +10,7 @@ use rift::{Children, Entity, Name, Parent, World};
 
 use crate::editor::Draw;
 use crate::form::Field;
+use crate::links::{show_relations, show_timers};
 use crate::widgets::{Change, Sheet, anchored, entity_title, error_label, labelled_row, text_box};
 
 /// One component or resource.
@@ -58,6 +59,8 @@ impl Details {
             Some(entity) => {
                 anchored(ui, entity, |ui| self.show_identity(ui, world, entity));
                 self.show_parts(ui, world, &parts_of(world, entity), Some(entity));
+                self.followed_link = show_relations(ui, world, entity).or(self.followed_link);
+                show_timers(ui, world, entity);
             }
         }
     }

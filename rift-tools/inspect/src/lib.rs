@@ -21,6 +21,7 @@ mod editor;
 mod form;
 mod history;
 mod inspector;
+mod links;
 mod rows;
 mod schedule;
 mod search;

@@ -183,3 +183,22 @@ fn a_closed_pipe_is_no_panic() {
     }
     assert!(project.run(&["completions", "zsh"]).ok().contains("validate"));
 }
+
+#[test]
+fn a_declared_relation_is_created_checked_and_queried() {
+    let project = Project::new();
+    fs::write(project.0.path().join("schemas/components/guards.toml"), "[relation.guards]\none = true").unwrap();
+    let create = |props| project.on_scene(&["entity", "create", "--name", "dog", "--props", props]);
+    assert!(create(r#"{"guards": ["gate", "hall"]}"#).err.contains("conflicting-pair"));
+    assert_eq!(project.text(), SCENE);
+    create(r#"{"guards": "gate"}"#).ok();
+    assert_eq!(names(&project.on_scene(&["query", "entities where guards <- 'dog'"]).json()), json!(["gate"]));
+    assert_eq!(
+        project.on_scene(&["entity", "show", "dog"]).json()["data"],
+        json!({ "guards": [{ "target": "gate" }] })
+    );
+    project.run(&["validate", "a.scene.toml"]).ok();
+
+    project.on_scene(&["entity", "delete", "gate"]).ok();
+    assert_eq!(project.run(&["validate", "a.scene.toml"]).code, 1);
+}

@@ -2,6 +2,7 @@
 
 mod editing;
 mod entities;
+mod links;
 mod run_time;
 mod schedule;
 mod support;

@@ -1,0 +1,49 @@
+//! What an entity's timers are going to do.
+
+use std::time::Duration;
+
+use super::Reflected;
+use crate::base::Entity;
+use crate::timer::{Action, Due, Length};
+use crate::world::World;
+
+pub enum TimerEffect {
+    Despawn,
+    Remove(Reflected),
+    Add(Vec<Reflected>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TimerWait {
+    /// As `World::ticks_left` counts them.
+    Ticks(u64),
+    /// No loop has taken the timer on yet, so the length of a tick is unknown.
+    Time(Duration),
+}
+
+/// An entity's pending timers, the soonest first. If it has any, this costs a look at every timer.
+pub fn timers_of(world: &World, entity: Entity) -> Vec<(TimerWait, TimerEffect)> {
+    let timers = &world.lock_tracking().timers;
+    if !timers.has_any_of(entity.slot) {
+        return Vec::new();
+    }
+    let loops = world.clocks().lasting();
+    let wait = |due: &Due| match due {
+        Due::After(Length::Ticks(ticks)) => TimerWait::Ticks(*ticks),
+        Due::After(Length::Time(time)) => TimerWait::Time(*time),
+        Due::At(name, tick) => {
+            let finished = loops.iter().find(|it| it.name == *name).map_or(0, |it| it.clock.ticks);
+            let begun = finished + u64::from(timers.ticking.as_ref() == Some(name));
+            TimerWait::Ticks(tick.saturating_sub(begun).saturating_add(1))
+        }
+    };
+    let effect = |action: &Action| match action {
+        Action::Despawn => Some(TimerEffect::Despawn),
+        Action::Remove(info) => Some(TimerEffect::Remove(Reflected(info))),
+        Action::Add(values) => Some(TimerEffect::Add(values.iter().map(|value| Reflected(value.info())).collect())),
+        Action::Spawn(_) | Action::Emit(_) => None,
+    };
+    let mut own: Vec<_> = timers.iter().filter(|timer| timer.entity == Some(entity)).collect();
+    own.sort_by_key(|timer| (wait(&timer.due), timer.number));
+    own.into_iter().filter_map(|timer| Some((wait(&timer.due), effect(&timer.action)?))).collect()
+}
