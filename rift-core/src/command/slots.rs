@@ -6,6 +6,7 @@
 use std::num::NonZeroU32;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+#[cfg(feature = "threads")]
 use super::Queue;
 use crate::base::Entity;
 use crate::storage::{Entities, Offer};

@@ -71,6 +71,11 @@ impl ReflectedRelation {
         (self.0.pairs)(world, source).into_iter().map(|(target, _)| target).collect()
     }
 
+    /// In the order related.
+    pub fn sources(self, world: &World, target: Entity) -> Vec<Entity> {
+        (self.0.sources_of)(world, target)
+    }
+
     /// The targets in the order related, each with its pair's data, which is read only when it is reached.
     pub fn pairs(self, world: &World, source: Entity) -> impl ExactSizeIterator<Item = (Entity, Result<Value>)> {
         (self.0.pairs)(world, source).into_iter().map(move |(target, data)| (target, self.data().read_slice(data)))

@@ -27,15 +27,10 @@ pub fn timers_of(world: &World, entity: Entity) -> Vec<(TimerWait, TimerEffect)>
     if !timers.has_any_of(entity.slot) {
         return Vec::new();
     }
-    let loops = world.clocks().lasting();
     let wait = |due: &Due| match due {
         Due::After(Length::Ticks(ticks)) => TimerWait::Ticks(*ticks),
         Due::After(Length::Time(time)) => TimerWait::Time(*time),
-        Due::At(name, tick) => {
-            let finished = loops.iter().find(|it| it.name == *name).map_or(0, |it| it.clock.ticks);
-            let begun = finished + u64::from(timers.ticking.as_ref() == Some(name));
-            TimerWait::Ticks(tick.saturating_sub(begun).saturating_add(1))
-        }
+        Due::At(name, tick) => TimerWait::Ticks(world.ticks_until(timers, name, *tick)),
     };
     let effect = |action: &Action| match action {
         Action::Despawn => Some(TimerEffect::Despawn),

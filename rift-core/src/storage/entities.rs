@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::{OnceLock, Weak};
 
+use super::blocks::prefetch;
 use super::id_index::IdIndex;
 use super::{Offer, PoolId};
 use crate::base::{BitSet, Entity, EntityId, slots_in};
@@ -181,14 +182,8 @@ impl Entities {
 
     #[inline]
     pub fn prefetch(&self, slot: u32) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch is a hint, and is harmless at any address.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(self.generations.as_ptr().wrapping_add(slot as usize).cast());
-            _mm_prefetch::<_MM_HINT_T0>(self.footprints.as_ptr().wrapping_add(slot as usize).cast());
-        }
-        _ = slot;
+        prefetch(self.generations.as_ptr().wrapping_add(slot as usize));
+        prefetch(self.footprints.as_ptr().wrapping_add(slot as usize));
     }
 
     pub(super) fn forget_footprints(&mut self) {

@@ -169,20 +169,12 @@ macro_rules! single_target {
             let $list = self;
             ($link.target == target).then_some(&mut $data)
         }
-
-        unsafe fn locate<const WRITES: bool>($list: *mut Self, _: Entity) -> *mut Self::Data {
-            // SAFETY: the caller promises that the pointer leads to a list.
-            #[allow(unused_unsafe, reason = "a `Parent` is its own data")]
-            unsafe {
-                &raw mut $data
-            }
-        }
     };
 }
 
 impl<R: Send + Sync + 'static> TargetList for One<R> {
     type Data = R;
-    single_target!(|list| list.link, (*list).data);
+    single_target!(|list| list.link, list.data);
 
     #[inline]
     fn new(link: Link, data: Option<R>) -> Self {
@@ -191,6 +183,11 @@ impl<R: Send + Sync + 'static> TargetList for One<R> {
 
     fn into_data(self) -> Option<R> {
         Some(self.data)
+    }
+
+    unsafe fn locate<const WRITES: bool>(list: *mut Self, _: Entity) -> *mut R {
+        // SAFETY: the caller promises that the pointer leads to a list.
+        unsafe { &raw mut (*list).data }
     }
 }
 
@@ -205,6 +202,10 @@ impl TargetList for Parent {
 
     fn into_data(self) -> Option<Self> {
         Some(self)
+    }
+
+    unsafe fn locate<const WRITES: bool>(list: *mut Self, _: Entity) -> *mut Self {
+        list
     }
 }
 

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use super::blocks::prefetch;
 use super::entities::Footprint;
 use crate::base::BitSet;
 use crate::types::{Buffer, Slice, TypeInfo};
@@ -149,6 +150,15 @@ impl Pool {
     #[inline]
     pub fn raw_parts(&self) -> (*mut u8, *const u32) {
         (self.values.start(), self.index.as_ref().map_or(std::ptr::null(), |index| index.rows.as_ptr()))
+    }
+
+    /// Starts to fetch what a lookup of this slot reads first.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        match &self.index {
+            Some(index) => prefetch(index.rows.as_ptr().wrapping_add(slot as usize)),
+            None => prefetch(self.values.start().wrapping_add(slot as usize * self.info().shape.layout().size())),
+        }
     }
 
     #[inline(always)]

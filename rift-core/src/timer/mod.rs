@@ -102,6 +102,9 @@ struct Entry {
 /// A timer's index and serial. Cancelling leaves the ticket where it is, so one is checked before it is used.
 type Ticket = (u32, u64);
 
+/// The timers of one loop by tick, in the order set.
+type Schedule = BTreeMap<u64, Vec<Ticket>>;
+
 #[derive(Clone, Default)]
 pub struct Timers {
     table: Vec<Option<Entry>>,
@@ -112,8 +115,8 @@ pub struct Timers {
     timed: BitSet,
     /// In the order set.
     unassigned: Vec<Ticket>,
-    /// By loop and tick, in the order set.
-    schedules: Vec<(Arc<str>, BTreeMap<u64, Vec<Ticket>>)>,
+    /// By loop.
+    schedules: Vec<(Arc<str>, Schedule)>,
     /// At least as many as there are tickets of cancelled timers in those two.
     stale: usize,
     serials: u64,

@@ -88,7 +88,7 @@ impl Links {
     /// Whether closing the holes now keeps the average cost of a removal constant.
     #[inline]
     pub fn is_mostly_holes(&self) -> bool {
-        self.entries.len() > 2 * self.len() + 4
+        self.entries.len() > 3 * self.len() + 4
     }
 
     /// Closes the holes, and calls `moved` with each entity that gets a new position.

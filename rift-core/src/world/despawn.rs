@@ -13,6 +13,12 @@ impl World {
     ///
     /// If the entity is dead already, or a hook fails.
     pub fn despawn(&mut self, entity: Entity) -> Result<()> {
+        // Its lists are read only after its footprint, and so would miss the cache one after the other.
+        for targets in self.deferred.pool_notes.relations.iter().filter_map(|(_, [targets, _])| *targets) {
+            Some(self.data.storage.pool(targets))
+                .filter(|pool| !pool.members().is_empty())
+                .inspect(|pool| pool.prefetch(entity.slot));
+        }
         self.check_alive(entity)?;
         let mut panics = FirstPanic::default();
         self.despawn_tree(entity, &mut panics);
@@ -53,14 +59,17 @@ impl World {
     }
 
     /// Ends an entity's pairs in the relations that `wanted` picks by the pool of their targets or sources.
-    #[inline]
-    fn unlink_relations(&mut self, entity: Entity, wanted: fn(&Pool) -> bool, why: &mut Unlinking<'_>) {
+    #[inline(always)]
+    fn unlink_relations(&mut self, entity: Entity, wanted: impl Fn(&Pool) -> bool, why: &mut Unlinking<'_>) {
         // Backwards, because the entity that is pushed last is despawned first.
         for index in (0..self.deferred.pool_notes.relations.len()).rev() {
             let (relation, pools) = self.deferred.pool_notes.relations[index];
-            let mut pools = pools.iter().flatten().map(|&pool| self.data.storage.pool(pool));
-            if pools.any(|pool| pool.members().contains(entity.slot) && wanted(pool)) {
-                (relation.unlink)(self, entity, why);
+            let holds = |pool: Option<PoolId>| {
+                pool.map(|pool| self.data.storage.pool(pool))
+                    .is_some_and(|pool| pool.members().contains(entity.slot) && wanted(pool))
+            };
+            if holds(pools[0]) || holds(pools[1]) {
+                (relation.unlink)(self, entity, pools, why);
             }
         }
     }

@@ -7,8 +7,11 @@ use smallvec::SmallVec;
 use super::{Relation, World};
 use crate::base::{Entity, Result};
 use crate::event::Channel;
-use crate::storage::{ReadableRelation, SourceList, TargetList};
+use crate::storage::{PoolId, ReadableRelation, SourceList, TargetList};
 use crate::types::{Link, Links};
+
+/// A relation's pool of targets and its pool of sources, where the world has them.
+pub(super) type ListPools = [Option<PoolId>; 2];
 
 /// Why an entity's pairs end.
 pub(super) enum Unlinking<'a> {
@@ -123,7 +126,10 @@ impl World {
         let other_end = match R::RULES.is_symmetric {
             true if source != target => self.remove_target::<R>(target, source),
             true => None,
-            false => (self.leave_sources::<R>(source, target), None).1,
+            false => {
+                self.leave_sources::<R>(source, target);
+                None
+            }
         };
         self.announce::<R>(source, target, false);
         self.remove_target::<R>(source, target).or(other_end)
@@ -143,28 +149,47 @@ impl World {
     }
 
     /// Tells the other ends of an entity's pairs that it goes. Its own two lists go with its components.
-    pub(super) fn unlink_all<R: ReadableRelation>(&mut self, entity: Entity, why: &mut Unlinking<'_>) {
+    pub(super) fn unlink_all<R: ReadableRelation>(
+        &mut self,
+        entity: Entity,
+        pools: ListPools,
+        why: &mut Unlinking<'_>,
+    ) {
         let tells_others = !matches!(why, Unlinking::Clear);
-        if let (Unlinking::Despawn(doomed), true) = (why, R::RULES.despawns_sources) {
-            // They find this end dead when their turn comes, so nothing is taken out of the list one by one.
-            doomed.extend(self.sources::<R>(entity).rev());
-        } else if tells_others && R::RULES.is_symmetric {
-            return self.unlink_targets::<R>(entity);
-        } else if tells_others {
-            let sources: SmallVec<[Entity; 8]> = self.sources::<R>(entity).filter(|&source| source != entity).collect();
-            for source in sources {
-                self.announce::<R>(source, entity, false);
-                let data = self.remove_target::<R>(source, entity);
-                self.discard(data);
-            }
+        if tells_others && pools[1].is_some_and(|pool| self.data.storage.pool(pool).members().contains(entity.slot)) {
+            self.unlink_sources::<R>(entity, why);
         }
-        for index in 0..self.get::<R::Targets>(entity).map_or(0, |list| list.span().len()) {
-            let Some(target) = self.get::<R::Targets>(entity).map(|list| list.span()[index]) else { break };
+        let Some(targets) = pools[0] else { return };
+        let mut index = 0;
+        while let Some(&target) =
+            self.data.storage.pool(targets).get::<R::Targets>(entity.slot).and_then(|list| list.span().get(index))
+        {
             if target.slot != Links::HOLE {
                 if tells_others && !R::RULES.is_symmetric && target != entity {
-                    self.leave_sources::<R>(entity, target);
+                    self.leave_sources_in::<R>(pools, entity, target);
                 }
                 self.record_pair::<R>([entity, target], false);
+            }
+            if R::Targets::IS_SINGLE {
+                break;
+            }
+            index += 1;
+        }
+    }
+
+    #[inline(never)]
+    fn unlink_sources<R: ReadableRelation>(&mut self, target: Entity, why: &mut Unlinking<'_>) {
+        if let (Unlinking::Despawn(doomed), true) = (why, R::RULES.despawns_sources) {
+            // They find this end dead when their turn comes, so nothing is taken out of the list one by one.
+            doomed.extend(self.sources::<R>(target).rev());
+        } else if R::RULES.is_symmetric {
+            self.unlink_targets::<R>(target);
+        } else {
+            let sources: SmallVec<[Entity; 8]> = self.sources::<R>(target).filter(|&source| source != target).collect();
+            for source in sources {
+                self.announce::<R>(source, target, false);
+                let data = self.remove_target::<R>(source, target);
+                self.discard(data);
             }
         }
     }
@@ -202,26 +227,43 @@ impl World {
         }
     }
 
-    /// Takes a source out of its target's list, unless that has gone with the target.
     #[inline]
-    fn leave_sources<R: ReadableRelation>(&mut self, source: Entity, target: Entity) -> Option<()> {
-        let storage = &mut self.data.storage;
-        let (targets, sources) = (storage.find::<R::Targets>()?, storage.find::<R::Sources>()?);
+    fn leave_sources<R: ReadableRelation>(&mut self, source: Entity, target: Entity) {
+        let storage = &self.data.storage;
+        self.leave_sources_in::<R>([storage.find::<R::Targets>(), storage.find::<R::Sources>()], source, target);
+    }
+
+    /// Takes a source out of its target's list, unless that has gone with the target.
+    #[inline(always)]
+    fn leave_sources_in<R: ReadableRelation>(
+        &mut self,
+        pools: ListPools,
+        source: Entity,
+        target: Entity,
+    ) -> Option<()> {
+        let (storage, targets, sources) = (&mut self.data.storage, pools[0]?, pools[1]?);
         let position = *storage.get_mut::<R::Targets>(targets, source.slot)?.position_mut(target)?;
-        let links = self.list_mut::<R::Sources>(target)?.links_mut();
+        storage.entities.is_latest(target).then_some(())?;
+        let links = self.borrow_mut::<R::Sources>(sources, target.slot)?.links_mut();
         links.remove(position);
         if links.is_empty() {
             self.take::<R::Sources>(sources, target);
         } else if links.is_mostly_holes() || links.len() <= R::Sources::GAPLESS_UP_TO {
-            let mut links = std::mem::take(links);
-            let storage = &mut self.data.storage;
-            // A position is nothing that a program can see, so the change log need not hear of it.
-            links.compact(|moved, position| {
-                let own = storage.get_mut::<R::Targets>(targets, moved.slot).and_then(|own| own.position_mut(target));
-                *own.expect("both ends know a pair") = position;
-            });
-            *storage.get_mut::<R::Sources>(sources, target.slot)?.links_mut() = links;
+            self.close_holes::<R>(targets, sources, target);
         }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn close_holes<R: ReadableRelation>(&mut self, targets: PoolId, sources: PoolId, target: Entity) -> Option<()> {
+        let storage = &mut self.data.storage;
+        let mut links = std::mem::take(storage.get_mut::<R::Sources>(sources, target.slot)?.links_mut());
+        // A position is nothing that a program can see, so the change log need not hear of it.
+        links.compact(|moved, position| {
+            let own = storage.get_mut::<R::Targets>(targets, moved.slot).and_then(|own| own.position_mut(target));
+            *own.expect("both ends know a pair") = position;
+        });
+        *storage.get_mut::<R::Sources>(sources, target.slot)?.links_mut() = links;
         Some(())
     }
 

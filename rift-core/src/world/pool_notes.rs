@@ -2,7 +2,8 @@
 
 use super::RelationInfo;
 use super::component::DetachHook;
-use crate::storage::{Footprint, PoolId, Storage};
+use super::pairs::ListPools;
+use crate::storage::{Footprint, Storage};
 
 #[derive(Default)]
 pub(super) struct PoolNotes {
@@ -11,7 +12,7 @@ pub(super) struct PoolNotes {
     pub has_any_on_detach: bool,
     /// Each relation with its pools of targets and of sources. The hierarchy comes first, and then the others by name, as
     /// the order of pools differs after a load.
-    pub relations: Vec<(&'static RelationInfo, [Option<PoolId>; 2])>,
+    pub relations: Vec<(&'static RelationInfo, ListPools)>,
     /// Of all those pools.
     pub relation_footprint: Footprint,
 }

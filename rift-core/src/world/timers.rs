@@ -51,11 +51,14 @@ impl World {
         let timers = &self.lock_tracking().timers;
         match timers.removal(entity.slot, TypeId::of::<T>()).filter(|_| self.contains(entity))? {
             Due::After(length) => Some(length.in_ticks(self.clocks.active_clock().step)),
-            Due::At(name, tick) => {
-                let begun = self.clocks.ticks_of(name) + u64::from(timers.ticking.as_ref() == Some(name));
-                Some(tick.saturating_sub(begun).saturating_add(1))
-            }
+            Due::At(name, tick) => Some(self.ticks_until(timers, name, *tick)),
         }
+    }
+
+    /// 1 for the next tick of that loop to begin.
+    pub(crate) fn ticks_until(&self, timers: &Timers, loop_name: &Arc<str>, tick: u64) -> u64 {
+        let begun = self.clocks.ticks_of(loop_name) + u64::from(timers.ticking.as_ref() == Some(loop_name));
+        tick.saturating_sub(begun).saturating_add(1)
     }
 
     #[inline(always)]

@@ -69,7 +69,7 @@ impl Selection {
     }
 
     pub fn joins(&self) -> impl Iterator<Item = &Join> {
-        self.entries.iter().filter_map(|entry| if let Entry::Join(join) = entry { Some(join) } else { None })
+        self.entries.iter().filter_map(|entry| if let Entry::Join(join) = entry { Some(&**join) } else { None })
     }
 
     /// Itself, and the terms of its joins at any depth.

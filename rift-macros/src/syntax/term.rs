@@ -29,27 +29,29 @@ pub enum Modifier {
 }
 
 /// What stands between two commas of a selection.
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
 pub enum Entry {
     Term(Term),
     Any(Vec<Term>),
-    Join(Join),
+    Join(Box<Join>),
 }
 
 impl Parse for Entry {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         if let Some(join) = Join::parse_if_next(input)? {
-            return Ok(Self::Join(join));
+            return Ok(Self::Join(Box::new(join)));
         } else if !(input.fork().parse::<Ident>().is_ok_and(|word| word == "any") && input.peek2(syn::token::Paren)) {
             return input.parse().map(Self::Term);
         }
-        let (word, inside): (Ident, _);
-        word = input.parse()?;
+        let word: Ident = input.parse()?;
+        let inside;
         syn::parenthesized!(inside in input);
         let component = |input: ParseStream<'_>| match Self::parse(input)? {
             Self::Term(term) if term.kind == TermKind::Required => Ok(term),
-            Self::Term(Term { ty, .. }) | Self::Join(Join { relation: ty, .. }) => {
-                Err(syn::Error::new_spanned(ty, "`any` takes components, without `!` or `?`; move this term out of it"))
-            }
+            entry @ (Self::Term(_) | Self::Join(_)) => Err(syn::Error::new_spanned(
+                entry.ty(),
+                "`any` takes components, without `!` or `?`; move this term out of it",
+            )),
             Self::Any(_) => Err(syn::Error::new(word.span(), "one `any` is enough; list all the terms in it")),
         };
         let mut terms = Vec::new();

@@ -9,8 +9,6 @@ use crate::widgets::{anchored, entity_title, error_label};
 
 /// A list shows no more rows than this.
 const ROWS: usize = 50;
-/// Sources are found by a scan in each frame, so their list starts closed if more entities than this have targets.
-const CHEAP_SCAN: usize = 2000;
 
 /// Returns the entity that the user has clicked.
 pub fn show_relations(ui: &mut Ui, world: &World, entity: Entity) -> Option<Entity> {
@@ -20,13 +18,11 @@ pub fn show_relations(ui: &mut Ui, world: &World, entity: Entity) -> Option<Enti
         anchored(ui, std::ptr::from_ref(ty), |ui| {
             if relation.has_targets(world, entity) {
                 let title = if is_symmetric { ty.name() } else { format!("{}: targets", ty.name()) };
-                section(ui, &title, true, |ui| show_targets(ui, world, entity, relation, &mut clicked));
+                section(ui, &title, |ui| show_targets(ui, world, entity, relation, &mut clicked));
             }
             if !is_symmetric && relation.has_sources(world, entity) {
-                let is_cheap = relation.all_sources(world).nth(CHEAP_SCAN).is_none();
-                section(ui, &format!("{}: sources", ty.name()), is_cheap, |ui| {
-                    let sources =
-                        relation.all_sources(world).filter(|&it| relation.targets(world, it).contains(&entity));
+                section(ui, &format!("{}: sources", ty.name()), |ui| {
+                    let sources = relation.sources(world, entity).into_iter();
                     rows(ui, sources, |ui, source| link(ui, world, source, &mut clicked));
                 });
             }
@@ -52,7 +48,7 @@ pub fn show_timers(ui: &mut Ui, world: &World, entity: Entity) {
     if timers.is_empty() {
         return;
     }
-    section(ui, "Timers", true, |ui| {
+    section(ui, "Timers", |ui| {
         rows(ui, timers.into_iter(), |ui, (wait, effect)| {
             let effect = match effect {
                 TimerEffect::Despawn => "despawn".to_owned(),
@@ -68,8 +64,8 @@ pub fn show_timers(ui: &mut Ui, world: &World, entity: Entity) {
     });
 }
 
-fn section(ui: &mut Ui, title: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(RichText::new(title).strong()).default_open(starts_open).show(ui, add);
+fn section(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(RichText::new(title).strong()).default_open(true).show(ui, add);
 }
 
 fn rows<T>(ui: &mut Ui, mut items: impl Iterator<Item = T>, mut row: impl FnMut(&mut Ui, T)) {
