@@ -27,7 +27,11 @@ system! {
         }
     }
     Thin(B) {
-        run { if rng.chance(0.5) { entity.despawn(); } }
+        run {
+            if rng.chance(0.5) {
+                entity.despawn();
+            }
+        }
     }
 }
 

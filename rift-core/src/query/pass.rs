@@ -100,8 +100,6 @@ pub struct Passes<'w, Q: Terms, U: Uses> {
     scratch: &'w mut Scratch,
     marks: &'w mut AllMarks,
     queue: &'w mut RefCell<Queue>,
-    /// It holds no more than a reference here, and a check for that would show in the time of a small system.
-    slots: ManuallyDrop<Slots<'w>>,
     moment: StreamKey,
     time: Time,
     signature: PhantomData<Q>,
@@ -138,14 +136,20 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
         let held = U::hold(&mut Planned { context, touched, next: 0 })?;
-        let is_render = context.plan.declaration.audience == Audience::Render;
-        let slots = ManuallyDrop::new(if is_render { Slots::None } else { Slots::Of(&context.storage.entities) });
-        Ok(Self { context, held, scratch, marks, queue, slots, moment, time, signature: PhantomData })
+        Ok(Self { context, held, scratch, marks, queue, moment, time, signature: PhantomData })
+    }
+
+    /// Each pass keeps this in a variable of its own. A pointer to a field would force all of `self` into memory, and that
+    /// would show in the time of a small system, as would a check for something to drop.
+    #[inline(always)]
+    fn slots(&self) -> ManuallyDrop<Slots<'w>> {
+        let is_render = self.context.plan.declaration.audience == Audience::Render;
+        ManuallyDrop::new(if is_render { Slots::None } else { Slots::Of(&self.context.storage.entities) })
     }
 
     #[inline(always)]
-    fn turns(&self, pass: Pass) -> Turns<'_> {
-        Turns::new(&self.context, self.queue, &self.slots, pass, self.moment, self.time)
+    fn turns<'t>(&'t self, pass: Pass, slots: &'t Slots<'t>) -> Turns<'t> {
+        Turns::new(&self.context, self.queue, slots, pass, self.moment, self.time)
     }
 
     /// Evaluates `when`.
@@ -158,8 +162,10 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// The body of a system without a signature.
     #[inline(always)]
     pub fn once(&mut self, pass: Pass, body: impl for<'t> FnOnce(Turn<'t>, (), U::Item<'t>)) {
+        let slots = self.slots();
+        let (first, uses) = (self.turns(pass, &slots).first, U::handle(&self.held));
         // SAFETY: it is no entity's turn, and this is the only item.
-        let turn = || body(self.turns(pass).first, (), unsafe { U::item(U::handle(&self.held), NO_SLOT) });
+        let turn = move || body(first, (), unsafe { U::item(uses, NO_SLOT) });
         if self.context.plan.declaration.survives_panics {
             std::hint::cold_path();
             survive_once(self.context.plan, self.queue, turn);
@@ -172,8 +178,9 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// Gives each matching entity its turn.
     #[inline(always)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+        let slots = self.slots();
         let (turns, uses) =
-            (Turns::new(&self.context, self.queue, &self.slots, pass, self.moment, self.time), U::handle(&self.held));
+            (Turns::new(&self.context, self.queue, &slots, pass, self.moment, self.time), U::handle(&self.held));
         let mut visit = std::convert::identity(
             #[inline(always)]
             // SAFETY: the walk visits living slots. A view that shares a written component hides the entity whose turn it
@@ -203,7 +210,8 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         let mut matches = None;
         let route = route(&self.context, &mut matches);
         let fetch = fetch::<Q>(&self.context);
-        let shared = Shareable((fetch, self.turns(pass), U::handle(&self.held), self.context));
+        let slots = self.slots();
+        let shared = Shareable((fetch, self.turns(pass, &slots), U::handle(&self.held), self.context));
         self.queue.borrow_mut().set_in_order(route.is_in_entity_order());
         let work = |piece: Range<usize>, queue: &RefCell<Queue>, slots: &Slots<'_>| {
             let (fetch, turns, uses, context) = shared.get();
@@ -218,7 +226,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
                 walk_piece::<Q>(&context, route, piece, &fetch, queue, visit);
             }
         };
-        fan_out(route.span(), self.queue, &self.slots, self.context.plan.declaration.may_reserve, &work);
+        fan_out(route.span(), self.queue, &slots, self.context.plan.declaration.may_reserve, &work);
         self.queue.get_mut().end_pass();
         self.queue.borrow_mut().set_in_order(true);
     }
@@ -231,7 +239,8 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         let mut keyed =
             self.scratch.keys.take().and_then(|keys| keys.downcast::<Vec<(K, u32)>>().ok()).unwrap_or_default();
         let fetch = fetch::<Q>(&self.context);
-        let (turns, uses) = (self.turns(Pass::OrderBy), U::handle(&self.held));
+        let slots = self.slots();
+        let (turns, uses) = (self.turns(Pass::OrderBy, &slots), U::handle(&self.held));
 
         // SAFETY: the slot matches, and `key` can keep nothing past its turn.
         let mut turn = |slot| unsafe {
@@ -338,7 +347,8 @@ impl<Q: Terms, U: Uses> Ordered<'_, '_, Q, U> {
         let passes = &*self.0;
         let Context { plan, storage, .. } = passes.context;
         let fetch = fetch::<Q>(&passes.context);
-        let (turns, uses) = (passes.turns(pass), U::handle(&passes.held));
+        let slots = passes.slots();
+        let (turns, uses) = (passes.turns(pass, &slots), U::handle(&passes.held));
 
         for (rank, &slot) in (0..).zip(&passes.scratch.order) {
             // SAFETY: `order_by` listed matching slots, and nothing has changed since. The rest is as in `Passes::each`.
