@@ -8,9 +8,12 @@ use super::{Sealed, Terms};
 use crate::base::Entity;
 use crate::change::AllMarks;
 use crate::selection::Matches;
-use crate::storage::{Locate, PoolId, PoolList, Storage};
+use crate::storage::{Locate, PoolId, PoolList, Storage, prefetch};
 use crate::system::{BoundJoin, JoinKind};
 use crate::types::{Link, Links};
+
+/// How many slots ahead a list is fetched into the cache.
+const LOOK_AHEAD: u32 = 8;
 
 /// What the terms of a join or a view need to know besides the slot that they are asked about.
 #[derive(Clone, Copy)]
@@ -266,6 +269,11 @@ impl<Q: Terms> Terms for JoinAll<Q> {
 
     #[inline(always)]
     unsafe fn get<'a, const AT_ROW: bool>(fetch: &Self::Fetch, slot: u32, _: usize) -> Self::Item<'a> {
+        // Each list has an allocation of its own, so the processor cannot guess where those of later turns lie.
+        // SAFETY: the pools are borrowed.
+        let later = unsafe { fetch.followed.of(slot.wrapping_add(LOOK_AHEAD)) }.as_ptr_range();
+        prefetch(later.start);
+        prefetch(later.end.wrapping_sub(1));
         // SAFETY: the pools stay borrowed for `'a`.
         Joining { fetch: *fetch, slot, rest: unsafe { fetch.followed.of(slot) }.iter() }
     }

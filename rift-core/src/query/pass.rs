@@ -272,7 +272,15 @@ fn fetch<Q: Terms>(context: &Context<'_>) -> Q::Fetch {
 }
 
 /// Marks whom the signature will borrow mutably: ahead and by whole words, which keeps the loop itself free of it.
+#[inline]
 fn mark_writes(context: &Context<'_>, marks: &mut AllMarks) {
+    let signature = context.signature();
+    if !signature.joins.is_empty() || signature.followed_writes(context.storage).next().is_some() {
+        mark_followed_writes(context, marks);
+    }
+}
+
+fn mark_followed_writes(context: &Context<'_>, marks: &mut AllMarks) {
     let signature = context.signature();
     for pool in signature.followed_writes(context.storage) {
         signature.matches(context).add_to(&mut marks.of(pool).written);
@@ -304,7 +312,15 @@ unsafe fn walk_piece<'w, Q: Terms>(
     }
 }
 
+#[inline]
 fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
+    match context.plan.pack.and_then(|pack| context.storage.packed_slots(pack)) {
+        Some(owners) => Route::Rows { len: owners.len(), owners: Some(owners) },
+        None => route_without_pack(context, matches),
+    }
+}
+
+fn route_without_pack<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
     let signature = context.signature();
     signature.rows(context).unwrap_or_else(|| Route::Masks {
         matches: matches.insert(signature.matches(context)),

@@ -28,12 +28,9 @@ impl BoundTerms {
         self.is_plain && self.selection.excluded().all(|pool| storage.pool(pool).members().is_empty())
     }
 
-    /// The route of a signature whose matches fill the first rows of its pools.
+    /// The route of a signature whose matches fill the first rows of its pools without a pack.
     pub(super) fn rows<'w>(&self, context: &Context<'w>) -> Option<Route<'w>> {
         let Context { storage, plan, .. } = *context;
-        if let Some(owners) = plan.pack.and_then(|pack| storage.packed_slots(pack)) {
-            return Some(Route::Rows { len: owners.len(), owners: Some(owners) });
-        }
         if !self.is_unfiltered(storage) {
             return None;
         }
@@ -72,6 +69,7 @@ impl PlannedTerms<'_, '_> {
 // SAFETY: each need is checked against its planned term, and a plan is made only from a declaration that passed
 // `Declaration::check`, which refuses a written type that can be reached twice.
 unsafe impl Source for PlannedTerms<'_, '_> {
+    #[inline]
     fn column(&mut self, need: Need) -> Column {
         let allows = |term: &&Term| term.id == need.id && term.required == need.required && (term.write || !need.write);
         let Some(term) = self.terms.next().filter(allows) else { unplanned() };

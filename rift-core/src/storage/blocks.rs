@@ -63,7 +63,7 @@ impl Pool {
 
 /// Asks the processor to bring an address into its cache.
 #[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
+pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is a hint, and is harmless at any address.
     unsafe {

@@ -19,10 +19,10 @@ mod type_cache;
 mod typed;
 
 use std::any::TypeId;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use batch::{MOST_IN_BULK, RowWriter};
-pub use blocks::with_wide_registers;
+pub use blocks::{prefetch, with_wide_registers};
 pub use entities::{Entities, Footprint, MAX_SLOTS};
 use hashbrown::HashMap;
 pub use pack::{PackId, PackRule, PackShape, PoolList};
@@ -73,10 +73,16 @@ impl Storage {
             packs: Vec::new(),
             packs_formed: 0,
         };
-        storage.register::<Inactive>();
-        storage.register::<Name>();
-        storage.register::<Parent>();
-        storage.register::<Children>();
+        // Looking up a type takes a lock, which would be a good part of the cost of a new world.
+        static BUILT_IN: LazyLock<[&TypeInfo; 4]> = LazyLock::new(|| {
+            [
+                TypeInfo::component::<Inactive>(),
+                TypeInfo::component::<Name>(),
+                TypeInfo::component::<Parent>(),
+                TypeInfo::component::<Children>(),
+            ]
+        });
+        BUILT_IN.iter().for_each(|info| _ = storage.register_info(info, None));
         storage
     }
 

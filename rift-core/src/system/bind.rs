@@ -15,7 +15,7 @@ use crate::storage::{PackRule, Pool, PoolId, PoolList, ResourceId};
 use crate::types::{MakeDefault, TypeInfo, Values};
 use crate::world::{Data, Tracking, World};
 
-/// Checks and binds every listing of a loop, in order. The systems must be [linked](super::link) before they run.
+/// Checks and binds every listing of a loop, in order. The systems must be linked before they run.
 pub fn bind(world: &mut World, loop_name: &Arc<str>, declarations: Vec<Declaration>) -> Result<Vec<BoundSystem>> {
     for declaration in &declarations {
         declaration.check().map_err(|conflict| Error::Conflict { system: declaration.name.clone(), conflict })?;
