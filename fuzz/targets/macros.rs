@@ -6,6 +6,7 @@
 mod game_loop;
 #[path = "../../rift-macros/src/group/mod.rs"]
 mod group;
+#[allow(dead_code, unused_imports, reason = "the derives use the rest")]
 #[path = "../../rift-macros/src/syntax/mod.rs"]
 mod syntax;
 #[path = "../../rift-macros/src/system/mod.rs"]
