@@ -10,6 +10,7 @@ const LAYERS: &[&[&str]] = &[
     &["storage"],
     &["change"],
     &["selection"],
+    &["space"],
     &["group"],
     &["event"],
     &["timer"],

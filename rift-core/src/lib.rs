@@ -27,6 +27,8 @@ mod change;
 
 mod selection;
 
+mod space;
+
 mod group;
 
 mod event;
@@ -50,9 +52,10 @@ mod derive;
 pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
 pub use command::{Commands, EntityCommands, EntityLater, Later, SpawnCommands};
 pub use event::{Despawned, Joined, Left, ReadableEvent, Related, Removed, Spawned, Unrelated};
-pub use group::{Candidate, Filter, Group, Key, KeyedBy};
+pub use group::{Candidate, Filter, Group, Key, KeyedBy, PositionedBy};
 pub use persist::{Difference, Serializable, Snapshot};
 pub use query::{GroupView, Joining, Query, QueryIter, ReadQuery, View, Watch};
+pub use space::Coordinates;
 pub use storage::ReadableRelation;
 pub use timer::Delay;
 pub use types::{Children, Event, Excludable, Inactive, Name, OldValue, Panicked, Parent, Readable, Resource};

@@ -168,8 +168,11 @@ impl LoopCall<'_> {
             self.end_tick(true);
             return self.outcome.step();
         }
-        let Cache { plans, others, reviewer, .. } = self.cache;
-        reviewer.review_if_due(self.world, plans, others);
+        let Cache { plans, others, reviewer, queue } = self.cache;
+        if reviewer.is_due() {
+            reviewer.review(self.world, plans, others);
+            queue.release_memory();
+        }
         let has_failed = self.run(Stretch::Tick, time, phases).is_some();
         self.end_tick(has_failed);
         self.outcome.step()

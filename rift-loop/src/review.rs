@@ -38,17 +38,14 @@ impl Reviewer {
         }
     }
 
-    /// A restore keeps the packs, so a game that rolls back is reviewed at the same pace as any other.
+    /// Counts a tick. A restore keeps the packs, so a game that rolls back is reviewed at the same pace as any other.
     #[inline(always)]
-    pub fn review_if_due(&mut self, world: &mut World, running: &mut Plans, others: &mut [Plans]) {
-        match self.wait.checked_sub(1) {
-            Some(wait) => self.wait = wait,
-            None => self.review(world, running, others),
-        }
+    pub fn is_due(&mut self) -> bool {
+        self.wait.checked_sub(1).inspect(|&wait| self.wait = wait).is_none()
     }
 
     #[cold]
-    fn review(&mut self, world: &mut World, running: &mut Plans, others: &mut [Plans]) {
+    pub fn review(&mut self, world: &mut World, running: &mut Plans, others: &mut [Plans]) {
         let layout = Driver(world).layout();
         self.churn.resize(layout.pool_ids().len(), (0, 0.0));
         for (pool, (total, each_tick)) in layout.pool_ids().zip(&mut self.churn) {
@@ -73,15 +70,13 @@ impl Reviewer {
                         .zip(&plans.loads)
                         .map(|(system, &load)| Listing { system, load })
                 });
-            let mut layout = Driver(world).layout();
-            self.choose_packs(&mut layout, listings);
-            layout.tidy();
+            self.choose_packs(&mut Driver(world).layout(), listings);
+            Driver(world).tidy();
         }
-        others
-            .iter_mut()
-            .chain([running])
-            .flat_map(|plans| &mut plans.systems)
-            .for_each(|system| system.find_pack(world));
+        for system in others.iter_mut().chain([running]).flat_map(|plans| &mut plans.systems) {
+            system.find_pack(world);
+            system.release_memory();
+        }
     }
 
     /// What a pack would gain and what it would lose, in each tick.

@@ -304,6 +304,11 @@ impl BitSet {
         }
     }
 
+    /// Makes [`end`](Self::end) exact.
+    pub fn tighten(&mut self) {
+        self.end = self.exact_end();
+    }
+
     /// One above the highest slot.
     pub fn exact_end(&self) -> usize {
         let used = &self.words[..self.end.div_ceil(64)];

@@ -8,6 +8,7 @@ mod listing;
 mod panics;
 mod rng;
 mod save_fault;
+mod spare;
 mod time;
 mod type_name;
 
@@ -22,5 +23,6 @@ pub use listing::{Audience, Listing};
 pub use panics::{FirstPanic, Unshared};
 pub use rng::{Rng, StreamKey};
 pub use save_fault::SaveFault;
+pub use spare::{is_oversized, release_spare, release_spare_entries};
 pub use time::{Clock, DEFAULT_TICK, Time};
 pub use type_name::{short_name, snake_case, without_paths};

@@ -63,6 +63,7 @@ impl Digests {
             slots_in(index, word & !present).for_each(|slot| sum.set(slot, None));
         }
         unread.clear();
+        sum.digests.release_if_drained();
         Ok(sum.total)
     }
 

@@ -117,7 +117,7 @@ impl ChangeLog {
     /// Adds a reader of spawns and despawns, and returns its number. It has yet to look at every slot.
     pub fn follow_lives(&mut self, entities: &Entities) -> usize {
         let mut all = BitSet::new();
-        all.insert_range(0..entities.ids().len());
+        all.insert_range(0..entities.slot_count());
         self.lives.push(all);
         self.lives.len() - 1
     }
@@ -183,6 +183,13 @@ impl ChangeLog {
             log.sweep(self.marks.of(pool), storage.pool(pool), &writers.collect::<SmallVec<[_; 2]>>());
             let waiting = if hides_inactive { storage.pool(PoolId::INACTIVE).members() } else { &EMPTY };
             log.watchers[index].catch_up(waiting);
+        }
+    }
+
+    pub fn release_memory(&mut self, storage: &Storage) {
+        for ((_, values), log) in storage.pools().zip(&mut self.logs.0) {
+            let baselines = log.watchers.iter_mut().filter_map(|watcher| watcher.baselines.as_mut());
+            baselines.for_each(|baselines| baselines.release_beyond(values.members().len()));
         }
     }
 

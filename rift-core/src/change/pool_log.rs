@@ -164,6 +164,7 @@ impl PoolLog {
         self.watchers.iter_mut().for_each(|watcher| watcher.log_moves(moved, values.members()));
         let (Some(copy), Some(copier)) = (&mut self.copy, copier) else { return };
         Chunk::all_of(moved).for_each(|moved| copier.update_chunk(moved, values, copy));
+        copy.release_if_drained();
     }
 
     fn log_writes(&mut self, written: Chunk, values: &Pool, copier: Option<&Copier>, writers: &[usize]) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compare::Copier;
 
 use super::Differ;
-use crate::base::{BitSet, Chunk, Listing};
+use crate::base::{BitSet, Chunk, Listing, release_spare};
 use crate::storage::Pool;
 use crate::types::{Cloner, Slice, TypeInfo, Values};
 
@@ -57,6 +57,11 @@ impl Baselines {
         self.values.push(value);
         self.slots.push(slot);
         self.valid.mark(slot);
+    }
+
+    pub(super) fn release_beyond(&mut self, needed: usize) {
+        self.values.release_spare(needed);
+        release_spare(&mut self.slots, needed);
     }
 
     fn retain(&mut self, keep: &BitSet) {

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 
 use super::slots::DEAD_HANDLE;
 use super::{Slots, Tape};
-use crate::base::{Cause, Entity, FirstPanic, Unshared};
+use crate::base::{Cause, Entity, FirstPanic, Unshared, release_spare};
 use crate::storage::Entities;
 use crate::world::World;
 
@@ -180,6 +180,13 @@ impl IdleQueue {
     #[inline]
     pub fn get(&mut self) -> &mut RefCell<Queue> {
         self.0.get().get_or_insert_default()
+    }
+
+    /// Frees the room that it has not needed since this was last called.
+    pub fn release_memory(&mut self) {
+        if let Some(queue) = self.0.get().as_deref_mut().map(RefCell::get_mut) {
+            release_spare(&mut queue.promised, queue.tape.release_memory());
+        }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::base::{Entity, Result};
+use crate::base::{Entity, Result, release_spare};
 use crate::world::World;
 
 /// How many commands ahead an entity's records are fetched into the cache.
@@ -52,6 +52,8 @@ pub struct Tape {
     /// The function of the last record while more commands may join it, and how many have.
     open: Option<Consume>,
     joined: usize,
+    /// The most records and bytes that it has consumed at once since `release_memory`.
+    peak: (usize, usize),
     /// Commands are `Send`, but need not be `Sync`.
     marker: std::marker::PhantomData<Box<dyn Send>>,
 }
@@ -218,9 +220,18 @@ impl Tape {
                 (record.consume)(first, record.count, world.as_deref_mut(), record.aim);
             }
         }
+        self.peak = (self.peak.0.max(self.records.len()), self.peak.1.max(self.bytes.len()));
         self.next = 0;
         self.records.clear();
         self.bytes.clear();
+    }
+
+    /// Frees the room that it has not needed since this was last called. Returns how many records it did need.
+    pub fn release_memory(&mut self) -> usize {
+        let (records, bytes) = std::mem::take(&mut self.peak);
+        release_spare(&mut self.records, records);
+        release_spare(&mut self.bytes, bytes);
+        records
     }
 }
 

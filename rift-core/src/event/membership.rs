@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Channel, Events};
-use crate::base::{Audience, BitSet, Entity};
+use crate::base::{Audience, BitSet, Entity, release_spare_entries};
 use crate::change::ChangeLog;
 use crate::group::{GroupId, GroupInfo, GroupState, Groups};
 use crate::storage::{Entities, Storage};
@@ -119,6 +119,10 @@ impl Rosters {
                 self.0[index].announce(group.members(), &storage.entities, events);
             }
         }
+    }
+
+    pub fn release_memory(&mut self) {
+        self.0.iter_mut().for_each(|roster| release_spare_entries(&mut roster.announced));
     }
 
     /// The keys of the rosters of one group.

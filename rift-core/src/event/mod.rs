@@ -183,6 +183,10 @@ impl Events {
         self.ticks += 1;
     }
 
+    pub fn release_memory(&mut self) {
+        self.queues.iter_mut().for_each(EventQueue::release_memory);
+    }
+
     /// The events of the last tick. `rosters_of` gives the keys under which loops record a group.
     pub fn recent<E: ReadableEvent>(&self, rosters_of: impl FnOnce(&GroupInfo) -> Vec<RosterKey>) -> &[E] {
         let EventInfo { kind, wrap, .. } = E::__info();

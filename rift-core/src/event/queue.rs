@@ -79,6 +79,8 @@ pub struct EventQueue {
     lent: usize,
     /// While a failed tick ends: the number of the first event that one of its systems has yet to see.
     owed_from: Option<u64>,
+    /// The most events that it has held at the end of a tick since `release_memory`.
+    peak: usize,
 }
 
 impl EventQueue {
@@ -102,6 +104,7 @@ impl EventQueue {
             kept_batches: Vec::new(),
             lent: 0,
             owed_from: None,
+            peak: 0,
         }
     }
 
@@ -154,6 +157,7 @@ impl EventQueue {
     }
 
     pub(super) fn end_tick(&mut self, ending: &Lifetime, now: u64, panics: &mut FirstPanic) {
+        self.peak = self.peak.max(self.live.len() + self.kept.len());
         let (mut index, mut row, owed_from) = (0, 0, self.owed_from.take());
         while let Some(batch) = self.batches.get_mut(index) {
             batch.recent = false;
@@ -253,6 +257,13 @@ impl EventQueue {
         if ran {
             reader.first_run = FirstRun::Done;
         }
+    }
+
+    /// Frees the room that it has not needed since this was last called.
+    pub(super) fn release_memory(&mut self) {
+        let peak = std::mem::take(&mut self.peak);
+        self.live.release_spare(peak);
+        self.kept.release_spare(peak);
     }
 
     pub(super) fn has_recent(&self) -> bool {

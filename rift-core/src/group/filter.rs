@@ -14,7 +14,7 @@ use crate::types::{Excludable, Readable, TypeInfo};
 pub struct Filter {
     pub(super) terms: Vec<FilterTerm>,
     pub(super) predicates: Vec<Arc<dyn Predicate>>,
-    pub(super) new_index: Option<Arc<dyn Fn() -> Box<dyn AnyIndex> + Send + Sync>>,
+    index_makers: Vec<Arc<dyn Fn() -> Box<dyn AnyIndex> + Send + Sync>>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,12 +77,17 @@ impl Filter {
     }
 
     pub(crate) fn with_index(mut self, new_index: impl Fn() -> Box<dyn AnyIndex> + Send + Sync + 'static) -> Self {
-        self.new_index = Some(Arc::new(new_index));
+        self.index_makers.push(Arc::new(new_index));
         self
     }
 
+    /// An empty index for its key, and one for its position.
+    pub(super) fn new_indexes(&self) -> Vec<Box<dyn AnyIndex>> {
+        self.index_makers.iter().map(|make| make()).collect()
+    }
+
     pub(super) fn reads_values(&self) -> bool {
-        !self.predicates.is_empty() || self.new_index.is_some()
+        !self.predicates.is_empty() || !self.index_makers.is_empty()
     }
 
     /// The pool of each term, where the world has one.

@@ -1,5 +1,6 @@
 //! Sets of entities that stay current.
 
+mod buckets;
 mod filter;
 mod index;
 mod state;
@@ -7,9 +8,10 @@ mod state;
 use std::any::TypeId;
 use std::hash::Hash;
 
+pub use buckets::Buckets;
 pub use filter::{Candidate, Filter, Predicate, Scan};
 use hashbrown::HashMap;
-pub use index::{AnyIndex, Index, KeySource};
+pub use index::{AnyIndex, Filing, Index, KeySource};
 pub use state::GroupState;
 
 use crate::base::without_paths;
@@ -29,6 +31,13 @@ pub trait Group: 'static {
     label = "`at` needs a group declared with `key: Type {{ … }}`"
 )]
 pub trait KeyedBy<K> {}
+
+/// A [`Group`] with a `position` of type `P`. `group!` implements it.
+#[diagnostic::on_unimplemented(
+    message = "the group `{Self}` has no position of this type",
+    label = "a search needs a group declared with `position: [i32; 2] {{ … }}`, or with `f32` or three coordinates"
+)]
+pub trait PositionedBy<P> {}
 
 /// What a group's key must be.
 #[diagnostic::on_unimplemented(

@@ -1,9 +1,10 @@
 use std::any::Any;
 
-use super::{AnyIndex, Filter, Index, Key, Scan};
+use super::{AnyIndex, Buckets, Filing, Filter, Index, Key, Scan};
 use crate::base::{BitSet, Chunk};
 use crate::change::{ChangeLog, Cursor, Interest};
 use crate::selection::{Presence, Selection};
+use crate::space::{Coordinates, Space};
 use crate::storage::{PoolId, Storage};
 
 /// One group in one world.
@@ -19,11 +20,11 @@ pub struct GroupState {
     /// Only a group that requires nothing, so that a bare spawn joins it, reads spawns and despawns.
     lives_reader: Option<usize>,
     members: BitSet,
-    index: Option<Box<dyn AnyIndex>>,
+    indexes: Vec<Box<dyn AnyIndex>>,
     /// The slots to look at again, and those of them that pass the filter.
     dirty: BitSet,
     passing: BitSet,
-    /// Set while user code files keys. If a panic leaves it set, the index may be half changed and is built anew.
+    /// Set while user code files keys. If a panic leaves it set, an index may be half changed, and all are built anew.
     is_filing: bool,
     /// The slots where an entity may have joined or left since this was last emptied.
     pub turnover: BitSet,
@@ -40,7 +41,7 @@ impl GroupState {
             value_cursors: Vec::new(),
             lives_reader: requires_nothing.then(|| changes.follow_lives(&storage.entities)),
             members: BitSet::new(),
-            index: filter.new_index.as_ref().map(|new_index| new_index()),
+            indexes: filter.new_indexes(),
             dirty: BitSet::new(),
             passing: BitSet::new(),
             is_filing: false,
@@ -107,7 +108,7 @@ impl GroupState {
     fn sift(&mut self, storage: &Storage) {
         if self.is_filing {
             self.dirty.insert_all(&self.members);
-            self.index = self.filter.new_index.as_ref().map(|new_index| new_index());
+            self.indexes = self.filter.new_indexes();
         }
         let (matches, scan) =
             (self.selection.matches(storage), Scan { terms: &self.filter.terms, pools: &self.pools, storage });
@@ -118,7 +119,7 @@ impl GroupState {
         self.filter.predicates.iter().for_each(|predicate| predicate.retain(scan, &mut self.passing));
 
         self.is_filing = true;
-        self.index.iter_mut().for_each(|index| index.file(scan, &self.passing));
+        self.indexes.iter_mut().for_each(|index| index.file(scan, &self.passing));
         for dirty in Chunk::all_of(&self.dirty) {
             let flipped = dirty.within(&self.members).either(dirty.within(&self.passing));
             if flipped.is_empty() {
@@ -126,19 +127,28 @@ impl GroupState {
             }
             flipped.add_to(&mut self.turnover);
             let left = flipped.within(&self.members);
-            if let Some(index) = &mut self.index {
-                left.with_slots(|slots| slots.iter().for_each(|&slot| index.remove(slot)));
-            }
+            self.indexes.iter_mut().for_each(|index| left.with_slots(|slots| index.remove(slots)));
             flipped.either(left).add_to(&mut self.members);
             left.words().for_each(|(index, word)| self.members.remove_word(index, word));
         }
+        self.indexes.iter_mut().for_each(|index| index.settle());
         self.is_filing = false;
         self.dirty.clear();
     }
 
     #[inline]
-    pub fn slots_at<'a, K: Key>(&'a self, key: &K) -> impl Iterator<Item = u32> + use<'a, K> {
-        let index = self.index.as_deref().and_then(|index| (index as &dyn Any).downcast_ref::<Index<K>>());
-        index.expect("only `group!` should implement `KeyedBy`").slots_at(key)
+    fn filing<F: Filing>(&self) -> &F {
+        let index = self.indexes.iter().find_map(|index| (&**index as &dyn Any).downcast_ref::<Index<F>>());
+        &index.expect("only `group!` should implement `KeyedBy` and `PositionedBy`").filing
+    }
+
+    #[inline]
+    pub fn buckets<K: Key>(&self) -> &Buckets<K> {
+        self.filing()
+    }
+
+    #[inline]
+    pub fn space<P: Coordinates>(&self) -> &Space<P> {
+        self.filing()
     }
 }

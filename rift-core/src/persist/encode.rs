@@ -129,7 +129,8 @@ impl<'a> Sorted<'a> {
         if let Detail::Whole = detail {
             // A guess that saves copying the bytes as they grow.
             let size_of = |pool: &Pool| pool.members().len() * (1 + 2 * pool.info().shape.layout().size().min(64));
-            out.0.reserve(12 * entities.ids().len() + self.pools.iter().map(|(.., pool)| size_of(pool)).sum::<usize>());
+            out.0
+                .reserve(12 * entities.slot_count() + self.pools.iter().map(|(.., pool)| size_of(pool)).sum::<usize>());
         }
         out.u64(ledger.seed);
         out.flag(ledger.stopped);
@@ -238,7 +239,7 @@ fn write_error(out: &mut Writer, StoredError { kind, texts, entities }: &StoredE
 }
 
 fn write_entities(out: &mut Writer, entities: &Entities) {
-    out.u32(entities.generations().len() as u32);
+    out.u32(entities.slot_count() as u32);
     out.arrays(entities.generations().iter().map(|generation| generation.get().to_le_bytes()));
     out.slots(entities.alive());
     entities.alive().runs().for_each(|run| out.arrays(entities.ids()[run].iter().map(|id| id.get().to_le_bytes())));

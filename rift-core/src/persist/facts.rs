@@ -143,7 +143,7 @@ impl Sorted<'_> {
     fn bookkeeping(&self, shown: Shown) -> Result<Vec<(Subject, Value)>> {
         let (ledger, entities) = (&self.contents.ledger, self.contents.entities);
         let of_slots = |slots: &BitSet| handles(slots.iter().map(|slot| entities.at(slot)));
-        let dead = (0..entities.ids().len() as u32).filter(|&slot| !entities.alive().contains(slot));
+        let dead = (0..entities.slot_count() as u32).filter(|&slot| !entities.alive().contains(slot));
         let mut facts = vec![
             (Subject::World("seed"), ledger.seed.into()),
             (Subject::World("stopped"), ledger.stopped.into()),

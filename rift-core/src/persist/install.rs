@@ -63,6 +63,7 @@ impl World {
         index_names(data);
         self.install_ledger(ledger);
         self.forget_hook_commands(&mut panics);
+        self.release_memory_if_thinned();
 
         panics.drop_each(old_pools);
         panics.drop_each(old_resources);

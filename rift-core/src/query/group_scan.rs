@@ -1,6 +1,7 @@
-//! A group's `where` and `key`, in loops that are made for its terms.
+//! A group's `where`, `key` and `position`, in loops that are made for its terms.
 
 use std::marker::PhantomData;
+use std::mem::needs_drop;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -8,7 +9,8 @@ use smallvec::SmallVec;
 use super::Terms;
 use super::terms::{Column, Need, Source};
 use crate::base::{BitSet, slots_in};
-use crate::group::{Filter, Index, Key, KeySource, Predicate, Scan};
+use crate::group::{Buckets, Filing, Filter, Index, Key, KeySource, Predicate, Scan};
+use crate::space::{Coordinates, Space};
 use crate::storage::{Entities, Storage};
 
 /// The columns of `Q` for one look at some candidates.
@@ -92,18 +94,22 @@ impl<Q: Terms, F: for<'a> Fn(Q::Item<'a>) -> bool + Send + Sync> Predicate for T
     }
 }
 
-impl<Q: Terms, K: Key, F: for<'a> Fn(Q::Item<'a>) -> K + Send + Sync> KeySource<K> for Typed<Q, F> {
-    fn file(&self, scan: Scan<'_>, slots: &BitSet, filed: &mut Index<K>) {
+impl<Q: Terms, I: Filing, F: for<'a> Fn(Q::Item<'a>) -> I::Key + Send + Sync> KeySource<I> for Typed<Q, F> {
+    fn file(&self, scan: Scan<'_>, slots: &BitSet, filing: &mut I) {
         let columns = Columns::<Q>::new(scan.storage);
         for (index, word) in slots.nonzero_words() {
+            let Some(item) = columns.block(index, u64::MAX) else {
+                slots_in(index, word).for_each(|slot| filing.set(slot, self.0(columns.get(slot))));
+                continue;
+            };
             // Most writes leave the key as it is, and a whole block of plain keys can be compared at once.
-            let block =
-                columns.block(index, word).zip(filed.filed_block(index)).filter(|_| !std::mem::needs_drop::<K>());
-            let is_unchanged = block.is_some_and(|(item, keys)| {
-                (0..64).fold(true, |all, offset| all & (self.0(item(offset)) == keys[offset]))
-            });
-            if !is_unchanged {
-                slots_in(index, word).for_each(|slot| filed.set_key(slot, self.0(columns.get(slot))));
+            let keys = filing.filed().block::<I::Key>(index).filter(|_| word == u64::MAX && !needs_drop::<I::Key>());
+            let is_unchanged = |keys: &[I::Key; 64]| {
+                self.0(item(0)) == keys[0]
+                    && (0..64).fold(true, |all, offset| all & (self.0(item(offset)) == keys[offset]))
+            };
+            if !keys.is_some_and(is_unchanged) {
+                slots_in(index, word).for_each(|slot| filing.set(slot, self.0(item(slot as usize))));
             }
         }
     }
@@ -124,7 +130,18 @@ impl Filter {
         self,
         key: impl for<'a> Fn(Q::Item<'a>) -> K + Send + Sync + 'static,
     ) -> Self {
-        let source: Arc<dyn KeySource<K>> = Arc::new(Typed::<Q, _>(key, PhantomData));
-        self.with_index(move || Box::new(Index::new(source.clone())))
+        self.filed_in(Buckets::new, Arc::new(Typed::<Q, _>(key, PhantomData)))
+    }
+
+    #[doc(hidden)]
+    pub fn __positioned_by<Q: Terms + 'static, P: Coordinates>(
+        self,
+        position: impl for<'a> Fn(Q::Item<'a>) -> P + Send + Sync + 'static,
+    ) -> Self {
+        self.filed_in(Space::new, Arc::new(Typed::<Q, _>(position, PhantomData)))
+    }
+
+    fn filed_in<F: Filing>(self, new: fn() -> F, source: Arc<dyn KeySource<F>>) -> Self {
+        self.with_index(move || Box::new(Index { source: source.clone(), filing: new() }))
     }
 }

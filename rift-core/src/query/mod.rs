@@ -7,6 +7,7 @@
 
 mod blocks;
 mod group_scan;
+mod group_view;
 mod iter;
 mod join;
 mod parallel;
@@ -21,11 +22,12 @@ mod view;
 mod walk;
 mod watch;
 
+pub use group_view::GroupView;
 pub use iter::QueryIter;
 pub use join::{JoinAll, JoinOne, Joining, MaybeJoinOne, PairData};
 pub use pass::{Passes, Turn};
 pub use run::Occasion;
 pub use terms::{Query, ReadQuery, Sealed, Terms};
 pub use uses::{EventsOf, GroupViewOf, MaybeRead, MaybeWrite, Read, Unused, Uses, ViewOf, Write};
-pub use view::{GroupView, View};
+pub use view::View;
 pub use watch::{Watch, WatchOf};

@@ -6,6 +6,7 @@ use super::Terms;
 use super::join::JoinFetch;
 use super::terms::{Column, Need, Source};
 use super::walk::Route;
+use crate::group::GroupState;
 use crate::storage::{Entities, Storage};
 use crate::system::{BoundJoin, BoundTerms, Context, JoinKind, Term};
 
@@ -26,6 +27,14 @@ impl BoundTerms {
     #[inline]
     pub(super) fn is_unfiltered(&self, storage: &Storage) -> bool {
         self.is_plain && self.selection.excluded().all(|pool| storage.pool(pool).members().is_empty())
+    }
+
+    /// Whether the required terms alone decide which members of `group` match just now.
+    pub(super) fn only_requires(&self, context: &Context<'_>, group: &GroupState) -> bool {
+        let is_moot = |pool| {
+            context.storage.pool(pool).members().is_empty() || group.selection().excluded().any(|other| other == pool)
+        };
+        !self.has_own_sets() && self.selection.excluded().all(is_moot)
     }
 
     /// The route of a signature whose matches fill the first rows of its pools without a pack.

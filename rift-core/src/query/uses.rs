@@ -5,10 +5,11 @@ use std::ptr::NonNull;
 use std::sync::OnceLock;
 
 use super::Sealed;
+use super::group_view::GroupView;
 use super::join::At;
 use super::planned::unplanned;
 use super::terms::Terms;
-use super::view::{GroupView, NO_SLOT, Scope, View};
+use super::view::{NO_SLOT, Scope, View};
 use crate::base::{BitSet, Error, Result, short_name};
 use crate::group::GroupState;
 use crate::system::{Context, Plan, Use};
@@ -219,22 +220,24 @@ impl<Q: Terms> Uses for ViewOf<Q> {
         let Use::View { terms, hides_current } = planned.take() else { unplanned() };
         let context = &planned.context;
         let is_followed = Q::WRITES && terms.followed_writes(context.storage).next().is_some();
+        let mut source = terms.source(context);
+        let (fetch, group) = (Q::fetch(&mut source), terms.group.map(|group| context.groups.get(group)));
+        let has_plain_members = source.is_used_up() && group.is_some_and(|group| terms.only_requires(context, group));
         let scope = Scope {
             matches: terms.matches(context),
+            plain_members_end: if has_plain_members { context.storage.entities.ids().len() } else { 0 },
             direct: terms.is_direct(context),
             count: OnceLock::new(),
             first_slots: OnceLock::new(),
             touched: if is_followed { touched } else { std::ptr::null_mut() },
         };
-        let mut source = terms.source(context);
-        let fetch = Q::fetch(&mut source);
         Ok(HeldView {
             fetch,
             scope,
             generations: context.storage.entities.generations(),
             filtered: !terms.is_unfiltered(context.storage) || !source.is_used_up(),
             hides_current: *hides_current,
-            group: terms.group.map(|group| context.groups.get(group)),
+            group,
         })
     }
 

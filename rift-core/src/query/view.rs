@@ -1,15 +1,12 @@
 //! A system's window on other entities.
 
-use std::marker::PhantomData;
 use std::num::NonZeroU32;
-use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
 use super::parallel::map_in_order;
 use super::terms::Terms;
 use super::walk::{Route, walk};
 use crate::base::{BitSet, Entity};
-use crate::group::{GroupState, Key, KeyedBy};
 use crate::selection::Matches;
 
 /// A slot that no entity has.
@@ -22,6 +19,8 @@ const FOLD_BLOCK: usize = 1024;
 pub struct Scope<'w> {
     pub(super) matches: Matches<'w>,
     pub(super) direct: bool,
+    /// A member of the view's group whose slot is below this has an id, and matches if it has the required components.
+    pub(super) plain_members_end: usize,
     pub(super) count: OnceLock<usize>,
     /// Enough of the first matches to tell whether one is left when another is hidden.
     pub(super) first_slots: OnceLock<[Option<u32>; 3]>,
@@ -43,7 +42,7 @@ pub struct View<'w, Q: Terms> {
 }
 
 /// What a view of `Q` yields when it only reads.
-type Shared<'a, Q> = <<Q as Terms>::Shared as Terms>::Item<'a>;
+pub(super) type Shared<'a, Q> = <<Q as Terms>::Shared as Terms>::Item<'a>;
 
 // SAFETY: through `&View` only components are read, and they are `Sync`. `touched` is used only through `&mut View`.
 unsafe impl<Q: Terms> Sync for View<'_, Q> {}
@@ -106,6 +105,34 @@ impl<Q: Terms> View<'_, Q> {
         let hidden = self.hidden;
         // SAFETY: each is a match.
         self.scope.matches.slots().filter(move |&slot| slot != hidden && unsafe { self.accepts(slot) })
+    }
+
+    /// Like `shows`, for a member of the view's group.
+    #[inline(always)]
+    fn shows_member(&self, slot: u32) -> bool {
+        if (slot as usize) < self.scope.plain_members_end {
+            // SAFETY: the pools are borrowed for as long as the view lives.
+            return slot != self.hidden && unsafe { Q::contains(&self.fetch, slot) };
+        }
+        self.shows(slot)
+    }
+
+    /// The items of those of these members of its group that it shows.
+    #[inline(always)]
+    pub(super) fn read_each(&self, slots: impl Iterator<Item = u32>) -> impl Iterator<Item = Shared<'_, Q>> {
+        // SAFETY: the view shows it.
+        slots.filter_map(|slot| if self.shows_member(slot) { Some(unsafe { self.read(slot) }) } else { None })
+    }
+
+    /// Like `read_each`, for ascending slots, with the `mut` terms writable.
+    #[inline(always)]
+    pub(super) fn write_each(&mut self, slots: impl Iterator<Item = u32>) -> impl Iterator<Item = Q::Item<'_>> {
+        let (view, mut next) = (&*self, 0);
+        slots.filter_map(move |slot| {
+            assert!(std::mem::replace(&mut next, slot + 1) <= slot);
+            // SAFETY: the view shows it and stays borrowed mutably, and the slots ascend, as just checked.
+            view.shows_member(slot).then(|| unsafe { view.write(slot) })
+        })
     }
 
     /// Whether the entity is alive and in the view.
@@ -213,56 +240,5 @@ impl<Q: Terms> View<'_, Q> {
         let view = &*self;
         // SAFETY: the view shows each of its slots once, and stays borrowed mutably.
         view.slots().map(move |slot| unsafe { view.write(slot) })
-    }
-}
-
-/// A [`View`] of the members of the group `G`, as `view(…) in G` gives it. It derefs to the view.
-pub struct GroupView<'w, Q: Terms, G> {
-    pub(super) view: View<'w, Q>,
-    pub(super) group: &'w GroupState,
-    pub(super) marker: PhantomData<fn() -> G>,
-}
-
-impl<'w, Q: Terms, G> GroupView<'w, Q, G> {
-    /// The items of the members with this key, in entity order. It costs one hash lookup and what it yields.
-    #[inline]
-    pub fn at<'a, K: Key>(&'a self, key: &K) -> impl Iterator<Item = Shared<'a, Q>> + use<'a, 'w, Q, G, K>
-    where
-        G: KeyedBy<K>,
-    {
-        let shown = self.group.slots_at(key).filter(|&slot| self.view.shows(slot));
-        // SAFETY: the view shows each of them.
-        shown.map(|slot| unsafe { self.view.read(slot) })
-    }
-
-    /// Like [`at`](Self::at), with the `mut` terms writable.
-    #[inline]
-    pub fn at_mut<'a, K: Key>(&'a mut self, key: &K) -> impl Iterator<Item = Q::Item<'a>> + use<'a, 'w, Q, G, K>
-    where
-        G: KeyedBy<K>,
-    {
-        let view = &self.view;
-        let mut next = 0;
-        self.group.slots_at(key).filter_map(move |slot| {
-            assert!(std::mem::replace(&mut next, slot + 1) <= slot);
-            // SAFETY: the view shows it, and the slots ascend, as just checked.
-            view.shows(slot).then(|| unsafe { view.write(slot) })
-        })
-    }
-}
-
-impl<'w, Q: Terms, G> Deref for GroupView<'w, Q, G> {
-    type Target = View<'w, Q>;
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.view
-    }
-}
-
-impl<Q: Terms, G> DerefMut for GroupView<'_, Q, G> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.view
     }
 }

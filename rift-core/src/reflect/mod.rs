@@ -58,7 +58,7 @@ pub fn approximate_bytes(world: &World) -> usize {
     let lasting = world.data().storage.pools().map(|(_, pool)| pool).filter(|pool| !pool.info().transient);
     let values = lasting.map(|pool| pool.members().len() * (pool.info().shape.layout().size() + PER_MEMBER));
     let resources = Reflected::resources_of(world).filter(|ty| !ty.is_transient()).map(|ty| ty.0.shape.layout().size());
-    values.chain(resources).sum::<usize>() + world.data().storage.entities.generations().len() * PER_SLOT
+    values.chain(resources).sum::<usize>() + world.data().storage.entities.slot_count() * PER_SLOT
 }
 
 /// Runs `work` as one operation: the commands of its hooks wait until it ends.

@@ -51,7 +51,7 @@ impl Batch<'_> {
     fn renew(&mut self, room: usize) {
         self.commit();
         let Self { storage, pools, first_rows, .. } = self;
-        let first = storage.entities.ids().len();
+        let first = storage.entities.slot_count();
         assert!(room <= MAX_SLOTS - first, "a world holds at most {MAX_SLOTS} entities");
         assert!((0..pools.len()).all(|index| !pools[..index].contains(&pools[index])), "a bundle listed a type twice");
         for (id, first_row) in pools.iter().zip(first_rows) {
@@ -69,7 +69,7 @@ impl Batch<'_> {
         if count == 0 {
             return;
         }
-        let first = storage.entities.ids().len();
+        let first = storage.entities.slot_count();
         let slots = first as u32..(first + count) as u32;
         let mut footprint = Footprint::default();
         for &id in pools.iter() {

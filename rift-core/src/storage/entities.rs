@@ -1,16 +1,22 @@
 //! Which entities exist, and their ids.
 
+use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::{OnceLock, Weak};
 
 use super::blocks::prefetch;
 use super::id_index::IdIndex;
+use super::release::{copy_table, release_table};
 use super::{Offer, PoolId};
-use crate::base::{BitSet, Entity, EntityId, slots_in};
+use crate::base::{BitSet, Entity, EntityId, release_spare, slots_in};
 
 /// Slots stay below this, so that `u32::MAX` can stand for no slot.
 pub const MAX_SLOTS: usize = u32::MAX as usize;
+
+/// A world gives back memory when it is down to one entity in this many, unless it never had `SMALL_WORLD` slots.
+const THINNED_TO: usize = 8;
+const SMALL_WORLD: usize = 4096;
 
 /// The pools that an entity may be in, so that a despawn need not ask them all.
 ///
@@ -63,7 +69,7 @@ impl Footprint {
 pub struct Entities {
     /// By slot: the generation of its entity, or of its last one.
     pub(super) generations: Vec<NonZeroU32>,
-    /// By slot, and meaningful only while it is alive.
+    /// By slot, and meaningful only while it is alive. These two have one length, and may end with the last living slot.
     ids: Vec<EntityId>,
     footprints: Vec<Footprint>,
     alive: BitSet,
@@ -74,6 +80,8 @@ pub struct Entities {
     /// Present while a system that has the whole world may call `id()`.
     pub(super) offer: Option<Weak<Offer>>,
     last_id: u64,
+    /// The most that were alive before a despawn, since memory was last released.
+    peak: usize,
     /// Made when it is first asked, so that other programs neither keep it up nor copy it into each snapshot.
     by_id: OnceLock<IdIndex>,
 }
@@ -106,6 +114,12 @@ impl Entities {
     #[inline]
     pub fn ids(&self) -> &[EntityId] {
         &self.ids
+    }
+
+    /// How many slots have ever been used.
+    #[inline]
+    pub fn slot_count(&self) -> usize {
+        self.generations.len()
     }
 
     pub fn last_id(&self) -> u64 {
@@ -152,16 +166,16 @@ impl Entities {
     /// The slots that differ from those of `other`: in being alive, in their generation, or in their entity's id.
     pub fn slots_unlike(&self, other: &Self) -> BitSet {
         let mut unlike = BitSet::new();
-        let common = self.ids.len().min(other.ids.len());
-        unlike.insert_range(common..self.ids.len().max(other.ids.len()));
+        let (common, with_ids) = (self.slot_count().min(other.slot_count()), self.ids.len().min(other.ids.len()));
+        unlike.insert_range(common..self.slot_count().max(other.slot_count()));
         for index in 0..common.div_ceil(64) {
             let slots = index * 64..common.min(index * 64 + 64);
             unlike.insert_word(index, self.alive.word(index) ^ other.alive.word(index));
             let are_alike = |slots: Range<usize>| {
-                let ids = self.ids[slots.clone()].iter().zip(&other.ids[slots.clone()]);
-                let generations = self.generations[slots.clone()].iter().zip(&other.generations[slots]);
-                ids.zip(generations)
-                    .fold(true, |alike, (ids, generations)| alike & (ids.0 == ids.1) & (generations.0 == generations.1))
+                // A slot past either table of ids is dead there, so it differs only if it is alive in the other.
+                let named = slots.start.min(with_ids)..slots.end.min(with_ids);
+                are_equal(&self.ids[named.clone()], &other.ids[named])
+                    & are_equal(&self.generations[slots.clone()], &other.generations[slots])
             };
             if !are_alike(slots.clone()) {
                 slots.filter(|&slot| !are_alike(slot..slot + 1)).for_each(|slot| unlike.mark(slot as u32));
@@ -215,18 +229,32 @@ impl Entities {
     #[inline]
     pub(super) fn bring_to_life(&mut self, slot: u32) {
         let index = slot as usize;
-        self.ids[index] = self.issue_ids(index..index + 1);
+        let id = self.issue_ids(index..index + 1);
+        if index < self.ids.len() {
+            self.ids[index] = id;
+        } else {
+            self.pad_tables_to(index);
+            self.ids.push(id);
+            self.footprints.push(Footprint::default());
+        }
         self.alive.insert(slot);
+    }
+
+    #[inline]
+    fn pad_tables_to(&mut self, end: usize) {
+        if self.ids.len() < end {
+            std::hint::cold_path();
+            self.ids.resize(end, EntityId(0));
+            self.footprints.resize(end, Footprint::default());
+        }
     }
 
     /// Adds a slot after the last one, which is neither alive nor free.
     #[inline]
     pub(super) fn add_slot(&mut self) -> u32 {
-        let slot = self.ids.len();
+        let slot = self.slot_count();
         assert!(slot < MAX_SLOTS, "a world holds at most {MAX_SLOTS} entities");
         self.generations.push(NonZeroU32::MIN);
-        self.ids.push(EntityId(0));
-        self.footprints.push(Footprint::default());
         slot as u32
     }
 
@@ -239,7 +267,8 @@ impl Entities {
 
     /// Brings `count` slots to life after the last one. No slot may be free.
     pub(super) fn append(&mut self, count: usize, footprint: Footprint) {
-        let slots = self.ids.len()..self.ids.len() + count;
+        let slots = self.slot_count()..self.slot_count() + count;
+        self.pad_tables_to(slots.start);
         let first = self.issue_ids(slots.clone()).0;
         self.generations.resize(slots.end, NonZeroU32::MIN);
         self.ids.extend((first..first + count as u64).map(EntityId));
@@ -264,12 +293,45 @@ impl Entities {
     /// Ends a living entity whose components have gone.
     #[inline]
     pub fn release(&mut self, slot: u32) {
+        self.peak = self.peak.max(self.alive.len());
         self.alive.remove(slot);
-        self.footprints[slot as usize] = Footprint::default();
+        self.try_footprint(slot).into_iter().for_each(|footprint| *footprint = Footprint::default());
         if self.generations[slot as usize] != NonZeroU32::MAX {
             self.free.insert(slot);
         }
     }
+
+    /// Whether most entities have gone since memory was last released.
+    #[inline]
+    pub fn has_thinned(&self) -> bool {
+        self.alive.len() * THINNED_TO < self.peak && self.peak.max(self.ids.len()) >= SMALL_WORLD
+    }
+
+    /// The generations stay, since they keep old handles dead.
+    pub(super) fn release_memory(&mut self) {
+        self.alive.tighten();
+        release_table(&mut self.ids, &self.alive, self.peak);
+        release_table(&mut self.footprints, &self.alive, self.peak);
+        self.footprints.resize(self.ids.len(), Footprint::default());
+        release_spare(&mut self.generations, 0);
+        (self.by_id, self.peak) = (OnceLock::new(), self.alive.len());
+    }
+
+    /// Takes the place of a world's entities, which may have been far more.
+    pub(super) fn replace(&mut self, new: Cow<'_, Self>) {
+        let peak = self.peak.max(self.alive.len());
+        match new {
+            Cow::Borrowed(entities) => self.clone_from(entities),
+            Cow::Owned(entities) => *self = entities,
+        }
+        self.peak = peak;
+    }
+}
+
+/// Without an early way out, so that it vectorises.
+#[inline(always)]
+fn are_equal<T: PartialEq>(a: &[T], b: &[T]) -> bool {
+    a.iter().zip(b).fold(true, |equal, (a, b)| equal & (a == b))
 }
 
 impl Clone for Entities {
@@ -281,8 +343,8 @@ impl Clone for Entities {
 
     fn clone_from(&mut self, source: &Self) {
         self.generations.clone_from(&source.generations);
-        self.ids.clone_from(&source.ids);
-        self.footprints.clone_from(&source.footprints);
+        copy_table(&mut self.ids, &source.ids, &source.alive);
+        copy_table(&mut self.footprints, &source.footprints, &source.alive);
         self.alive.clone_from(&source.alive);
         self.free.clone_from(&source.free);
         self.last_id = source.last_id;

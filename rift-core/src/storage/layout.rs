@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::pool::{Index, Pool};
+use super::release::copy_table;
 use crate::base::BitSet;
 use crate::types::{Buffer, Cloner, Rows, Values};
 
@@ -14,7 +15,7 @@ const INDEXED_BELOW: usize = 12;
 const SMALL_BYTES: usize = 1024;
 
 impl Pool {
-    fn suits_direct(&self, len: usize, end: usize) -> bool {
+    pub(super) fn suits_direct(&self, len: usize, end: usize) -> bool {
         let spacing = if self.is_direct() { INDEXED_BELOW } else { DIRECT_FROM };
         !self.is_packed && (len * spacing >= end || end.saturating_mul(self.values.item_size()) <= SMALL_BYTES)
     }
@@ -105,10 +106,13 @@ impl Pool {
         self.members.clone_from(members);
         self.index = source.index.as_ref().map(|index| {
             let mut copy = self.index.take().unwrap_or_default();
-            copy.rows.clone_from(&index.rows);
+            copy_table(&mut copy.rows, &index.rows, members);
             copy.owners.clone_from(&index.owners);
             copy
         });
+        if self.values.capacity() / 4 > source.values.capacity() {
+            self.release_if_drained();
+        }
     }
 
     pub fn cloned(&self, cloner: &Cloner) -> Self {

@@ -10,12 +10,13 @@ mod layout;
 mod pack;
 mod pairs;
 mod pool;
+mod release;
 mod replace;
 mod reserve;
 mod resources;
 #[cfg(test)]
 mod tests;
-mod type_cache;
+mod type_table;
 mod typed;
 
 use std::any::TypeId;
@@ -45,6 +46,8 @@ impl PoolId {
     pub const NAME: Self = Self(1);
     pub const PARENT: Self = Self(2);
     pub const CHILDREN: Self = Self(3);
+    /// Past the last pool of any world.
+    const NONE: Self = Self(u32::MAX);
 
     #[inline]
     pub fn index(self) -> usize {
@@ -55,8 +58,7 @@ impl PoolId {
 pub struct Storage {
     pub entities: Entities,
     pools: Vec<Pool>,
-    cache: type_cache::TypeCache,
-    by_type: HashMap<TypeId, PoolId>,
+    by_type: type_table::TypeTable,
     by_label: HashMap<Arc<str>, Vec<PoolId>>,
     packs: Vec<Option<pack::Pack>>,
     packs_formed: u64,
@@ -67,8 +69,7 @@ impl Storage {
         let mut storage = Self {
             entities: Entities::default(),
             pools: Vec::new(),
-            cache: type_cache::TypeCache::new(),
-            by_type: HashMap::new(),
+            by_type: type_table::TypeTable::new(),
             by_label: HashMap::new(),
             packs: Vec::new(),
             packs_formed: 0,
@@ -100,28 +101,6 @@ impl Storage {
         self.pools.len()
     }
 
-    #[inline(always)]
-    pub fn find<T: 'static>(&self) -> Option<PoolId> {
-        self.guess_type(TypeId::of::<T>()).or_else(|| self.find_by_hash::<T>())
-    }
-
-    #[inline]
-    pub fn find_type(&self, id: TypeId) -> Option<PoolId> {
-        self.guess_type(id).or_else(|| self.by_type.get(&id).copied())
-    }
-
-    #[inline(always)]
-    fn guess_type(&self, id: TypeId) -> Option<PoolId> {
-        Some(self.cache.guess(id)).filter(|guess| self.pools.get(guess.index()).is_some_and(|pool| pool.id == id))
-    }
-
-    /// Generic, so that the compiler sees that it writes nothing, and can lift `find` out of a loop.
-    #[cold]
-    #[inline(never)]
-    fn find_by_hash<T: 'static>(&self) -> Option<PoolId> {
-        self.by_type.get(&TypeId::of::<T>()).copied()
-    }
-
     pub fn find_labelled(&self, id: TypeId, label: Option<&str>) -> Option<PoolId> {
         match label {
             None => self.find_type(id),
@@ -145,8 +124,7 @@ impl Storage {
         if let Some(label) = label {
             self.by_label.entry(label.clone()).or_default().push(id);
         } else {
-            self.cache.remember(info.id(), id);
-            self.by_type.insert(info.id(), id);
+            self.by_type.add(id, &mut self.pools[id.index()]);
         }
         id
     }
@@ -209,10 +187,5 @@ impl Storage {
     #[inline]
     pub fn footprint(&mut self, slot: u32) -> Footprint {
         *self.entities.footprint(slot)
-    }
-
-    /// Gives each pool that has thinned or filled the layout that suits it.
-    pub fn tidy(&mut self) {
-        self.pools.iter_mut().for_each(Pool::tidy);
     }
 }

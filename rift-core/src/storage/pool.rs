@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use super::PoolId;
 use super::blocks::prefetch;
 use super::entities::Footprint;
 use crate::base::BitSet;
@@ -31,6 +32,9 @@ pub struct Pool {
     pub(super) is_packed: bool,
     /// Insertions and removals so far, from which the loop judges what a pack would cost.
     pub(super) churn: u64,
+    pub(super) churn_at_tidy: u64,
+    /// In the storage's table of types.
+    pub(super) next_in_chain: PoolId,
 }
 
 #[derive(Default)]
@@ -91,6 +95,8 @@ impl Pool {
             packs: Vec::new(),
             is_packed: false,
             churn: 0,
+            churn_at_tidy: 0,
+            next_in_chain: PoolId::NONE,
         }
     }
 

@@ -43,10 +43,7 @@ impl Storage {
 
     /// Transient pools and all packs stay. Returns the old pools, to be dropped when that is safe.
     pub fn replace(&mut self, new: NewPools<'_>) -> Vec<Pool> {
-        match new.entities {
-            Cow::Borrowed(entities) => self.entities.clone_from(entities),
-            Cow::Owned(entities) => self.entities = entities,
-        }
+        self.entities.replace(new.entities);
         let mut old = Vec::new();
         for pool in &mut self.pools {
             pool.packs.clear();

@@ -37,7 +37,7 @@ impl Entities {
     pub fn next_handle(&self, from: u32) -> Entity {
         match self.free.first_from(from) {
             Some(slot) => Entity { slot, generation: self.generations[slot as usize].saturating_add(1) },
-            None => Entity { slot: from.max(self.generations.len() as u32), generation: NonZeroU32::MIN },
+            None => Entity { slot: from.max(self.slot_count() as u32), generation: NonZeroU32::MIN },
         }
     }
 
@@ -46,7 +46,7 @@ impl Entities {
     pub fn reserve(&mut self, handle: Entity) {
         if let Some(offer) = self.offer() {
             self.reserve_promised(&offer);
-        } else if self.next_handle(handle.slot) == handle && handle.slot as usize <= self.generations.len() {
+        } else if self.next_handle(handle.slot) == handle && handle.slot as usize <= self.slot_count() {
             self.take_slot(handle);
         }
     }
@@ -85,8 +85,7 @@ impl Entities {
     pub fn open_offer(&mut self) -> Arc<Offer> {
         let mut free: Vec<Entity> = self.free.iter().map(|slot| self.next_handle(slot)).collect();
         free.reverse();
-        let offer =
-            Arc::new(Offer(Mutex::new(Offered { free, end: self.generations.len() as u32, promised: Vec::new() })));
+        let offer = Arc::new(Offer(Mutex::new(Offered { free, end: self.slot_count() as u32, promised: Vec::new() })));
         self.offer = Some(Arc::downgrade(&offer));
         offer
     }
@@ -112,7 +111,7 @@ impl Entities {
         self.reserve_promised(&offer);
         let (entity, mut offered) = (self.allocate_lowest(), offer.lock());
         offered.free.pop_if(|handle| handle.slot == entity.slot);
-        offered.end = self.generations.len() as u32;
+        offered.end = self.slot_count() as u32;
         entity
     }
 }

@@ -81,7 +81,7 @@ fn every_layout_and_pack_agrees_with_a_map() {
                 },
                 16 if !storage.pool(a).is_packed() => storage.pools[a.index()].lay_out(rng.chance(0.5)),
                 17 if storage.entities.can_append() => {
-                    let first = storage.entities.ids().len() as u32;
+                    let first = storage.entities.slot_count() as u32;
                     let bundles = (0..5).map(|n| (Boxed::<0>(Box::new(n)), Boxed::<1>(Box::new(step))));
                     storage.append(&[a, b], bundles.filter(|_| true), |(a, b), row| (row.write(a), row.write(b)).0);
                     model.extend((0..5).map(|n| (first + n, (Some(n), Some(step), false))));

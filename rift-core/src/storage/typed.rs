@@ -8,14 +8,14 @@ use crate::base::{Entity, Result};
 impl Storage {
     #[inline(always)]
     pub fn get<T: 'static>(&self, entity: Entity) -> Option<&T> {
-        let pool = self.pools.get(self.find::<T>()?.index())?;
+        let (_, pool) = self.find_pool(TypeId::of::<T>())?;
         pool.get(entity.slot).filter(|_| self.entities.is_latest(entity))
     }
 
     /// Adds a value, or hands it back if there is more to do than to write it and set its bit.
     #[inline(always)]
     pub fn try_insert<T: 'static>(&mut self, slot: u32, value: T) -> Result<(), T> {
-        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).index());
+        let pool = self.pools.get_mut(self.by_type.guess(TypeId::of::<T>()).index());
         let pool = pool.filter(|pool| pool.is_simple::<T>() && (slot as usize) < pool.values.capacity());
         let (Some(pool), Some(footprint)) = (pool, self.entities.try_footprint(slot)) else { return Err(value) };
         if !pool.members.try_insert(slot) {
@@ -31,7 +31,7 @@ impl Storage {
     /// Takes a value, unless there is none, or more to do than to read it and clear its bit.
     #[inline(always)]
     pub fn try_take<T: 'static>(&mut self, slot: u32) -> Option<T> {
-        let pool = self.pools.get_mut(self.cache.guess(TypeId::of::<T>()).index())?;
+        let pool = self.pools.get_mut(self.by_type.guess(TypeId::of::<T>()).index())?;
         (pool.is_simple::<T>() && pool.members.try_remove(slot)).then(|| {
             pool.churn += 1;
             // SAFETY: the pool is direct and holds `T`, and the slot's row was filled and now counts as vacant.

@@ -52,6 +52,11 @@ impl<'w> Driver<'w> {
         Layout(&mut self.0.parts_mut().0.storage)
     }
 
+    /// Before a tick's first system: fits the pools to what they hold, and frees what has long lain unused.
+    pub fn tidy(self) {
+        self.0.tidy();
+    }
+
     /// Runs user code that has the whole world, which must not tick, save or restore it.
     pub fn lend<R>(self, user_code: impl FnOnce(&mut World) -> R) -> R {
         self.0.lend(user_code)

@@ -1,6 +1,7 @@
 //! What the loop crate needs to choose packs. No choice made through it can change an outcome.
 
-use super::{BoundSystem, Context};
+use super::{BoundSystem, Context, Scratch};
+use crate::base::is_oversized;
 use crate::storage::{PackId, PackRule, PoolId, Storage};
 use crate::world::World;
 
@@ -43,11 +44,6 @@ impl Layout<'_> {
     pub fn unpack(&mut self, pack: PackId) {
         self.0.unpack(pack);
     }
-
-    /// Gives each pool that has thinned or filled the layout that suits it.
-    pub fn tidy(&mut self) {
-        self.0.tidy();
-    }
 }
 
 /// What a walk in entity order meets.
@@ -72,6 +68,14 @@ impl BoundSystem {
         self.plan.assert_is_for(world);
         let pack_with = |wanted| world.data().storage.packs().find(|&(_, rule)| rule == wanted).map(|(id, _)| id);
         self.plan.pack = self.plan.pack_rule.as_ref().and_then(pack_with);
+    }
+
+    /// Frees the room for an order that is far longer than its last one.
+    pub fn release_memory(&mut self) {
+        let Scratch { order, keys, .. } = &mut self.scratch;
+        if is_oversized(order.capacity(), order.len(), size_of::<u32>()) {
+            (*order, *keys) = (Vec::new(), None);
+        }
     }
 
     /// The pools that its signature binds, if it has one.

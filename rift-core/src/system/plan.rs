@@ -214,6 +214,12 @@ impl BoundTerms {
         matches
     }
 
+    /// Whether a join, an `any`, an `added` or a `changed` has a say in who matches.
+    pub fn has_own_sets(&self) -> bool {
+        let is_fresh = |term: &Term| term.required && term.fresh.is_some();
+        !self.joins.is_empty() || !self.unions.is_empty() || self.terms.iter().any(is_fresh)
+    }
+
     pub(super) fn refresh_groups(&self, refresh: &mut impl FnMut(GroupId)) {
         self.group.into_iter().for_each(&mut *refresh);
         self.joins.iter().for_each(|join| join.terms.refresh_groups(refresh));

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub use delay::{Delay, Length};
 
-use crate::base::{BitSet, Entity, FirstPanic};
+use crate::base::{BitSet, Entity, FirstPanic, is_oversized};
 use crate::types::{TypeInfo, Values};
 
 /// What a timer does. Each `Values` holds one value.
@@ -281,6 +281,17 @@ impl Timers {
     /// Takes out a timer that is due, unless an earlier one has cancelled it.
     pub fn claim(&mut self, ticket: Ticket) -> Option<Timer> {
         is_valid(&self.table, ticket).then(|| self.take(ticket.0))
+    }
+
+    /// Files the timers anew if most have gone, which voids the tickets of [`take_due`](Self::take_due).
+    pub fn release_memory(&mut self) {
+        let waiting = self.table.len() - self.vacant.len();
+        if is_oversized(self.table.len(), waiting, size_of::<Entry>()) {
+            let mut entries: Vec<Entry> = self.table.drain(..).flatten().collect();
+            entries.sort_unstable_by_key(|entry| entry.serial);
+            *self = Self { numbers: self.numbers, ticking: self.ticking.take(), ..Self::default() };
+            entries.into_iter().for_each(|entry| self.insert(entry.timer));
+        }
     }
 
     pub fn discard(self, panics: &mut FirstPanic) {

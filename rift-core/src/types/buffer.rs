@@ -42,14 +42,21 @@ impl Buffer {
     #[inline]
     pub fn reserve(&mut self, rows: usize) {
         if rows > self.capacity {
-            self.grow(rows.max(self.capacity.saturating_mul(2)).max(4));
+            self.resize(rows.max(self.capacity.saturating_mul(2)).max(4));
+        }
+    }
+
+    /// Keeps the contents of the first `rows`, and frees the rest.
+    pub fn shrink_to(&mut self, rows: usize) {
+        if self.item.size() != 0 && rows < self.capacity {
+            self.resize(rows.max(1));
         }
     }
 
     #[cold]
-    fn grow(&mut self, capacity: usize) {
+    fn resize(&mut self, capacity: usize) {
         let layout = self.layout_for(capacity);
-        // SAFETY: the size is not zero, as a zero-sized item never runs out of room. A buffer with capacity was
+        // SAFETY: the size is not zero, as no caller asks for no rows or has a zero-sized item. A buffer with capacity was
         // allocated with `layout_for` that capacity.
         let start = unsafe {
             match self.capacity {
@@ -93,7 +100,7 @@ impl Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         if self.item.size() != 0 && self.capacity != 0 {
-            // SAFETY: `grow` allocated it with this layout.
+            // SAFETY: `resize` allocated it with this layout.
             unsafe { alloc::dealloc(self.start(), self.layout_for(self.capacity)) }
         }
     }

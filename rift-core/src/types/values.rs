@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::TypeInfo;
 use super::buffer::Buffer;
 use super::shape::{Cloner, Rows};
+use crate::base::is_oversized;
 
 /// Borrowed values of one type.
 #[derive(Clone, Copy)]
@@ -179,6 +180,13 @@ impl Values {
         // SAFETY: the values after the gap move down, within the buffer.
         unsafe { self.buffer.copy_in(rows.start, self.buffer.row(rows.end), self.len - rows.end) };
         self.len -= rows.len();
+    }
+
+    /// Frees the room beyond its values, or beyond `needed` if that is more, if there is much of it.
+    pub fn release_spare(&mut self, needed: usize) {
+        if is_oversized(self.buffer.capacity(), needed.max(self.len), self.buffer.item_size()) {
+            self.buffer.shrink_to(needed.max(self.len));
+        }
     }
 
     pub fn clear(&mut self) {

@@ -22,6 +22,7 @@ impl World {
         self.check_alive(entity)?;
         let mut panics = FirstPanic::default();
         self.despawn_tree(entity, &mut panics);
+        self.release_memory_if_thinned();
         self.hold_panic(panics);
         self.flush_hooks()
     }
@@ -35,6 +36,7 @@ impl World {
             self.unlink_relations(entity, |_| true, &mut Unlinking::Clear);
             self.despawn_alone(entity, &mut panics);
         }
+        self.release_memory_if_thinned();
         self.hold_panic(panics);
         self.flush_hooks_or_report();
     }

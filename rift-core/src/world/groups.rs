@@ -2,7 +2,8 @@ use std::marker::PhantomData;
 
 use super::{Tracking, World};
 use crate::base::Entity;
-use crate::group::{Filter, Group, GroupId, GroupInfo, GroupState, Key, KeyedBy};
+use crate::group::{Filter, Group, GroupId, GroupInfo, GroupState, Key, KeyedBy, PositionedBy};
+use crate::space::{Coordinates, Nearest};
 
 impl World {
     /// The members of `G`, in entity order. The first call scans the world, and later ones cost what has changed.
@@ -28,7 +29,7 @@ pub struct Members<'w, G> {
     marker: PhantomData<fn() -> G>,
 }
 
-impl<G> Members<'_, G> {
+impl<'w, G> Members<'w, G> {
     fn read<R>(&self, read: impl FnOnce(&GroupState) -> R) -> R {
         read(self.world.lock_tracking().groups.get(self.group))
     }
@@ -52,7 +53,38 @@ impl<G> Members<'_, G> {
     where
         G: KeyedBy<K>,
     {
-        self.read(|group| self.list(group.slots_at(key)))
+        self.read(|group| self.list(group.buckets().slots_at(key)))
+    }
+
+    /// The members at a straight distance of `radius` or less from `centre`, in entity order.
+    pub fn within<P: Coordinates>(
+        &self,
+        centre: P,
+        radius: P::Unit,
+    ) -> impl ExactSizeIterator<Item = Entity> + use<G, P>
+    where
+        G: PositionedBy<P>,
+    {
+        self.read(|group| self.list(group.space().within(centre, radius)))
+    }
+
+    /// The members inside the box from `min` to `max` or on its edge, in entity order.
+    pub fn in_box<P: Coordinates>(&self, min: P, max: P) -> impl ExactSizeIterator<Item = Entity> + use<G, P>
+    where
+        G: PositionedBy<P>,
+    {
+        self.read(|group| self.list(group.space().in_box(min, max)))
+    }
+
+    /// The members of [`within`](Self::within), nearest first and ties in entity order. It looks only as far as you take.
+    pub fn nearest<P: Coordinates>(&self, centre: P, radius: P::Unit) -> impl Iterator<Item = Entity> + use<'w, G, P>
+    where
+        G: PositionedBy<P>,
+    {
+        let (world, group, mut search) = (self.world, self.group, Nearest::new(centre, radius));
+        // Each step takes the lock anew, so that the caller may read groups in between.
+        std::iter::from_fn(move || search.next(world.lock_tracking().groups.get(group).space()))
+            .map(|slot| world.data.storage.entities.at(slot))
     }
 }
 

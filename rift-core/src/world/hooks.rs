@@ -44,6 +44,11 @@ impl Hooks {
         }
     }
 
+    pub fn release_memory(&mut self) {
+        self.queue.release_memory();
+        self.spare.release_memory();
+    }
+
     /// The components whose hooks still queue commands in the later half of the rounds.
     fn runaway(&self) -> Error {
         let culprits = self.issuers.iter().filter(|&&(_, first, last)| last > first && 2 * last >= self.round);

@@ -16,6 +16,7 @@ mod pairs;
 mod pool_notes;
 mod profile;
 mod relation;
+mod release;
 mod requires;
 mod resources;
 mod spawn;

@@ -48,7 +48,7 @@ impl World {
             if bundles.size_hint().0 >= LEAST_BULK && self.data.storage.entities.can_append() && suits_bulk::<B>() {
                 let pools = register::<B>(&mut self.data.storage);
                 let appended =
-                    Appended { first: self.data.storage.entities.ids().len() as u32, world: self, pools: &pools };
+                    Appended { first: self.data.storage.entities.slot_count() as u32, world: self, pools: &pools };
                 appended.world.data.storage.append(&pools, bundles, |bundle, row| bundle.__unpack(row));
                 entities.extend(appended.slots().map(|slot| Entity { slot, generation: NonZeroU32::MIN }));
                 break;
@@ -117,7 +117,7 @@ struct Appended<'w> {
 
 impl Appended<'_> {
     fn slots(&self) -> Range<u32> {
-        self.first..self.world.data.storage.entities.ids().len() as u32
+        self.first..self.world.data.storage.entities.slot_count() as u32
     }
 }
 

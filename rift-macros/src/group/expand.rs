@@ -17,11 +17,13 @@ fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenS
     }
 }
 
-/// It takes any key, so that a use of `at` raises no second error.
+/// It takes any key and any position, so that a lookup or a search raises no second error.
 pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
     let (group, name, attrs) = (group_type(rift, header, TokenStream::new()), header.own_name(), header.shared_attrs());
-    let keyed = header.generics.params.is_empty().then(|| quote!(#attrs impl<K> #rift::KeyedBy<K> for #name {}));
-    quote!(#group #keyed)
+    let indexed = header.generics.params.is_empty().then(
+        || quote!(#attrs impl<K> #rift::KeyedBy<K> for #name {} #attrs impl<P> #rift::PositionedBy<P> for #name {}),
+    );
+    quote!(#group #indexed)
 }
 
 impl Group {
@@ -43,10 +45,16 @@ impl Group {
             let closure = closure(block);
             quote!(.__keyed_by::<#bindings, #ty>(#closure))
         });
-        let group = group_type(rift, header, quote!(#(#terms)* #(.__where::<#bindings>(#predicate))* #(#key)*));
+        let position = self.position.iter().map(|(ty, block)| {
+            let closure = closure(block);
+            quote!(.__positioned_by::<#bindings, #ty>(#closure))
+        });
+        let calls = quote!(#(#terms)* #(.__where::<#bindings>(#predicate))* #(#key)* #(#position)*);
+        let group = group_type(rift, header, calls);
+        let positioned = self.position.iter().map(|(ty, _)| header.impl_line(quote!(#rift::PositionedBy<#ty>)));
         let keyed = self.key.iter().map(|(ty, _)| header.impl_line(quote!(#rift::KeyedBy<#ty>)));
         let checks = deferred_checks(rift, header, &clashes_within(&header.name, &self.signature));
-        quote!(#group #(#keyed {})* #checks)
+        quote!(#group #(#keyed {})* #(#positioned {})* #checks)
     }
 }
 

@@ -9,6 +9,7 @@ pub struct Group {
     pub signature: Selection,
     pub predicate: Option<Block>,
     pub key: Option<(Type, Block)>,
+    pub position: Option<(Type, Block)>,
 }
 
 impl Group {
@@ -19,8 +20,8 @@ impl Group {
         } else if header.signature.is_none() {
             return Err(syn::Error::new(name.span(), format!("a group lists its components: `{name}(A, !B)`")));
         }
-        let mut group =
-            Self { signature: Selection::parse(header.signature.as_ref(), None)?, predicate: None, key: None };
+        let signature = Selection::parse(header.signature.as_ref(), None)?;
+        let mut group = Self { signature, predicate: None, key: None, position: None };
         if header.body.is_some() {
             header.parse_body("where { … }", |input| group.parse_items(name, input))?;
         }
@@ -33,13 +34,11 @@ impl Group {
             let is_repeated = if word == "where" {
                 self.predicate.replace(Block::parse(word.clone(), input)?).is_some()
             } else if word == "key" {
-                let needs_type = |_| {
-                    syn::Error::new(word.span(), "a key states its type: `key: Tile { (position) -> position.tile }`")
-                };
-                input.parse::<Token![:]>().map_err(needs_type)?;
-                self.key.replace((input.parse()?, Block::parse(word.clone(), input)?)).is_some()
+                self.key.replace(typed_block(&word, "Tile { (position) -> position.tile }", input)?).is_some()
+            } else if word == "position" {
+                self.position.replace(typed_block(&word, "[i32; 2] { (tile) -> [tile.x, tile.y] }", input)?).is_some()
             } else {
-                return Err(unknown("part of a group", &word, &["where", "key"]));
+                return Err(unknown("part of a group", &word, &["where", "key", "position"]));
             };
             if is_repeated {
                 return Err(syn::Error::new(word.span(), format!("`{name}` has `{word}` twice; merge them into one")));
@@ -66,9 +65,17 @@ impl Group {
                 errors.at(mutable, "a group only reads; put `mut` in the signature of a system that is `in` it");
             }
         }
-        for block in self.predicate.iter().chain(self.key.iter().map(|(_, block)| block)) {
+        for block in self.predicate.iter().chain(self.key.iter().chain(&self.position).map(|(_, block)| block)) {
             block.check_bindings(name, self.signature.bound().count()).unwrap_or_else(|error| errors.add(error));
         }
         errors.finish()
     }
+}
+
+/// `: Type { … }`, after `keyword`.
+fn typed_block(keyword: &Ident, example: &str, input: ParseStream<'_>) -> syn::Result<(Type, Block)> {
+    let needs_type =
+        |_| syn::Error::new(keyword.span(), format!("a {keyword} states its type: `{keyword}: {example}`"));
+    input.parse::<Token![:]>().map_err(needs_type)?;
+    Ok((input.parse()?, Block::parse(keyword.clone(), input)?))
 }

@@ -1,13 +1,26 @@
 //! Activating and unloading.
 
-use rift_core::__private::{ReflectedRelation, all_entities, as_one_operation};
-use rift_core::{Entity, World};
+use std::collections::BTreeSet;
+
+use rift_core::__private::{ReflectedRelation, as_one_operation};
+use rift_core::{Entity, Filter, Group, Inactive, KeyedBy, World};
 
 use super::events::announce;
 use crate::{
     InScene, LoadedScene, Persistent, Result, SceneActivated, SceneDeactivated, SceneError, SceneId, SceneUnloaded,
     SceneUnloading, Scenes,
 };
+
+/// The members of every scene, so that unloading one costs what it holds.
+struct ByScene;
+
+impl Group for ByScene {
+    fn filter() -> Filter {
+        Filter::new().with::<InScene>().maybe::<Inactive>().__keyed_by::<&InScene, _>(|member| member.scene())
+    }
+}
+
+impl KeyedBy<SceneId> for ByScene {}
 
 fn loaded(world: &World, scene: SceneId) -> Result<LoadedScene> {
     world.resource::<Scenes>().and_then(|scenes| scenes.get(scene)).cloned().ok_or(SceneError::NotLoaded { scene })
@@ -57,9 +70,8 @@ pub fn remove_scene(world: &mut World, scene: &LoadedScene) -> Result<()> {
         deactivate(world);
     }
     let is_member = |world: &World, entity| world.get(entity) == Some(&InScene(scene.id));
-    let (survivors, doomed): (Vec<_>, Vec<_>) = all_entities(world)
-        .filter(|&entity| is_member(world, entity))
-        .partition(|&entity| world.has::<Persistent>(entity));
+    let (survivors, doomed): (Vec<_>, Vec<_>) =
+        world.group::<ByScene>().at(&scene.id).partition(|&entity| world.has::<Persistent>(entity));
     survivors.into_iter().for_each(|survivor| _ = world.remove::<InScene>(survivor));
 
     // A despawn takes descendants along, so those that survive must leave first.
@@ -69,7 +81,8 @@ pub fn remove_scene(world: &mut World, scene: &LoadedScene) -> Result<()> {
     }
     // So must those that a relation would take along.
     for relation in ReflectedRelation::all_in(world).into_iter().filter(|it| it.rules().despawns_sources) {
-        for source in relation.all_sources(world).filter(|&it| !is_member(world, it)).collect::<Vec<_>>() {
+        let sources = doomed.iter().flat_map(|&target| relation.sources(world, target));
+        for source in sources.filter(|&source| !is_member(world, source)).collect::<BTreeSet<_>>() {
             for target in relation.targets(world, source) {
                 if is_member(world, target) {
                     relation.unrelate(world, source, target);
@@ -84,7 +97,7 @@ pub fn remove_scene(world: &mut World, scene: &LoadedScene) -> Result<()> {
             world.despawn(root)?;
         }
     }
-    Scenes::of(world).loaded.retain(|other| other.id != scene.id);
+    Scenes::of(world).forget(scene.id);
     announce::<SceneUnloaded>(world, scene);
     Ok(())
 }

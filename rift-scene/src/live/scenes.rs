@@ -66,7 +66,17 @@ impl Scenes {
 
     /// A scene, if it is still loaded.
     pub fn get(&self, id: SceneId) -> Option<&LoadedScene> {
-        self.loaded.binary_search_by_key(&id, LoadedScene::id).ok().map(|place| &self.loaded[place])
+        self.place_of(id).map(|place| &self.loaded[place])
+    }
+
+    fn place_of(&self, id: SceneId) -> Option<usize> {
+        self.loaded.binary_search_by_key(&id, LoadedScene::id).ok()
+    }
+
+    pub(super) fn forget(&mut self, id: SceneId) {
+        if let Some(place) = self.place_of(id) {
+            self.loaded.remove(place);
+        }
     }
 
     pub(super) fn of(world: &mut World) -> &mut Self {
