@@ -96,7 +96,7 @@ pub mod __driving {
     pub use crate::change::Freshness;
     pub use crate::command::{IdleQueue, Queue};
     pub use crate::event::{Lifetime, RosterKey};
-    pub use crate::query::{Occasion, Terms, Uses};
+    pub use crate::query::{Moment, Occasion, Terms, Uses};
     pub use crate::storage::{PackRule, PoolId};
     pub use crate::system::{
         Access, BoundSystem, DeclaredJoin, DeclaredTerm, DeclaredTerms, Driver, JoinKind, Layout, Links, Load, Order,

@@ -100,12 +100,14 @@ impl LoopCall<'_> {
     #[inline(always)]
     fn activate_clock(&mut self) -> Time {
         Driver(self.world).seal_events(|| Lifetime::AnyTick);
-        let (index, step) = (self.plans().clock, self.plans().spec.tick.unwrap_or_default());
+        let (index, (step, delta)) = (self.plans().clock, self.plans().step);
         let clocks = Driver(self.world).clocks();
         clocks.activate(index);
         let clock = &mut clocks.of_loop(index).progress.clock;
         clock.step = step;
-        clock.time(0.0)
+        let mut time = clock.time(0.0);
+        time.delta = delta;
+        time
     }
 
     /// Emits `Joined` for every member of the groups that the loop has just begun to record.

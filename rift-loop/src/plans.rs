@@ -41,6 +41,8 @@ pub struct Plans {
     pub spec: &'static LoopSpec,
     /// The id in `spec`, kept here to save a load on each call.
     pub id: TypeId,
+    /// The length of a tick, and that in seconds, which takes a division to find.
+    pub step: (Duration, f32),
     /// The loop's name in this world.
     pub name: Arc<str>,
     pub world_id: u64,
@@ -69,6 +71,7 @@ impl Plans {
         Ok(Self {
             spec,
             id: spec.id,
+            step: spec.tick.map(|step| (step, step.as_secs_f32())).unwrap_or_default(),
             world_id: Driver(world).world_id(),
             clock,
             tick_start: start_of(PhaseName::Pre),

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::hint::cold_path;
 use std::time::Instant;
 
-use rift_core::__driving::{BoundSystem, Driver, FirstPanic, Occasion, Queue, Stop, Terms, Uses};
+use rift_core::__driving::{BoundSystem, Driver, FirstPanic, Moment, Occasion, Queue, Stop, Terms, Uses};
 use rift_core::__private::{Pass, Passes, Turn};
 use rift_core::{Error, Time, World};
 
@@ -65,7 +65,7 @@ impl Runner<'_> {
         };
         let all_need_upkeep = all_need_upkeep(world, plans, stretch);
         let mut runner = Runner {
-            occasion: Occasion { queue, moment: Driver(world).moment(time.tick), time },
+            occasion: Occasion { queue, moment: moment_of(world, time) },
             all_need_upkeep,
             some_need_upkeep: all_need_upkeep | plans.has_reactive,
             needs_upkeep: false,
@@ -115,7 +115,7 @@ impl Runner<'_> {
         if !self.plans.is_for(self.world) {
             *self.plans = Plans::new(self.world, self.plans.spec).map_err(|error| self.outcome.halt(error))?;
             self.plans.links.new_rosters.clear();
-            self.occasion.moment = Driver(self.world).moment(self.occasion.time.tick);
+            self.occasion.moment = moment_of(self.world, self.occasion.moment.time);
             if self.plans.spec.tick.is_some() {
                 Driver(self.world).clocks().activate(self.plans.clock);
             }
@@ -167,7 +167,7 @@ impl Runner<'_> {
 
     /// Evaluates the `when` of a system that uses the whole world.
     pub fn when_world(&mut self, condition: impl FnOnce(Time, (&World,)) -> bool) -> Step<bool> {
-        Ok(Driver(self.world).lend(|world| condition(self.occasion.time, (world,))))
+        Ok(Driver(self.world).lend(|world| condition(self.occasion.moment.time, (world,))))
     }
 
     /// `when` did not hold: the system and its members miss their events. Only the system itself has been reached.
@@ -244,6 +244,11 @@ impl Runner<'_> {
         }
         step.and(self.follow_the_world())
     }
+}
+
+#[inline(always)]
+fn moment_of(world: &mut World, time: Time) -> Moment {
+    Moment { stream: Driver(world).stream_of_tick(time.tick), time }
 }
 
 #[inline(always)]

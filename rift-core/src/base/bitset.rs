@@ -185,11 +185,20 @@ impl BitSet {
     }
 
     pub fn insert_range(&mut self, slots: Range<usize>) {
-        if !slots.is_empty() {
-            // Downwards, so that the set grows once.
-            for index in (slots.start / 64..slots.end.div_ceil(64)).rev() {
-                self.insert_word(index, word_of_range(index, &slots));
-            }
+        if slots.is_empty() {
+            return;
+        }
+        let (first, last) = (slots.start / 64, (slots.end - 1) / 64);
+        // The last first, so that the set grows once.
+        self.insert_word(last, word_of_range(last, &slots));
+        self.insert_word(first, word_of_range(first, &slots));
+        let between = first + 1..last;
+        let Some(words) = self.words.get_mut(between.clone()).filter(|words| !words.is_empty()) else { return };
+        self.len += 64 * words.len() - words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        words.fill(u64::MAX);
+        for index in between.start / 64..between.end.div_ceil(64) {
+            self.summary[index] |= word_of_range(index, &between);
+            self.top[index / 64] |= bit(index);
         }
     }
 

@@ -3,105 +3,33 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::parallel::fan_out;
-use super::solid::solid_rows;
+use super::solid::{check_shortcut, try_solid};
 use super::survive::{survive, survive_each, survive_once};
 use super::terms::Terms;
+use super::turn::{Moment, Turn, Turns, slots_for};
 use super::uses::{Planned, Uses};
 use super::view::NO_SLOT;
-use super::walk::{Route, walk, walk_list, walk_rows};
-use crate::base::{Audience, BitSet, Result, Rng, StreamKey, Time};
+use super::walk::{Route, walk, walk_list};
+use crate::base::{BitSet, Result, Time};
 use crate::change::AllMarks;
-use crate::command::{Commands, EntityCommands, Queue, Slots};
+use crate::command::{Queue, Slots};
 use crate::selection::Matches;
-use crate::system::{BoundSystem, Context, Pass, Scratch};
+use crate::system::{BoundSystem, Context, Pass, Scratch, Shortcut};
 use crate::world::World;
-
-/// What is in scope in a body. Each part costs nothing until it is used.
-#[derive(Clone, Copy)]
-#[doc(hidden)]
-pub struct Turn<'t> {
-    queue: &'t RefCell<Queue>,
-    slots: &'t Slots<'t>,
-    slot: u32,
-    issuer: u32,
-    generation: &'t NonZeroU32,
-    stream: StreamKey,
-    time: Time,
-}
-
-impl<'t> Turn<'t> {
-    /// The turn of a system without a signature.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn only(queue: &'t RefCell<Queue>, slots: &'t Slots<'t>, stream: StreamKey, time: Time) -> Self {
-        Self { queue, slots, slot: NO_SLOT, issuer: 0, generation: &NonZeroU32::MIN, stream, time }
-    }
-
-    #[inline(always)]
-    pub fn entity(&self) -> EntityCommands<'t> {
-        EntityCommands::current(self.commands(), self.slot, self.generation)
-    }
-
-    #[inline(always)]
-    pub fn commands(&self) -> Commands<'t> {
-        Commands::new(self.queue, self.issuer, self.slots)
-    }
-
-    #[inline(always)]
-    pub fn time(&self) -> Time {
-        self.time
-    }
-
-    #[inline(always)]
-    pub fn rng(&self) -> Rng {
-        self.stream.with(u64::from(self.generation.get()) << 32 | u64::from(self.slot)).stream()
-    }
-}
-
-/// Makes the turns of one pass.
-#[derive(Clone, Copy)]
-struct Turns<'t> {
-    first: Turn<'t>,
-    generations: *const NonZeroU32,
-}
-
-impl<'t> Turns<'t> {
-    #[inline(always)]
-    fn new(
-        context: &Context<'_>,
-        queue: &'t RefCell<Queue>,
-        slots: &'t Slots<'t>,
-        pass: Pass,
-        moment: StreamKey,
-        time: Time,
-    ) -> Self {
-        let first = Turn::only(queue, slots, context.plan.stream(pass, moment), time);
-        Self { first, generations: context.storage.entities.generations().as_ptr() }
-    }
-
-    /// # Safety
-    ///
-    /// The slot is alive.
-    #[inline(always)]
-    unsafe fn of(&self, slot: u32, issuer: u32) -> Turn<'t> {
-        // SAFETY: a living slot has a generation, and the world stays borrowed through the pass.
-        Turn { slot, issuer, generation: unsafe { &*self.generations.add(slot as usize) }, ..self.first }
-    }
-}
 
 /// One run of a system with the signature `Q` and the uses `U`.
 #[doc(hidden)]
 pub struct Passes<'w, Q: Terms, U: Uses> {
     context: Context<'w>,
     held: U::Held<'w>,
+    shortcut: &'w mut Shortcut,
     scratch: &'w mut Scratch,
     marks: &'w mut AllMarks,
     queue: &'w mut RefCell<Queue>,
-    moment: StreamKey,
-    time: Time,
+    moment: &'w Moment,
     signature: PhantomData<Q>,
 }
 
@@ -124,11 +52,10 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// The system is bound to this world, and has been prepared since the world last changed.
     #[inline(always)]
     pub(super) unsafe fn new(
-        BoundSystem { plan, scratch }: &'w mut BoundSystem,
+        BoundSystem { shortcut, plan, scratch }: &'w mut BoundSystem,
         world: &'w mut World,
         queue: &'w mut RefCell<Queue>,
-        moment: StreamKey,
-        time: Time,
+        moment: &'w Moment,
     ) -> Result<Self> {
         let (context, marks) = Context::of(world, plan);
         if U::HAS_VIEW {
@@ -136,27 +63,26 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
         let held = U::hold(&mut Planned { context, touched, next: 0 })?;
-        Ok(Self { context, held, scratch, marks, queue, moment, time, signature: PhantomData })
+        Ok(Self { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData })
     }
 
     /// Each pass keeps this in a variable of its own. A pointer to a field would force all of `self` into memory, and that
-    /// would show in the time of a small system, as would a check for something to drop.
+    /// would show in the time of a small system.
     #[inline(always)]
     fn slots(&self) -> ManuallyDrop<Slots<'w>> {
-        let is_render = self.context.plan.declaration.audience == Audience::Render;
-        ManuallyDrop::new(if is_render { Slots::None } else { Slots::Of(&self.context.storage.entities) })
+        slots_for(self.context.storage, self.context.plan)
     }
 
     #[inline(always)]
     fn turns<'t>(&'t self, pass: Pass, slots: &'t Slots<'t>) -> Turns<'t> {
-        Turns::new(&self.context, self.queue, slots, pass, self.moment, self.time)
+        Turns::new(self.context.storage, self.context.plan, self.queue, slots, pass, self.moment)
     }
 
     /// Evaluates `when`.
     #[inline(always)]
     pub(super) fn test(&mut self, condition: impl for<'t> FnOnce(Time, U::Item<'t>) -> bool) -> bool {
         // SAFETY: it is no entity's turn, and this is the only item.
-        condition(self.time, unsafe { U::item(U::handle(&self.held), NO_SLOT) })
+        condition(self.moment.time, unsafe { U::item(U::handle(&self.held), NO_SLOT) })
     }
 
     /// The body of a system without a signature.
@@ -178,27 +104,19 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// Gives each matching entity its turn.
     #[inline(always)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
-        let slots = self.slots();
-        let (turns, uses) =
-            (Turns::new(&self.context, self.queue, &slots, pass, self.moment, self.time), U::handle(&self.held));
-        let mut visit = std::convert::identity(
-            #[inline(always)]
-            // SAFETY: the walk visits living slots. A view that shares a written component hides the entity whose turn it
-            // is, and `body` can keep nothing past that turn.
-            move |slot, item| unsafe { body(turns.of(slot, slot), item, U::item(uses, slot)) },
-        );
-        // SAFETY: the rows and the route are those of the pools that are fetched.
-        unsafe {
-            match solid_rows::<Q>(self.context.storage, self.context.plan) {
-                Some((len, ref fetch)) => walk_rows::<Q>(0..len, std::ptr::null(), fetch, &mut visit),
-                None => {
-                    // Not rare, but long enough that a jump to it does not count.
-                    std::hint::cold_path();
-                    walk_route::<Q>(&{ self.context }, self.marks, self.queue, &mut visit);
-                }
+        let (Context { storage, plan, .. }, uses) = (self.context, U::handle(&self.held));
+        // SAFETY: `new` was promised that the plan is bound to this storage.
+        if !unsafe { try_solid::<Q, U>(storage, self.shortcut, plan, self.queue, self.moment, pass, uses, &mut body) } {
+            // Not rare, but long enough that a jump to it does not count.
+            std::hint::cold_path();
+            let slots = self.slots();
+            let turns = Turns::new(storage, plan, self.queue, &slots, pass, self.moment);
+            // SAFETY: the route is that of the pools that are fetched.
+            unsafe {
+                let visit = &mut turns.visitor::<Q, U>(uses, &mut body);
+                walk_route::<Q>(&{ self.context }, self.shortcut, self.marks, self.queue, visit);
             }
         }
-        drop(visit);
         self.queue.get_mut().end_pass();
     }
 
@@ -215,8 +133,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         self.queue.borrow_mut().set_in_order(route.is_in_entity_order());
         let work = |piece: Range<usize>, queue: &RefCell<Queue>, slots: &Slots<'_>| {
             let (fetch, turns, uses, context) = shared.get();
-            let first = Turn::only(queue, slots, turns.first.stream, turns.first.time);
-            let (turns, body) = (Turns { first, generations: turns.generations }, &body);
+            let (turns, body) = (turns.of_piece(queue, slots), &body);
             // SAFETY: as in `each`. The pieces do not overlap, each has a queue of its own, and no use writes.
             unsafe {
                 let visit = &mut std::convert::identity(
@@ -336,10 +253,14 @@ fn route_without_pack<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option
 #[inline(never)]
 unsafe fn walk_route<'w, Q: Terms>(
     context: &Context<'_>,
+    shortcut: &mut Shortcut,
     marks: &mut AllMarks,
     queue: &RefCell<Queue>,
     visit: &mut impl FnMut(u32, Q::Item<'w>),
 ) {
+    if !shortcut.is_checked {
+        check_shortcut::<Q>(context.storage, context.plan, shortcut);
+    }
     if Q::WRITES {
         mark_writes(context, marks);
     }

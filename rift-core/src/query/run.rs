@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use super::survive::survive_once;
-use super::{Passes, Terms, Turn, Uses};
-use crate::base::{Result, StreamKey, Time};
+use super::{Moment, Passes, Terms, Turn, Uses};
+use crate::base::{Result, Time};
 use crate::command::{Queue, Slots};
 use crate::system::{BoundSystem, Declaration, Pass, Stage};
 use crate::world::World;
@@ -13,8 +13,7 @@ use crate::world::World;
 #[doc(hidden)]
 pub struct Occasion<'q> {
     pub queue: &'q mut RefCell<Queue>,
-    pub moment: StreamKey,
-    pub time: Time,
+    pub moment: Moment,
 }
 
 impl BoundSystem {
@@ -49,14 +48,14 @@ impl BoundSystem {
         selects: bool,
         work: impl FnOnce(&mut Passes<'_, Q, U>) -> R,
     ) -> Result<R> {
-        if self.plan.ready_in != world.data().id {
+        if self.shortcut.ready_in != world.data().id {
             // It costs far more than a jump, which a plain system is spared this way.
             std::hint::cold_path();
             self.prepare(world, stage, selects);
         }
         // SAFETY: either the plan needs no preparing in this very world, or `prepare` has checked the world and done so.
         // Without `selects` there is no term to prepare.
-        let result = match unsafe { Passes::new(self, world, occasion.queue, occasion.moment, occasion.time) } {
+        let result = match unsafe { Passes::new(self, world, occasion.queue, &occasion.moment) } {
             Ok(ref mut passes) => work(passes),
             Err(error) => return Err(error),
         };
@@ -78,7 +77,8 @@ impl BoundSystem {
         let entities = &mut world.parts_mut().0.storage.entities;
         occasion.queue.get_mut().hold_slots(entities);
         let slots = if may_reserve { Slots::Offered(entities.open_offer()) } else { Slots::None };
-        let turn = Turn::only(occasion.queue, &slots, self.plan.stream(pass, occasion.moment), occasion.time);
+        let turn =
+            Turn::only(occasion.queue, &slots, self.plan.stream(pass, occasion.moment.stream), occasion.moment.time);
         world.lend(|world| {
             let turn = || body(turn, (), (world,));
             if survives_panics { survive_once(&self.plan, occasion.queue, turn) } else { turn() }

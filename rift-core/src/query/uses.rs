@@ -12,6 +12,7 @@ use super::terms::Terms;
 use super::view::{NO_SLOT, Scope, View};
 use crate::base::{BitSet, Error, Result, short_name};
 use crate::group::GroupState;
+use crate::storage::HandleChecker;
 use crate::system::{Context, Plan, Use};
 use crate::types::Values;
 
@@ -184,7 +185,7 @@ pub struct ViewOf<Q>(PhantomData<Q>);
 pub struct HeldView<'w, Q: Terms> {
     fetch: Q::Fetch,
     scope: Scope<'w>,
-    generations: &'w [std::num::NonZeroU32],
+    handles: HandleChecker<'w>,
     filtered: bool,
     hides_current: bool,
     group: Option<&'w GroupState>,
@@ -193,7 +194,7 @@ pub struct HeldView<'w, Q: Terms> {
 pub struct ViewHandle<'h, F> {
     fetch: F,
     scope: &'h Scope<'h>,
-    generations: &'h [std::num::NonZeroU32],
+    handles: HandleChecker<'h>,
     filtered: bool,
     hides_current: bool,
 }
@@ -234,7 +235,7 @@ impl<Q: Terms> Uses for ViewOf<Q> {
         Ok(HeldView {
             fetch,
             scope,
-            generations: context.storage.entities.generations(),
+            handles: context.storage.entities.checker(),
             filtered: !terms.is_unfiltered(context.storage) || !source.is_used_up(),
             hides_current: *hides_current,
             group,
@@ -243,16 +244,16 @@ impl<Q: Terms> Uses for ViewOf<Q> {
 
     #[inline(always)]
     fn handle<'h>(held: &'h Self::Held<'_>) -> Self::Handle<'h> {
-        let HeldView { fetch, ref scope, generations, filtered, hides_current, .. } = *held;
-        ViewHandle { fetch, scope, generations, filtered, hides_current }
+        let HeldView { fetch, ref scope, handles, filtered, hides_current, .. } = *held;
+        ViewHandle { fetch, scope, handles, filtered, hides_current }
     }
 
     #[inline(always)]
     unsafe fn item<'h>(handle: Self::Handle<'h>, slot: u32) -> View<'h, Q> {
-        let ViewHandle { mut fetch, scope, generations, filtered, hides_current } = handle;
+        let ViewHandle { mut fetch, scope, handles, filtered, hides_current } = handle;
         // Outside any turn there is nobody to hide, and no entity has the slot before `NO_SLOT` either.
         Q::aim(&mut fetch, At { current: slot.min(NO_SLOT - 1), pair: std::ptr::null_mut() });
-        View { fetch, scope, generations, filtered, hidden: if hides_current { slot } else { NO_SLOT } }
+        View { fetch, scope, handles, filtered, hidden: if hides_current { slot } else { NO_SLOT } }
     }
 }
 

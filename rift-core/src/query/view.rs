@@ -1,6 +1,5 @@
 //! A system's window on other entities.
 
-use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
 use super::parallel::map_in_order;
@@ -8,6 +7,7 @@ use super::terms::Terms;
 use super::walk::{Route, walk};
 use crate::base::{BitSet, Entity};
 use crate::selection::Matches;
+use crate::storage::HandleChecker;
 
 /// A slot that no entity has.
 pub(super) const NO_SLOT: u32 = u32::MAX;
@@ -35,7 +35,7 @@ pub struct Scope<'w> {
 pub struct View<'w, Q: Terms> {
     pub(super) fetch: Q::Fetch,
     pub(super) scope: &'w Scope<'w>,
-    pub(super) generations: &'w [NonZeroU32],
+    pub(super) handles: HandleChecker<'w>,
     /// Whether more than the required terms decides what matches.
     pub(super) filtered: bool,
     pub(super) hidden: u32,
@@ -138,7 +138,7 @@ impl<Q: Terms> View<'_, Q> {
     /// Whether the entity is alive and in the view.
     #[inline(always)]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.generations.get(entity.slot as usize) == Some(&entity.generation) && self.shows(entity.slot)
+        self.handles.is_latest(entity) && self.shows(entity.slot)
     }
 
     /// The entity's item, if it is alive and in the view.

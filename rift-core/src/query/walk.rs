@@ -146,8 +146,11 @@ pub(super) unsafe fn walk_rows<'w, Q: Terms>(
     unsafe { portable::<Q>(rows, owners, fetch, visit) }
 }
 
+/// # Safety
+///
+/// As for [`walk_rows`].
 #[inline(always)]
-unsafe fn zip_rows<'w, Q: Terms>(
+pub(super) unsafe fn zip_rows<'w, Q: Terms>(
     rows: Range<usize>,
     owners: *const u32,
     fetch: &Q::Fetch,

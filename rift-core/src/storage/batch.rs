@@ -1,6 +1,7 @@
 //! Spawning many entities at once: values go straight to their rows, and the books are done once at the end.
 
 use std::any::TypeId;
+use std::mem::MaybeUninit;
 
 use super::entities::{Footprint, MAX_SLOTS};
 use super::{PoolId, Storage};
@@ -25,8 +26,28 @@ impl RowWriter<'_> {
     pub fn write<T: 'static>(&mut self, component: T) {
         assert!(self.ids[self.written] == TypeId::of::<T>(), "a bundle gave other components than it listed");
         // SAFETY: the pool holds `T`, as just checked, and has more vacant rows than the offset.
-        unsafe { self.first_rows[self.written].cast::<T>().add(self.offset).write(component) };
+        unsafe { write_in_pieces(self.first_rows[self.written].cast::<T>().add(self.offset), component) };
         self.written += 1;
+    }
+}
+
+/// Like `to.write(value)`. The compiler moves an array such as `[f32; 3]` only as a whole, by way of the stack, but keeps
+/// it in registers once it is read in pieces.
+///
+/// # Safety
+///
+/// As for `write`.
+#[inline(always)]
+unsafe fn write_in_pieces<T>(to: *mut T, value: T) {
+    let (value, size) = (MaybeUninit::new(value), size_of::<T>());
+    // SAFETY: the pieces cover the value exactly, and `MaybeUninit` carries padding and pointers.
+    unsafe {
+        if const { size_of::<T>() % 8 != 4 || size_of::<T>() > 64 || align_of::<T>() != 4 } {
+            return to.write(value.assume_init());
+        }
+        let (from, to) = (value.as_ptr().cast::<MaybeUninit<u64>>(), to.cast::<MaybeUninit<u64>>());
+        (0..size / 8).for_each(|piece| to.add(piece).write_unaligned(from.add(piece).read_unaligned()));
+        to.add(size / 8).cast::<MaybeUninit<u32>>().write(from.add(size / 8).cast::<MaybeUninit<u32>>().read());
     }
 }
 
@@ -105,17 +126,18 @@ impl Storage {
         let ids =
             std::array::from_fn(|index| pools.get(index).map_or(TypeId::of::<Nothing>(), |&pool| self.pool(pool).id));
         let batch = &mut Batch { storage: self, pools, first_rows: [std::ptr::null_mut(); _], count: 0, room: 0 };
-        batch.renew(bundles.size_hint().0.max(1));
+        // There is always room for the next bundle, so that none waits in memory across a call.
+        batch.renew(bundles.size_hint().0.saturating_add(1));
         // `fold` hands each bundle over in place. Through `next` it is copied, and the copy stalls the processor.
-        bundles.fold(0, move |mut offset, bundle| {
-            if offset == batch.room {
-                batch.renew(offset * 2);
-                offset = 0;
-            }
+        bundles.fold(0, move |offset, bundle| {
             let mut writer = RowWriter { ids: &ids, first_rows: &batch.first_rows, written: 0, offset };
             unpack(bundle, &mut writer);
             assert!(writer.written == pools.len(), "a bundle gave fewer components than it listed");
             batch.count = offset + 1;
+            if batch.count == batch.room {
+                batch.renew(2 * batch.room);
+                return 0;
+            }
             offset + 1
         });
     }

@@ -6,10 +6,11 @@ use std::ops::Range;
 use std::sync::{OnceLock, Weak};
 
 use super::blocks::prefetch;
+use super::generations::{Generations, HandleChecker};
 use super::id_index::IdIndex;
 use super::release::{copy_table, release_table};
 use super::{Offer, PoolId};
-use crate::base::{BitSet, Entity, EntityId, release_spare, slots_in};
+use crate::base::{BitSet, Entity, EntityId, slots_in};
 
 /// Slots stay below this, so that `u32::MAX` can stand for no slot.
 pub const MAX_SLOTS: usize = u32::MAX as usize;
@@ -68,7 +69,7 @@ impl Footprint {
 #[derive(Default)]
 pub struct Entities {
     /// By slot: the generation of its entity, or of its last one.
-    pub(super) generations: Vec<NonZeroU32>,
+    pub(super) generations: Generations,
     /// By slot, and meaningful only while it is alive. These two have one length, and may end with the last living slot.
     ids: Vec<EntityId>,
     footprints: Vec<Footprint>,
@@ -98,7 +99,15 @@ impl Entities {
             }
         }
         let footprints = vec![Footprint::default(); ids.len()];
-        Some(Self { generations, ids, footprints, alive, free, last_id, ..Self::default() })
+        Some(Self {
+            generations: Generations::new(generations),
+            ids,
+            footprints,
+            alive,
+            free,
+            last_id,
+            ..Self::default()
+        })
     }
 
     #[inline]
@@ -139,7 +148,12 @@ impl Entities {
     /// Whether the slot has not been reused since. A pool's membership then settles whether the entity is alive.
     #[inline]
     pub fn is_latest(&self, entity: Entity) -> bool {
-        self.generations.get(entity.slot as usize) == Some(&entity.generation)
+        self.checker().is_latest(entity)
+    }
+
+    #[inline(always)]
+    pub fn checker(&self) -> HandleChecker<'_> {
+        self.generations.checker()
     }
 
     #[inline]
@@ -219,8 +233,7 @@ impl Entities {
             return self.allocate_new();
         };
         self.free.remove(slot);
-        let index = slot as usize;
-        self.generations[index] = self.generations[index].saturating_add(1);
+        self.generations.set(slot, self.generations[slot as usize].saturating_add(1));
         self.bring_to_life(slot);
         self.at(slot)
     }
@@ -254,7 +267,7 @@ impl Entities {
     pub(super) fn add_slot(&mut self) -> u32 {
         let slot = self.slot_count();
         assert!(slot < MAX_SLOTS, "a world holds at most {MAX_SLOTS} entities");
-        self.generations.push(NonZeroU32::MIN);
+        self.generations.add(1);
         slot as u32
     }
 
@@ -270,7 +283,7 @@ impl Entities {
         let slots = self.slot_count()..self.slot_count() + count;
         self.pad_tables_to(slots.start);
         let first = self.issue_ids(slots.clone()).0;
-        self.generations.resize(slots.end, NonZeroU32::MIN);
+        self.generations.add(count);
         self.ids.extend((first..first + count as u64).map(EntityId));
         self.footprints.resize(slots.end, footprint);
         self.alive.insert_range(slots);
@@ -313,7 +326,7 @@ impl Entities {
         release_table(&mut self.ids, &self.alive, self.peak);
         release_table(&mut self.footprints, &self.alive, self.peak);
         self.footprints.resize(self.ids.len(), Footprint::default());
-        release_spare(&mut self.generations, 0);
+        self.generations.release_memory();
         (self.by_id, self.peak) = (OnceLock::new(), self.alive.len());
     }
 
@@ -342,7 +355,7 @@ impl Clone for Entities {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.generations.clone_from(&source.generations);
+        self.generations.copy_from(&source.generations);
         copy_table(&mut self.ids, &source.ids, &source.alive);
         copy_table(&mut self.footprints, &source.footprints, &source.alive);
         self.alive.clone_from(&source.alive);
@@ -363,7 +376,7 @@ mod tests {
     fn a_slot_whose_generations_run_out_is_retired() {
         let mut entities = Entities::default();
         entities.allocate();
-        entities.generations[0] = NonZeroU32::new(u32::MAX - 1).unwrap();
+        entities.generations.set(0, NonZeroU32::new(u32::MAX - 1).unwrap());
         entities.release(0);
         let last = entities.allocate();
         assert_eq!((last.slot, last.generation), (0, NonZeroU32::MAX));
@@ -373,7 +386,19 @@ mod tests {
         assert!(!entities.contains(last));
 
         let Entities { generations, alive, ids, last_id, .. } = entities;
-        assert_eq!(Entities::from_parts(generations, alive, ids, last_id).unwrap().allocate().slot, 2);
+        assert_eq!(Entities::from_parts(generations.to_vec(), alive, ids, last_id).unwrap().allocate().slot, 2);
+    }
+
+    #[test]
+    fn only_the_latest_handle_of_a_slot_is_alive_in_any_generation() {
+        let (mut entities, mut old) = (Entities::default(), Vec::new());
+        for _ in 0..600 {
+            let latest = entities.allocate();
+            assert!(entities.contains(latest) && entities.clone().contains(latest));
+            assert!(!old.iter().any(|&handle| entities.is_latest(handle)));
+            entities.release(latest.slot);
+            old.push(latest);
+        }
     }
 
     #[test]

@@ -5,6 +5,7 @@
 mod batch;
 mod blocks;
 mod entities;
+mod generations;
 mod id_index;
 mod layout;
 mod pack;
@@ -25,6 +26,7 @@ use std::sync::{Arc, LazyLock};
 pub use batch::{MOST_IN_BULK, RowWriter};
 pub use blocks::{prefetch, with_wide_registers};
 pub use entities::{Entities, Footprint, MAX_SLOTS};
+pub use generations::HandleChecker;
 use hashbrown::HashMap;
 pub use pack::{PackId, PackRule, PackShape, PoolList};
 pub use pairs::{Locate, Many, One, ReadableRelation, Rules, SourceList, Sources, TargetList, list_from_saved, locate};
@@ -90,6 +92,15 @@ impl Storage {
     #[inline]
     pub fn pool(&self, id: PoolId) -> &Pool {
         &self.pools[id.index()]
+    }
+
+    /// # Safety
+    ///
+    /// The id is of this storage.
+    #[inline(always)]
+    pub unsafe fn pool_unchecked(&self, id: PoolId) -> &Pool {
+        // SAFETY: a storage never loses a pool.
+        unsafe { self.pools.get_unchecked(id.index()) }
     }
 
     pub fn pools(&self) -> impl ExactSizeIterator<Item = (PoolId, &Pool)> {

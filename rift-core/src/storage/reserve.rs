@@ -55,7 +55,7 @@ impl Entities {
         if !self.free.remove(handle.slot) {
             self.add_slot();
         }
-        self.generations[handle.slot as usize] = handle.generation;
+        self.generations.set(handle.slot, handle.generation);
         self.reserved.insert(handle.slot);
     }
 

@@ -8,8 +8,19 @@ use crate::base::{Entity, Result};
 impl Storage {
     #[inline(always)]
     pub fn get<T: 'static>(&self, entity: Entity) -> Option<&T> {
-        let (_, pool) = self.find_pool(TypeId::of::<T>())?;
-        pool.get(entity.slot).filter(|_| self.entities.is_latest(entity))
+        // Most lookups are for a component that every entity has. No branch comes before this, so that a loop reads it once.
+        let guess = self.by_type.guess(TypeId::of::<T>()).index();
+        // SAFETY: every storage has a pool 0.
+        let pool = unsafe { self.pools.get_unchecked(if guess < self.pools.len() { guess } else { 0 }) };
+        let is_solid = (pool.id == TypeId::of::<T>()) & pool.is_direct() & pool.members.is_solid();
+        let (solid_rows, values, handles) =
+            (if is_solid { pool.members.len() } else { 0 }, pool.values.start(), self.entities.checker());
+        if (entity.slot as usize) < solid_rows {
+            // SAFETY: the pool is direct and holds `T`, all those rows are filled, and `self` stays borrowed.
+            let value = unsafe { &*values.cast::<T>().add(entity.slot as usize) };
+            return handles.is_latest(entity).then_some(value);
+        }
+        self.find_pool(TypeId::of::<T>())?.1.get(entity.slot).filter(|_| handles.is_latest(entity))
     }
 
     /// Adds a value, or hands it back if there is more to do than to write it and set its bit.

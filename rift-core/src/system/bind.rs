@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::plan::{DefaultResource, OldValues, Union, Watch};
 use super::{
     Access, BoundJoin, BoundSystem, BoundTerms, Declaration, DeclaredJoin, DeclaredTerm, DeclaredTerms, JoinKind,
-    Order, Pass, Plan, Scratch, Term, Use,
+    Order, Pass, Plan, Scratch, Shortcut, Term, Use,
 };
 use crate::base::{Audience, BitSet, Error, Listing, Result, StreamKey};
 use crate::selection::{Presence, Selection};
@@ -57,7 +57,6 @@ fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -
     });
     let scratch = Scratch { touched_by_uses: vec![BitSet::new(); uses.len()], ..Scratch::default() };
     let plan = Plan {
-        ready_in: if is_reactive { u64::MAX } else { world },
         world,
         walks_one_pool: pack_rule.as_ref().is_some_and(|rule| rule.required().len() == 1),
         streams: Pass::ALL.map(|pass| StreamKey::of_listing(&declaration.name, listing.number).with(pass as u64)),
@@ -75,7 +74,9 @@ fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -
         listing: Arc::new(listing),
         declaration,
     };
-    BoundSystem { plan, scratch }
+    let ready_in = if is_reactive { u64::MAX } else { world };
+    let shortcut = Shortcut { ready_in, is_checked: false, checked_by: 0, pools: [PoolId::INACTIVE; _] };
+    BoundSystem { shortcut, plan, scratch }
 }
 
 /// What the signature and the uses of one listing share.
@@ -184,7 +185,6 @@ impl Binder<'_> {
             });
             (index, freshness)
         });
-        let plain_access = if fresh.is_some() || old.is_some() { 0 } else { Term::access(write, required) };
-        Term { pool, id: info.id(), write, required, fresh, old, plain_access }
+        Term { pool, id: info.id(), write, required, fresh, old }
     }
 }

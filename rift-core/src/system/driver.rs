@@ -24,7 +24,7 @@ impl<'w> Driver<'w> {
 
     /// What the streams of `rng` share in one tick.
     #[inline(always)]
-    pub fn moment(self, tick: u64) -> StreamKey {
+    pub fn stream_of_tick(self, tick: u64) -> StreamKey {
         StreamKey::of_moment(self.0.data().seed, tick)
     }
 

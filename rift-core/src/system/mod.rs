@@ -19,4 +19,4 @@ pub use declared_terms::{DeclaredJoin, DeclaredTerm, DeclaredTerms, JoinKind};
 pub use driver::Driver;
 pub use layout::{Layout, Load};
 pub use link::{Links, link};
-pub use plan::{BoundJoin, BoundSystem, BoundTerms, Context, Pass, Plan, Scratch, Stage, Term, Use};
+pub use plan::{BoundJoin, BoundSystem, BoundTerms, Context, Pass, Plan, Scratch, Shortcut, Stage, Term, Use};

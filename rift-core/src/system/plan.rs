@@ -29,7 +29,9 @@ impl Pass {
 
 /// One listing of a system, ready to run in the world that it was bound to.
 #[doc(hidden)]
+#[repr(C, align(64))]
 pub struct BoundSystem {
+    pub(crate) shortcut: Shortcut,
     pub(crate) plan: Plan,
     pub(crate) scratch: Scratch,
 }
@@ -50,10 +52,19 @@ impl BoundSystem {
     }
 }
 
-pub struct Plan {
+/// All that a plain system reads of its plan, in one cache line. A long schedule would otherwise not fit in the cache.
+pub struct Shortcut {
     /// The id of its world if nothing needs preparing before its passes, and else no world's. So one comparison tells
     /// both that the world is the right one and that the passes can begin.
     pub ready_in: u64,
+    /// Whether a pass has compared its types with the signature, and if they allow the shortest way in, which types it had.
+    pub is_checked: bool,
+    pub checked_by: usize,
+    /// Those of the signature's terms.
+    pub pools: [PoolId; 8],
+}
+
+pub struct Plan {
     pub(super) world: u64,
     pub signature: Option<BoundTerms>,
     pub uses: Vec<Use>,
@@ -151,15 +162,12 @@ pub struct Term {
     pub fresh: Option<(usize, Freshness)>,
     /// For `old`: the index of the plan's copy.
     pub old: Option<usize>,
-    /// Its [`Term::access`], or 0 if it has either of those.
-    pub plain_access: u8,
 }
 
 impl Term {
-    /// Never 0.
-    #[inline(always)]
-    pub fn access(write: bool, required: bool) -> u8 {
-        1 | u8::from(write) << 1 | u8::from(required) << 2
+    /// Whether it binds all of its pool, as that is now.
+    pub fn is_plain(&self) -> bool {
+        self.fresh.is_none() && self.old.is_none()
     }
 }
 

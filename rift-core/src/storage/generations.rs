@@ -1,0 +1,80 @@
+//! The generation of each slot, which tells a handle of its present entity from those of earlier ones.
+
+use std::num::NonZeroU32;
+use std::ops::Deref;
+
+use crate::base::{Entity, release_spare};
+
+#[derive(Default)]
+pub struct Generations {
+    all: Vec<NonZeroU32>,
+    /// Each generation again, or 0 where it takes more than a byte. Checking a handle at random mostly waits for memory,
+    /// and this table stays in the cache where the other would not.
+    short: Vec<u8>,
+}
+
+#[inline]
+fn shortened(generation: NonZeroU32) -> u8 {
+    generation.get().try_into().unwrap_or(0)
+}
+
+impl Generations {
+    pub fn new(all: Vec<NonZeroU32>) -> Self {
+        Self { short: all.iter().copied().map(shortened).collect(), all }
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: u32, generation: NonZeroU32) {
+        (self.all[slot as usize], self.short[slot as usize]) = (generation, shortened(generation));
+    }
+
+    /// Adds slots in their first generation.
+    #[inline]
+    pub fn add(&mut self, count: usize) {
+        self.all.extend(std::iter::repeat_n(NonZeroU32::MIN, count));
+        self.short.extend(std::iter::repeat_n(shortened(NonZeroU32::MIN), count));
+    }
+
+    #[inline(always)]
+    pub fn checker(&self) -> HandleChecker<'_> {
+        HandleChecker { short: &self.short, generations: self }
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        self.all.clone_from(&source.all);
+        self.short.clone_from(&source.short);
+    }
+
+    pub fn release_memory(&mut self) {
+        release_spare(&mut self.all, 0);
+        release_spare(&mut self.short, 0);
+    }
+}
+
+impl Deref for Generations {
+    type Target = [NonZeroU32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[NonZeroU32] {
+        &self.all
+    }
+}
+
+/// What a loop keeps in registers to check handles.
+#[derive(Clone, Copy)]
+pub struct HandleChecker<'w> {
+    short: &'w [u8],
+    generations: &'w Generations,
+}
+
+impl HandleChecker<'_> {
+    /// Whether the handle's slot has not been reused since.
+    #[inline(always)]
+    pub fn is_latest(self, Entity { slot, generation }: Entity) -> bool {
+        let Some(&short) = self.short.get(slot as usize) else { return false };
+        u32::from(short) == generation.get() || {
+            std::hint::cold_path();
+            short == 0 && self.generations.get(slot as usize) == Some(&generation)
+        }
+    }
+}
