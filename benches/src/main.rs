@@ -31,6 +31,9 @@ const COLUMNS: &[Column] = &[
     Column { name: "flecs", is_peer: true, cases: flecs::cases },
     Column { name: "shipyard", is_peer: true, cases: shipyard::cases },
     Column { name: "sparsey", is_peer: true, cases: sparsey::cases },
+    Column { name: "by hand", is_peer: true, cases: |_| Vec::new() },
+    Column { name: "rstar", is_peer: true, cases: |_| Vec::new() },
+    Column { name: "kiddo", is_peer: true, cases: |_| Vec::new() },
 ];
 
 struct Entry<'a> {

@@ -5,9 +5,11 @@ mod contested;
 mod ephemeral;
 mod few;
 mod followers;
+mod keys;
 mod persistence;
 mod reactive;
 mod relations;
+mod space;
 
 use crate::rift::{Game, LargeGame, SmallGame};
 use crate::shared::{Case, Plan, TICK_N, plan};
@@ -37,6 +39,12 @@ const PLANS: &[Plan<Cases>] = &[
     plan("watched_pass", followers::watched_pass, 10, 50),
     plan("checksum", persistence::checksum, 3, 5),
     plan("rollback", rift::rollback, 3, 2),
+    plan("space_even", space::even, 2, 3),
+    plan("space_towns", space::towns, 2, 3),
+    plan("space_one_tile", space::one_tile, 2, 2),
+    plan("new_keys_sparse", keys::cases::<1024, 1>, 3, 5),
+    plan("new_keys_shared", keys::cases::<128, 1>, 3, 5),
+    plan("new_keys_few", keys::cases::<128, 16>, 3, 16),
     plan("events", reactive::events, 10, 10),
     plan("relation_follow", relations::follow, 3, 5),
     plan("relation_sum", relations::sum, 3, 10),
