@@ -73,7 +73,7 @@ pub mod __private {
     pub use crate::persist::LinkedType;
     pub use crate::query::{
         EventsOf, GroupViewOf, JoinAll, JoinOne, MaybeJoinOne, MaybeRead, MaybeWrite, PairData, Passes, Read, Turn,
-        Unused, ViewOf, WatchOf, Write,
+        Unused, ViewOf, WatchOf, Write, map_jobs,
     };
     #[cfg(feature = "reflect")]
     pub use crate::reflect::*;

@@ -26,6 +26,7 @@ mod watch;
 pub use group_view::GroupView;
 pub use iter::QueryIter;
 pub use join::{JoinAll, JoinOne, Joining, MaybeJoinOne, PairData};
+pub use parallel::map_jobs;
 pub use pass::Passes;
 pub use run::Occasion;
 pub use terms::{Query, ReadQuery, Sealed, Terms};

@@ -16,6 +16,16 @@ pub(super) fn map_in_order<R: Send>(numbers: Range<usize>, work: impl Fn(usize) 
     numbers.map(work).collect()
 }
 
+/// The result of `work` for each job, in order. With one job or one thread, the calling thread does it all.
+pub fn map_jobs<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+    #[cfg(feature = "threads")]
+    if jobs.len() > 1 && rayon::current_num_threads() > 1 && !threads::MAY_BE_AWAITED.get() {
+        use rayon::prelude::*;
+        return jobs.into_par_iter().with_max_len(1).map(&work).collect();
+    }
+    jobs.into_iter().map(work).collect()
+}
+
 #[cfg(feature = "threads")]
 pub(super) use threads::fan_out;
 
