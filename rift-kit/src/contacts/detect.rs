@@ -1,14 +1,11 @@
-//! Finding this tick's contacts, and comparing them with the last.
+//! Publishing this tick's contacts, and how they differ from the last.
 
-use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use rift_loop::{Commands, Entity, system};
 use rift_macros::Resource;
 use serde::{Deserialize, Serialize};
 
-use super::overlap::overlap;
-use super::solid::Solid;
-use super::{Collider, CollisionEnter, CollisionExit, Layers, Trigger, TriggerEnter, TriggerExit};
+use super::tracker::Tracker;
+use super::{Collider, CollisionEnter, CollisionExit, Trigger, TriggerEnter, TriggerExit};
 use crate::GlobalTransform;
 
 type Pair = (Entity, Entity);
@@ -40,25 +37,12 @@ impl Contacts {
         holds(&self.collisions) || holds(&self.triggers)
     }
 
-    /// `bodies` are in entity order, and `bounds` are theirs.
-    fn among(bodies: &[Body], bounds: &[Aabb]) -> Self {
-        // The tree is built anew, so there is nothing of it to save or to go stale.
-        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, bounds);
-        let mut found = Self::default();
-        tree.traverse_bvtt_single_tree::<false>(&mut BvhWorkspace::default(), &mut |one, other| {
-            // Rounding depends on which comes first, and the tree's shape must not decide that.
-            let (a, b) = (&bodies[one.min(other) as usize], &bodies[one.max(other) as usize]);
-            if a.meets.intersects(b.layers) && b.meets.intersects(a.layers) && overlap(&a.solid, &b.solid) {
-                match (a.is_trigger, b.is_trigger) {
-                    (false, false) => found.collisions.push((a.entity, b.entity)),
-                    (true, _) => found.triggers.push((a.entity, b.entity)),
-                    (false, true) => found.triggers.push((b.entity, a.entity)),
-                }
-            }
-        });
-        found.collisions.sort_unstable();
-        found.triggers.sort_unstable();
-        found
+    fn of(tracker: &Tracker) -> Self {
+        Self { collisions: tracker.collisions().collect(), triggers: tracker.triggers().collect() }
+    }
+
+    fn agrees_with(&self, tracker: &Tracker) -> bool {
+        tracker.collisions().eq(self.collisions.iter().copied()) && tracker.triggers().eq(self.triggers.iter().copied())
     }
 
     fn announce_changes_since(&self, before: &Self, commands: &Commands<'_>) {
@@ -82,33 +66,25 @@ fn without(pairs: &[Pair], removed: &[Pair]) -> impl Iterator<Item = Pair> {
     })
 }
 
-struct Body {
-    entity: Entity,
-    solid: Solid,
-    layers: Layers,
-    meets: Layers,
-    is_trigger: bool,
-}
-
 system! {
     /// Finds the colliders that overlap, keeps [`Contacts`] current and emits an event for each contact that began or
     /// ended. List it after [`TransformSystem`](crate::TransformSystem), which places the colliders.
     ///
-    /// It costs `n log n` for `n` colliders, plus the pairs whose bounding boxes meet.
+    /// It costs one comparison for each collider. Those that changed also cost a search, and a test for each bounding
+    /// box that theirs meets. Large worlds share that work between threads.
     pub ContactSystem {
         uses {
             colliders: view(Entity, Collider, GlobalTransform, Trigger?),
             contacts: mut Contacts?,
+            tracker: mut Tracker,
         }
         run {
-            let (mut bodies, mut bounds) = (Vec::with_capacity(colliders.len()), Vec::with_capacity(colliders.len()));
-            for (entity, &Collider { shape, layers, meets }, global, trigger) in colliders.iter() {
-                if let Some((solid, aabb)) = Solid::place(shape, global.affine()) {
-                    bodies.push(Body { entity, solid, layers, meets, is_trigger: trigger.is_some() });
-                    bounds.push(aabb);
-                }
+            tracker.update(&colliders);
+            // Even if nothing moved, a restore or the program may have put other contacts there.
+            if contacts.as_deref().is_some_and(|contacts| contacts.agrees_with(tracker)) {
+                return;
             }
-            let found = Contacts::among(&bodies, &bounds);
+            let found = Contacts::of(tracker);
             found.announce_changes_since(contacts.as_deref().unwrap_or(&Contacts::default()), commands);
             match contacts {
                 Some(contacts) => *contacts = found,

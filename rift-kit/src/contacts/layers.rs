@@ -28,6 +28,10 @@ impl Layers {
     pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
+
+    pub(super) const fn bits(self) -> u32 {
+        self.0
+    }
 }
 
 impl BitOr for Layers {

@@ -1,11 +1,16 @@
 //! Finding which colliders overlap, and telling when that begins and ends.
 
+mod body;
 mod collider;
 mod detect;
 mod events;
+mod forest;
 mod layers;
 mod overlap;
+mod roster;
 mod solid;
+mod tracker;
+mod tree;
 
 pub use collider::{Collider, Shape, Trigger};
 pub use detect::{ContactSystem, Contacts};
