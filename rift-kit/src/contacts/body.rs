@@ -13,7 +13,7 @@ pub(super) type Parts<'a> = (Entity, &'a Collider, &'a GlobalTransform, Option<&
 
 #[derive(Clone, Copy)]
 pub(super) struct Body {
-    pub entity: Entity,
+    entity: Entity,
     pub is_trigger: bool,
     solid: Solid,
     layers: Layers,
@@ -28,12 +28,18 @@ impl Body {
         Some((Self { entity, is_trigger: trigger.is_some(), solid, layers, meets }, bounds))
     }
 
-    /// The two entities in the order that events name them, if they make contact.
-    pub fn contact_with(&self, other: &Self) -> Option<(Entity, Entity)> {
+    /// Whether their layers allow a contact.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.meets.intersects(other.layers) && other.meets.intersects(self.layers)
+    }
+
+    /// The two entities in the order that events name them, if their solids overlap.
+    pub fn overlapping(&self, other: &Self) -> Option<(Entity, Entity)> {
         // Rounding depends on which comes first, and the way that the pair was found must not decide that.
         let (a, b) = if self.entity < other.entity { (self, other) } else { (other, self) };
-        let touch = a.meets.intersects(b.layers) && b.meets.intersects(a.layers) && overlap(&a.solid, &b.solid);
-        touch.then_some(if b.is_trigger && !a.is_trigger { (b.entity, a.entity) } else { (a.entity, b.entity) })
+        let entities = if b.is_trigger && !a.is_trigger { (b.entity, a.entity) } else { (a.entity, b.entity) };
+        overlap(&a.solid, &b.solid).then_some(entities)
     }
 }
 

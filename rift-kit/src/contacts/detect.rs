@@ -4,7 +4,7 @@ use rift_loop::{Commands, Entity, system};
 use rift_macros::Resource;
 use serde::{Deserialize, Serialize};
 
-use super::tracker::Tracker;
+use super::tracker::ContactTracker;
 use super::{Collider, CollisionEnter, CollisionExit, Trigger, TriggerEnter, TriggerExit};
 use crate::GlobalTransform;
 
@@ -37,11 +37,11 @@ impl Contacts {
         holds(&self.collisions) || holds(&self.triggers)
     }
 
-    fn of(tracker: &Tracker) -> Self {
+    fn of(tracker: &ContactTracker) -> Self {
         Self { collisions: tracker.collisions().collect(), triggers: tracker.triggers().collect() }
     }
 
-    fn agrees_with(&self, tracker: &Tracker) -> bool {
+    fn agrees_with(&self, tracker: &ContactTracker) -> bool {
         tracker.collisions().eq(self.collisions.iter().copied()) && tracker.triggers().eq(self.triggers.iter().copied())
     }
 
@@ -76,7 +76,7 @@ system! {
         uses {
             colliders: view(Entity, Collider, GlobalTransform, Trigger?),
             contacts: mut Contacts?,
-            tracker: mut Tracker,
+            tracker: mut ContactTracker,
         }
         run {
             tracker.update(&colliders);

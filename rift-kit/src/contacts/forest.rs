@@ -3,10 +3,8 @@
 //! Each round adds a tree of what it placed. No tree is ever edited: the leaf of a body that changes is passed over
 //! from then on. Young trees are merged into older ones as they pile up, so there are about `log n` of them.
 
-use parry3d::bounding_volume::Aabb;
-
 use super::roster::{Roster, Round};
-use super::tree::Tree;
+use super::tree::{Cluster, Tree};
 
 /// A tree is left alone while it has more than this many times the bodies of all younger ones.
 const GROWTH: usize = 4;
@@ -25,7 +23,7 @@ pub(super) struct Forest(Vec<Generation>);
 
 impl Forest {
     pub fn add(&mut self, tree: Tree, round: Round) {
-        self.0.push(Generation { current: tree.leaves().len(), tree, round });
+        self.0.push(Generation { current: tree.leaf_count(), tree, round });
     }
 
     /// Counts out one leaf for each of the rounds in `outdated`, and builds anew what has become slow to search.
@@ -39,25 +37,24 @@ impl Forest {
         let mut younger: usize = self.0.iter().map(|generation| generation.current).sum();
         let first_to_merge = self.0.iter().position(|Generation { tree, current, .. }| {
             younger -= current;
-            *current <= younger * GROWTH || current * 2 < tree.leaves().len()
+            *current <= younger * GROWTH || current * 2 < tree.leaf_count()
         });
         if let Some(first) = first_to_merge {
             let (mut leaves, mut youngest) = (Vec::new(), 0);
             for Generation { tree, round, .. } in self.0.drain(first..) {
-                leaves.extend(tree.leaves().iter().filter(|leaf| roster.changed_in(leaf.seat) <= round));
+                leaves.extend(tree.leaves().filter(|leaf| roster.changed_in(leaf.seat) <= round));
                 youngest = round;
             }
-            self.add(Tree::new(leaves), youngest);
+            self.add(Tree::new(&leaves), youngest);
         }
     }
 
-    /// Visits the seat of each body at rest that meets `bounds`.
-    #[inline]
-    pub fn search(&self, bounds: &Aabb, roster: &Roster, mut visit: impl FnMut(u32)) {
+    /// Visits the seats of each pair whose bounds meet: a leaf of `cluster`, and a body at rest.
+    pub fn search(&self, cluster: &Cluster<'_>, roster: &Roster, mut visit: impl FnMut([u32; 2])) {
         for Generation { tree, round, .. } in &self.0 {
-            tree.search(bounds, 0, |seat| {
-                if roster.changed_in(seat) <= *round {
-                    visit(seat);
+            tree.search(cluster, |seats| {
+                if roster.changed_in(seats[1]) <= *round {
+                    visit(seats);
                 }
             });
         }

@@ -1,11 +1,13 @@
 //! Finding which colliders overlap, and telling when that begins and ends.
 
+mod arrange;
 mod body;
 mod collider;
 mod detect;
 mod events;
 mod forest;
 mod layers;
+mod octet;
 mod overlap;
 mod roster;
 mod solid;

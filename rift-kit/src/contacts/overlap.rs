@@ -10,6 +10,9 @@ use parry3d::shape::{Cuboid, Segment};
 
 use super::solid::{Form, Solid};
 
+/// A gap that no rounding can close, between solids that are zoomed to a size of 1.
+const CLEAR_GAP: f32 = 1e-4;
+
 pub(super) fn overlap(first: &Solid, second: &Solid) -> bool {
     // parry's tolerances are absolute, so it is handed every pair at about the same size.
     let zoom = size_of(first.form).max(size_of(second.form)).recip();
@@ -63,11 +66,25 @@ fn is_near_box(rotation: Quat, half_size: Vec3, core: Segment, radius: f32) -> b
     if core.a == core.b {
         return is_near(core.a);
     }
+    if is_clear_of_box(half_size, &core, radius) {
+        return false;
+    }
     // A line that misses a box is nearest to it at one of its own ends, or at an edge.
     is_near(core.a)
         || is_near(core.b)
         || details::intersection_test_cuboid_segment(&Pose::IDENTITY, &cuboid, &core)
         || edges(half_size).any(|edge| distance(&edge, &core) < radius)
+}
+
+/// Whether the gap shows along an axis of the box, or square to both that and `core`. This spares most pairs the
+/// distances to all twelve edges.
+fn is_clear_of_box(half_size: Vec3, core: &Segment, radius: f32) -> bool {
+    let (middle, reach) = ((core.a + core.b) / 2.0, (core.b - core.a) / 2.0);
+    let shows_gap = |axis: Vec3| {
+        let extents = half_size.dot(axis.abs()) + reach.dot(axis).abs() + radius * axis.length();
+        middle.dot(axis).abs() - extents > CLEAR_GAP
+    };
+    Vec3::AXES.into_iter().any(|axis| shows_gap(axis) || shows_gap(axis.cross(reach)))
 }
 
 fn edges(half_size: Vec3) -> impl Iterator<Item = Segment> {

@@ -12,7 +12,7 @@ use super::roster::{Changes, Roster, Round};
 use super::tree::Tree;
 
 /// Enough to outweigh waking a thread.
-const SEARCHES_PER_JOB: usize = 256;
+const CLUSTERS_PER_JOB: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Contact {
@@ -26,7 +26,7 @@ type ByKind = [Vec<Contact>; 2];
 /// What is kept between runs to save work. An empty one finds the same contacts, so no save needs it.
 #[derive(Resource, Default)]
 #[resource(crate = rift_loop, transient, default)]
-pub(super) struct Tracker {
+pub(super) struct ContactTracker {
     round: Round,
     roster: Roster,
     resting: Forest,
@@ -34,7 +34,7 @@ pub(super) struct Tracker {
     contacts: ByKind,
 }
 
-impl Tracker {
+impl ContactTracker {
     pub fn collisions(&self) -> impl Iterator<Item = (Entity, Entity)> {
         self.contacts[0].iter().map(|contact| contact.entities)
     }
@@ -60,10 +60,10 @@ impl Tracker {
 
     fn apply(&mut self, Changes { placed, outdated, .. }: Changes) {
         self.resting.prune(&outdated, &self.roster);
-        let moved = Tree::new(placed);
-        let count = moved.leaves().len();
-        let jobs = (0..count).step_by(SEARCHES_PER_JOB).map(|first| first..count.min(first + SEARCHES_PER_JOB));
-        let found = map_jobs(jobs.collect(), |places| self.contacts_of(&moved, places));
+        let moved = Tree::new(&placed);
+        let count = moved.clusters();
+        let jobs = (0..count).step_by(CLUSTERS_PER_JOB).map(|first| first..count.min(first + CLUSTERS_PER_JOB));
+        let found = map_jobs(jobs.collect(), |clusters| self.contacts_of(&moved, clusters));
         for (kind, contacts) in self.contacts.iter_mut().enumerate() {
             contacts.retain(|contact| contact.seats.iter().all(|&seat| self.roster.changed_in(seat) < self.round));
             let mut new: Vec<_> = found.iter().flat_map(|found| &found[kind]).copied().collect();
@@ -73,20 +73,20 @@ impl Tracker {
         self.resting.add(moved, self.round);
     }
 
-    /// The contacts that some of the moved bodies make with those at rest, and with the moved ones after them.
-    fn contacts_of(&self, moved: &Tree, places: Range<usize>) -> ByKind {
-        let mut found = ByKind::default();
-        for place in places {
-            let leaf = &moved.leaves()[place];
-            let mut test = |seat| {
-                let (one, other) = (self.roster.body(leaf.seat), self.roster.body(seat));
-                if let Some(entities) = one.contact_with(other) {
-                    let kind = usize::from(one.is_trigger || other.is_trigger);
-                    found[kind].push(Contact { entities, seats: [leaf.seat, seat] });
+    /// The contacts that some clusters of moved bodies make with those at rest, and with the moved ones before them.
+    fn contacts_of(&self, moved: &Tree, clusters: Range<usize>) -> ByKind {
+        let (mut found, mut near) = (ByKind::default(), Vec::new());
+        for cluster in clusters.map(|number| moved.cluster(number)) {
+            moved.search_own(&cluster, |seats| near.push(seats));
+            self.resting.search(&cluster, &self.roster, |seats| near.push(seats));
+            // In a loop of its own, the bodies are fetched from memory side by side and not one after another.
+            near.retain(|&[one, other]| self.roster.body(one).meets(self.roster.body(other)));
+            for seats in near.drain(..) {
+                let [one, other] = seats.map(|seat| self.roster.body(seat));
+                if let Some(entities) = one.overlapping(other) {
+                    found[usize::from(one.is_trigger || other.is_trigger)].push(Contact { entities, seats });
                 }
-            };
-            moved.search(&leaf.bounds, place + 1, &mut test);
-            self.resting.search(&leaf.bounds, &self.roster, &mut test);
+            }
         }
         found
     }

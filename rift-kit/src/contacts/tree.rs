@@ -1,20 +1,11 @@
 //! A bounding-volume tree that is built once, with eight boxes to a node.
 //!
-//! It is split at medians, so it stays balanced however the bodies are spread, and needs no links: the children of box
-//! `n` are node `n` of the level below.
+//! It is balanced and needs no links: the children of box `n` are node `n` of the level below.
 
-use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
-use rift_loop::__private::map_jobs;
-use wide::f32x8;
 
-const WIDTH: usize = 8;
-
-/// Fewer leaves than this are arranged sooner than another thread could take them.
-const LEAVES_PER_JOB: usize = 2048;
-
-/// About how many leaves decide the axis of a split.
-const SAMPLES: usize = 32;
+use super::arrange::arranged;
+use super::octet::{Octet, WIDTH};
 
 #[derive(Clone, Copy)]
 pub(super) struct Leaf {
@@ -22,110 +13,83 @@ pub(super) struct Leaf {
     pub seat: u32,
 }
 
-/// Eight boxes, by axis. Those that are not in use are inside out, and meet nothing.
-struct Node {
-    mins: [f32x8; 3],
-    maxs: [f32x8; 3],
-}
-
-impl Node {
-    fn of(boxes: impl Iterator<Item = Aabb>) -> Self {
-        let (mut mins, mut maxs) = ([[f32::INFINITY; WIDTH]; 3], [[f32::NEG_INFINITY; WIDTH]; 3]);
-        for (lane, bounds) in boxes.enumerate() {
-            for axis in 0..3 {
-                (mins[axis][lane], maxs[axis][lane]) = (bounds.mins[axis], bounds.maxs[axis]);
-            }
-        }
-        Self { mins: mins.map(f32x8::from_array), maxs: maxs.map(f32x8::from_array) }
-    }
-
-    fn bounds(&self) -> Aabb {
-        let mins = self.mins.map(|lanes| lanes.to_array().into_iter().fold(f32::INFINITY, f32::min));
-        let maxs = self.maxs.map(|lanes| lanes.to_array().into_iter().fold(f32::NEG_INFINITY, f32::max));
-        Aabb::new(mins.into(), maxs.into())
-    }
-
-    /// A bit for each box that meets the one in the same lane of `other`.
-    #[inline]
-    fn meeting(&self, other: &Self) -> u32 {
-        let along = |axis: usize| self.mins[axis].simd_le(other.maxs[axis]) & other.mins[axis].simd_le(self.maxs[axis]);
-        (along(0) & along(1) & along(2)).to_bitmask()
-    }
+/// The leaves of one of the lowest nodes. They lie close together, so they share one walk through a tree.
+pub(super) struct Cluster<'a> {
+    number: usize,
+    seats: &'a [u32],
+    boxes: &'a Octet,
+    bounds: Aabb,
 }
 
 pub(super) struct Tree {
-    leaves: Vec<Leaf>,
+    /// The seat of each leaf.
+    seats: Vec<u32>,
     /// From the nodes that hold the leaves up to the root.
-    levels: Vec<Vec<Node>>,
+    levels: Vec<Vec<Octet>>,
 }
 
 impl Tree {
-    pub fn new(mut leaves: Vec<Leaf>) -> Self {
-        arrange(&mut leaves);
-        let lowest = leaves.chunks(WIDTH).map(|leaves| Node::of(leaves.iter().map(|leaf| leaf.bounds))).collect();
-        let levels = std::iter::successors(Some(lowest), |below: &Vec<Node>| {
-            let above = below.chunks(WIDTH).map(|nodes| Node::of(nodes.iter().map(Node::bounds)));
+    pub fn new(leaves: &[Leaf]) -> Self {
+        let order: Vec<_> =
+            arranged(leaves.iter().map(|leaf| leaf.bounds.mins / 2.0 + leaf.bounds.maxs / 2.0)).collect();
+        let lowest = order.chunks(WIDTH).map(|cluster| Octet::of(cluster.iter().map(|&leaf| leaves[leaf].bounds)));
+        let levels = std::iter::successors(Some(lowest.collect()), |below: &Vec<Octet>| {
+            let above = below.chunks(WIDTH).map(|nodes| Octet::of(nodes.iter().map(Octet::bounds)));
             (below.len() > 1).then(|| above.collect())
         });
-        Self { levels: levels.collect(), leaves }
+        Self { levels: levels.collect(), seats: order.iter().map(|&leaf| leaves[leaf].seat).collect() }
     }
 
-    /// Neighbours in space tend to be neighbours here.
-    pub fn leaves(&self) -> &[Leaf] {
-        &self.leaves
+    pub fn leaf_count(&self) -> usize {
+        self.seats.len()
     }
 
-    /// Visits the seat of each leaf that meets `bounds`, but for the first `skipped` leaves.
-    #[inline]
-    pub fn search(&self, bounds: &Aabb, skipped: usize, mut visit: impl FnMut(u32)) {
-        if skipped < self.leaves.len() {
-            let [mins, maxs] = [bounds.mins, bounds.maxs].map(|corner| corner.to_array().map(f32x8::splat));
-            self.search_node(self.levels.len() - 1, 0, &Node { mins, maxs }, skipped, &mut visit);
+    pub fn leaves(&self) -> impl Iterator<Item = Leaf> {
+        let bounds = |place: usize| self.levels[0][place / WIDTH].get(place % WIDTH);
+        self.seats.iter().enumerate().map(move |(place, &seat)| Leaf { bounds: bounds(place), seat })
+    }
+
+    pub fn clusters(&self) -> usize {
+        self.levels[0].len()
+    }
+
+    pub fn cluster(&self, number: usize) -> Cluster<'_> {
+        let boxes = &self.levels[0][number];
+        Cluster { number, seats: &self.seats[number * WIDTH..], boxes, bounds: boxes.bounds() }
+    }
+
+    /// Visits the seats of each pair that meets: a leaf of another tree's `cluster`, and then one of this tree.
+    pub fn search(&self, cluster: &Cluster<'_>, mut visit: impl FnMut([u32; 2])) {
+        self.search_before(self.clusters(), cluster, &mut visit);
+    }
+
+    /// Like [`search`](Self::search), for a cluster of this tree. Over all its clusters, each pair is visited once.
+    pub fn search_own(&self, cluster: &Cluster<'_>, mut visit: impl FnMut([u32; 2])) {
+        for (lane, &seat) in cluster.seats.iter().enumerate().take(WIDTH).skip(1) {
+            let earlier = cluster.boxes.meeting(&cluster.boxes.get(lane)).below(lane);
+            earlier.for_each(|other| visit([seat, cluster.seats[other]]));
+        }
+        self.search_before(cluster.number, cluster, &mut visit);
+    }
+
+    /// Searches this tree's first `count` clusters.
+    fn search_before(&self, count: usize, cluster: &Cluster<'_>, visit: &mut impl FnMut([u32; 2])) {
+        if let Some(last) = (count * WIDTH).checked_sub(1) {
+            self.descend(self.levels.len() - 1, 0, last, cluster, visit);
         }
     }
 
-    fn search_node(&self, level: usize, node: usize, probe: &Node, skipped: usize, visit: &mut impl FnMut(u32)) {
-        let skipped_lanes = (skipped >> (level as u32 * WIDTH.ilog2())).saturating_sub(node * WIDTH);
-        let mut lanes = self.levels[level][node].meeting(probe) & (u32::MAX << skipped_lanes);
-        while lanes != 0 {
-            let child = node * WIDTH + lanes.trailing_zeros() as usize;
-            lanes &= lanes - 1;
-            match level {
-                0 => visit(self.leaves[child].seat),
-                _ => self.search_node(level - 1, child, probe, skipped, visit),
+    /// Searches the leaves below a node, up to the leaf at `last`.
+    fn descend(&self, level: usize, node: usize, last: usize, cluster: &Cluster<'_>, visit: &mut impl FnMut([u32; 2])) {
+        let (boxes, first_child) = (&self.levels[level][node], node * WIDTH);
+        let last_child = last >> (level as u32 * WIDTH.ilog2());
+        for lane in boxes.meeting(&cluster.bounds).below(last_child + 1 - first_child) {
+            let members = cluster.boxes.meeting(&boxes.get(lane));
+            if level == 0 {
+                members.for_each(|member| visit([cluster.seats[member], self.seats[first_child + lane]]));
+            } else if !members.is_empty() {
+                self.descend(level - 1, first_child + lane, last, cluster, visit);
             }
         }
     }
-}
-
-/// Orders the leaves so that those below any one box lie close together.
-fn arrange(leaves: &mut [Leaf]) {
-    let len = leaves.len();
-    if len <= WIDTH {
-        return;
-    }
-    // A split inside a box would put strangers in it.
-    let per_box = WIDTH.pow((len - 1).ilog2() / WIDTH.ilog2());
-    let middle = len.div_ceil(per_box) / 2 * per_box;
-    match longest_axis(leaves) {
-        0 => split(leaves, middle, |corner| corner.x),
-        1 => split(leaves, middle, |corner| corner.y),
-        _ => split(leaves, middle, |corner| corner.z),
-    }
-    let halves = <[_; 2]>::from(leaves.split_at_mut(middle));
-    if len > LEAVES_PER_JOB {
-        map_jobs(halves.into(), arrange);
-    } else {
-        halves.into_iter().for_each(arrange);
-    }
-}
-
-fn longest_axis(leaves: &[Leaf]) -> usize {
-    let corners = leaves.iter().step_by(leaves.len().div_ceil(SAMPLES)).map(|leaf| leaf.bounds.mins);
-    let (low, high) = corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), corner| (low.min(corner), high.max(corner)));
-    (high - low).max_position()
-}
-
-fn split(leaves: &mut [Leaf], middle: usize, along: impl Fn(Vec3) -> f32) {
-    leaves.select_nth_unstable_by(middle, |a, b| along(a.bounds.mins).total_cmp(&along(b.bounds.mins)));
 }
