@@ -10,12 +10,14 @@ pub enum Scene {
     Space,
     Plane,
     SpaceInZone,
+    SpaceAtRest,
 }
 
 #[derive(Resource)]
 struct Room {
     size: Vec3,
     count: u32,
+    is_at_rest: bool,
 }
 
 #[derive(Component)]
@@ -31,7 +33,11 @@ system! {
             for &collider in shapes.iter().cycle().take(room.count as usize) {
                 let [place, turn, heading] = [(); 3].map(|()| Vec3::from([(); 3].map(|()| rng.range(-1.0..1.0))));
                 let pose = Transform::at(place * room.size / 2.0).with_degrees(turn * turns * 180.0);
-                commands.spawn((collider, pose, Drift(heading * moves * 0.05)));
+                if room.is_at_rest {
+                    commands.spawn((collider, pose));
+                } else {
+                    commands.spawn((collider, pose, Drift(heading * moves * 0.05)));
+                }
             }
         }
     }
@@ -57,10 +63,10 @@ game_loop! {
 pub fn swarm(count: u32, scene: Scene) -> Tick {
     let size = match scene {
         Scene::Plane => Vec3::new(1.0, 1.0, 0.0) * (count as f32 * 6.0).sqrt(),
-        Scene::Space | Scene::SpaceInZone => Vec3::splat((count as f32 * 10.0).cbrt()),
+        Scene::Space | Scene::SpaceInZone | Scene::SpaceAtRest => Vec3::splat((count as f32 * 10.0).cbrt()),
     };
     let mut world = World::new();
-    world.insert_resource(Room { size, count });
+    world.insert_resource(Room { size, count, is_at_rest: scene == Scene::SpaceAtRest });
     if scene == Scene::SpaceInZone {
         world.spawn((Collider::cuboid(size * 100.0), Transform::IDENTITY, Trigger));
     }
