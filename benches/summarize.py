@@ -10,6 +10,7 @@ from collections import defaultdict
 from statistics import median
 
 PEERS = ["bevy", "hecs", "flecs", "shipyard", "sparsey"]
+TREES = ["rstar", "kiddo"]
 # The highest ratio that a variant of Rift's should have, by workload and variant.
 LIMITS = {
     ("relation_follow", "R -> (mut T)"): 0.6,
@@ -17,10 +18,12 @@ LIMITS = {
     ("relation_churn", "relate, unrelate"): 0.7,
     ("waiting_timers", "waiting"): 1.02,
     ("despawn_children", "one parent"): 3,
+    **{(f"space_{crowd}", "position"): 1 for crowd in ["even", "towns", "one_tile"]},
+    **{(f"new_keys_{kind}", "key"): 1 for kind in ["sparse", "shared"]},
 }
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6}
 HEADING = re.compile(r"(\w+) \(checksum")
-VARIANT = re.compile(r"  (\w+) +(.+?) +median +([\d.]+) (\w+) +min +([\d.]+) (\w+)")
+VARIANT = re.compile(r"  (by hand|\w+) +(.+?) +median +([\d.]+) (\w+) +min +([\d.]+) (\w+)")
 
 
 def read(path):
@@ -37,8 +40,8 @@ def read(path):
 
 
 def ratio(columns, time):
-    """To the best peer, or else to the first variant."""
-    peers = [min(columns[peer].values()) for peer in PEERS if peer in columns]
+    """To the best peer or code by hand, or else to the first variant."""
+    peers = [min(columns[peer].values()) for peer in [*PEERS, "by hand"] if peer in columns]
     return time / (min(peers) if peers else next(iter(next(iter(columns.values())).values())))
 
 
@@ -64,6 +67,11 @@ def print_limits(runs, workloads):
         if "rift" in columns and sum(map(len, columns.values())) > 1:
             _, value = measured(runs, workload, lambda table, variant=variant: table["rift"][variant])
             print(f"{workload}: {value:.3f} is {'within' if value <= limit else 'OVER'} its limit of {limit}")
+    for workload, columns in workloads.items():
+        if all(name in columns for name in ["rift", *TREES]):
+            fastest = [{name: min(times.values()) for name, times in run[workload].items()} for run in runs if workload in run]
+            value = median(times["rift"] / min(times[tree] for tree in TREES) for times in fastest)
+            print(f"{workload}: {value:.3f} of the faster tree (at most 0.5)")
 
 
 def chart(ratios):

@@ -17,6 +17,7 @@ pages! {
     game_loop "game-loop.md"
     determinism "determinism.md"
     groups "groups.md"
+    space "space.md"
     events "events.md"
     hooks "hooks.md"
     hierarchy "hierarchy.md"

@@ -55,7 +55,7 @@ pub fn keep_heap_warm() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
 }
 
-fn resident_bytes() -> f64 {
+pub fn resident_bytes() -> f64 {
     malloc_trim(0);
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let line = status.lines().find(|l| l.starts_with("RssAnon:")).unwrap();

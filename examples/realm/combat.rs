@@ -53,27 +53,22 @@ pub struct Hit {
 const TICKS_PER_SWING: u64 = 3;
 const TICKS_OF_POISON: u64 = 10;
 const ARROW: u32 = 10;
-
-/// The square of eight by eight tiles that a tile lies in.
-fn zone(tile: &Tile) -> (i32, i32) {
-    (tile.x >> 3, tile.y >> 3)
-}
+const SIGHT: i32 = 5;
 
 group! {
-    pub ByZone(Tile, Health) { key: (i32, i32) { (tile) -> zone(tile) } }
+    pub Around(Tile, Side) { position: [i32; 2] { (tile) -> [tile.x, tile.y] } }
 }
 
 system! {
-    /// Now and then a creature goes for the nearest enemy in its zone.
+    /// Now and then a creature goes for the nearest enemy in sight.
     pub PickTarget(Tile, Side, !Targets) {
         parallel = true
-        uses { neighbours: view(Entity, Tile, Side) in ByZone }
+        uses { neighbours: view(Entity, Side) in Around }
         run { (tile, side) ->
             if !rng.chance(if *side == Side::Player { 0.2 } else { 0.02 }) {
                 return;
             }
-            let enemies = neighbours.at(&zone(tile)).filter(|(_, _, other)| *other != side);
-            if let Some((enemy, ..)) = enemies.min_by_key(|(_, other, _)| tile.distance(**other)) {
+            if let Some((enemy, _)) = neighbours.nearest([tile.x, tile.y], SIGHT).find(|(_, other)| *other != side) {
                 entity.relate(Targets, enemy);
             }
         }

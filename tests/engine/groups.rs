@@ -149,6 +149,31 @@ fn a_key_with_thousands_of_members_stays_in_entity_order() {
 }
 
 #[test]
+fn keys_agree_with_a_scan_however_many_change_and_however_many_share_one() {
+    group! { ByValue(A) { key: i32 { (a) -> a.0 } } }
+    let (mut world, mut rng) = (World::new(), Rng::new(3));
+    let mut entities = world.spawn_batch((0..10_000).map(|_| A(0)));
+    for keys in [2, 300, 3_000, 50_000, 1] {
+        for share in [1.0, 0.001, 0.1, 0.3] {
+            for entity in &mut entities {
+                if rng.chance(share) {
+                    world.get_mut::<A>(*entity).unwrap().0 = rng.range(0..keys);
+                } else if rng.chance(share / 10.0) {
+                    world.despawn(*entity).unwrap();
+                    *entity = world.spawn(A(rng.range(0..keys)));
+                }
+            }
+            let mut expected: BTreeMap<i32, Vec<Entity>> = (0..3_000).map(|key| (key, Vec::new())).collect();
+            world.query::<(Entity, &A)>().for_each(|(entity, a)| expected.entry(a.0).or_default().push(entity));
+            let group = world.group::<ByValue>();
+            for (key, members) in expected {
+                assert!(group.at(&key).eq(members), "key {key} of {keys}, after {share} changed");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_group_is_current_after_a_panic() {
     system! {
         Break(mut A) {

@@ -12,5 +12,6 @@ mod stored;
 #[expect(dead_code, reason = "the engine's tests use the rest")]
 mod support;
 mod surviving;
+mod thinning;
 mod timers;
 mod types;

@@ -1,4 +1,5 @@
-//! How long a scene takes to load, against parsing its TOML alone, and how time and memory grow with its size.
+//! How long a scene takes to load, against parsing its TOML alone, and how time and memory grow with its size. Also how
+//! the time to unload grows with the number of scenes.
 //!
 //! Each measurement is a process of its own, so that all start with the same heap. Peak memory is Linux's count.
 
@@ -8,7 +9,7 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use rift::prelude::*;
-use rift::scene::{Scene, SceneWorld, Schemas};
+use rift::scene::{LoadOptions, Scene, SceneWorld, Schemas};
 use serde::{Deserialize, Serialize};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -88,6 +89,26 @@ fn run_job(job: &str, entities: usize) -> Result<()> {
     Ok(())
 }
 
+/// The seconds that it takes to unload so many scenes of ten entities, one by one.
+fn time_to_unload(scenes: usize) -> Result<f64> {
+    let (scene, mut world) = (Scene::parse("room", &scene_text(10)?)?, World::new());
+    world.insert_resource(Schemas::parse("schemas", SCHEMAS)?);
+    let mut loaded = Vec::new();
+    for number in 0..scenes {
+        loaded.push(world.load_scene_with(&scene, LoadOptions::additive().prefix(&format!("r{number}")))?.scene);
+    }
+    let start = Instant::now();
+    loaded.into_iter().try_for_each(|scene| world.unload_scene(scene))?;
+    let elapsed = start.elapsed();
+    assert!(world.is_empty());
+    Ok(elapsed.as_secs_f64())
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 fn peak_memory() -> Result<f64> {
     let status = std::fs::read_to_string("/proc/self/status")?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
@@ -106,21 +127,27 @@ fn main() -> Result<ExitCode> {
         return run_job(job, entities.parse()?).map(|()| ExitCode::SUCCESS);
     }
     let jobs = [("parse", 10_000), ("load", 10_000), ("parse", 100_000), ("load", 100_000)];
-    let mut best = [(f64::MAX, f64::MAX); 4];
+    let mut loading = jobs.map(|_| (Vec::new(), Vec::new()));
+    let mut unloading = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {
-        for (best, (job, entities)) in best.iter_mut().zip(jobs) {
-            let (seconds, memory) = measure(job, entities)?;
-            *best = (best.0.min(seconds), best.1.min(memory));
+        for (samples, (job, entities)) in loading.iter_mut().zip(jobs) {
+            samples.extend([measure(job, entities)?]);
+        }
+        for (samples, scenes) in unloading.iter_mut().zip([400, 4_000]) {
+            samples.push(time_to_unload(scenes)?);
         }
     }
-    for ((job, entities), (seconds, memory)) in jobs.into_iter().zip(best) {
+    let medians = loading.map(|(seconds, memory)| (median(seconds), median(memory)));
+    for ((job, entities), (seconds, memory)) in jobs.into_iter().zip(medians) {
         println!("{job:5} {entities:>7} entities {:7.1} ms {:7.1} MiB", seconds * 1e3, memory / 1024.0);
     }
-    let [_, small, parse, large] = best;
+    let ([_, small, parse, large], [few, many]) = (medians, unloading.map(median));
+    println!("unload 400 scenes {:.2} ms, and 4,000 {:.2} ms", few * 1e3, many * 1e3);
     let ratios = [
         ("load / parse, time", large.0 / parse.0, 2.0),
         ("100,000 / 10,000, time", large.0 / small.0, 15.0),
         ("100,000 / 10,000, memory", large.1 / small.1, 15.0),
+        ("unloading 4,000 / 400", many / few, 15.0),
     ];
     ratios.iter().for_each(|(name, ratio, limit)| println!("{name:25} {ratio:5.2} (at most {limit})"));
     Ok(if ratios.iter().all(|(_, ratio, limit)| ratio <= limit) { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -10,6 +10,7 @@ mod persistence;
 mod reactive;
 mod relations;
 mod space;
+mod thinning;
 
 use crate::rift::{Game, LargeGame, SmallGame};
 use crate::shared::{Case, Plan, TICK_N, plan};
@@ -57,17 +58,23 @@ const PLANS: &[Plan<Cases>] = &[
     plan("load", persistence::load, 1, 1),
 ];
 
-const SCALING: &str = "persistence_scaling";
+/// Prints figures of its own kind, given the number of rounds.
+type Report = fn(usize);
+
+const REPORTS: [(&str, Report); 2] = [
+    ("persistence_scaling", |rounds| persistence::report_scaling(rounds.min(7))),
+    ("thinning", |_| thinning::report()),
+];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    PLANS.iter().map(|plan| plan.name).chain([SCALING])
+    PLANS.iter().map(|plan| plan.name).chain(REPORTS.map(|(name, _)| name))
 }
 
 pub fn run(columns: &[&Column], rounds: usize, wanted: impl Fn(&str) -> bool) {
     for plan in PLANS.iter().filter(|plan| wanted(plan.name)) {
         measure(plan, columns, rounds, |column| (plan.workload)(column.name));
     }
-    if wanted(SCALING) && columns.iter().any(|column| column.name == "rift") {
-        persistence::report_scaling(rounds.min(7));
+    if columns.iter().any(|column| column.name == "rift") {
+        REPORTS.iter().filter(|(name, _)| wanted(name)).for_each(|(_, report)| report(rounds));
     }
 }

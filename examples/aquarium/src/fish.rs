@@ -18,10 +18,12 @@ pub enum Species {
     Angel,
 }
 
+const LONGEST: f32 = 200.0;
+
 #[rift::component(requires(Kinematics = swimming()))]
 pub struct Fish {
     pub species: Species,
-    #[property(range = 20.0..=200.0)]
+    #[property(range = 20.0..=LONGEST)]
     pub length: f32,
     #[property(range = 0.0..=200.0)]
     pub cruising_speed: f32,
@@ -82,17 +84,20 @@ impl Default for Instincts {
 
 group! {
     pub Hungry(StateMachine<Mood>) { where { (mood) -> mood.state == Mood::Hungry } }
+    pub FishAround(Motion, Fish) { position: [f32; 2] { (motion) -> motion.position.to_array() } }
+    pub FoodAround(Motion, Flake) { position: [f32; 2] { (motion) -> motion.position.to_array() } }
 }
 
 system! {
     /// A fish keeps with its own kind, and out of everyone's way.
     pub School(mut Kinematics, Motion, Fish) {
         parallel = true
-        uses { instincts: Instincts, others: view(Motion, Fish) }
+        uses { instincts: Instincts, others: view(Motion, Fish) in FishAround }
         run { (steering, motion, fish) ->
             let (mut gaps, mut headings, mut crowding, mut mates) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO, 0.0);
+            let reach = instincts.sight.max(0.7 * (fish.length + LONGEST));
             // The fish sees itself too, so there is a mate to divide by.
-            for (other_motion, other) in others.iter() {
+            for (other_motion, other) in others.within(motion.position.to_array(), reach) {
                 let gap = other_motion.position - motion.position;
                 let room = 0.7 * (fish.length + other.length);
                 crowding += gap.normalize_or_zero() * (room - gap.length()).max(0.0) * other.length / room;
@@ -116,11 +121,10 @@ system! {
     /// A hungry fish forgets its school if there is food.
     pub Chase(mut Kinematics, Motion) in Hungry {
         parallel = true
-        uses { instincts: Instincts, food: view(Motion, Flake) }
+        uses { instincts: Instincts, food: view(Motion) in FoodAround }
         run { (steering, motion) ->
-            let gaps = food.iter().map(|(flake, _)| flake.position - motion.position);
-            if let Some(gap) = gaps.min_by(|a, b| a.length().total_cmp(&b.length())) {
-                let wanted = gap.normalize_or_zero() * instincts.chasing_speed;
+            if let Some(flake) = food.nearest(motion.position.to_array(), f32::INFINITY).next() {
+                let wanted = (flake.position - motion.position).normalize_or_zero() * instincts.chasing_speed;
                 steering.acceleration = 0.5 * steering.acceleration + 4.0 * (wanted - motion.velocity);
             }
         }

@@ -1,9 +1,9 @@
 use std::cell::RefCell;
-use std::num::NonZeroU32;
 
 use super::deferred::Deferred;
 use super::{Aim, Command, EntityLater, Later, Queue, Slots};
 use crate::base::{Cause, Entity, Result};
+use crate::storage::LazyGeneration;
 use crate::timer::Delay;
 use crate::types::{Event, Resource};
 use crate::world::{Bundle, Component, Relation, World};
@@ -28,7 +28,7 @@ pub struct EntityCommands<'a> {
 #[derive(Clone, Copy)]
 enum Target<'a> {
     /// The generation is fetched only when it is needed, which keeps a load out of every turn.
-    Current(u32, &'a NonZeroU32),
+    Current(u32, LazyGeneration<'a>),
     Other(Entity),
 }
 
@@ -173,7 +173,7 @@ impl SpawnCommands<'_> {
 
 impl<'a> EntityCommands<'a> {
     #[inline(always)]
-    pub(crate) fn current(commands: Commands<'a>, slot: u32, generation: &'a NonZeroU32) -> Self {
+    pub(crate) fn current(commands: Commands<'a>, slot: u32, generation: LazyGeneration<'a>) -> Self {
         Self { commands, target: Target::Current(slot, generation) }
     }
 
@@ -181,7 +181,7 @@ impl<'a> EntityCommands<'a> {
     #[inline(always)]
     pub fn id(&self) -> Entity {
         match self.target {
-            Target::Current(slot, &generation) => Entity { slot, generation },
+            Target::Current(slot, generation) => Entity { slot, generation: generation.get() },
             Target::Other(entity) => entity,
         }
     }

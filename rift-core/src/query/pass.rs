@@ -222,7 +222,7 @@ unsafe fn walk_piece<'w, Q: Terms>(
     // SAFETY: the caller's promise is the same. A plan that survives panics goes in entity order, so `span` is of slots.
     unsafe {
         if context.plan.declaration.survives_panics {
-            survive_each(context, span, queue, &mut |slot| walk_list::<Q, false>(slot, &[0], fetch, visit));
+            survive_each(context, span, queue, &mut |slot| walk_list::<Q>(slot, &[0], fetch, visit));
         } else {
             walk::<Q>(route, span, fetch, visit);
         }

@@ -7,7 +7,7 @@ use super::terms::{Column, Need, Source, Terms};
 use super::turn::{Moment, Turn, Turns, slots_for};
 use super::walk::{walk_rows, zip_rows};
 use crate::command::Queue;
-use crate::storage::{Entities, PoolId, Storage};
+use crate::storage::{Entities, PoolId, Storage, has_wide_registers};
 use crate::system::{Pass, Plan, Shortcut, Term};
 
 /// Gives each matching entity its turn, if the shortcut is open. Returns whether it was.
@@ -30,7 +30,7 @@ pub(super) unsafe fn try_solid<'h, Q: Terms, U: Uses>(
     uses: U::Handle<'h>,
     body: &mut impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>),
 ) -> bool {
-    #[cfg_attr(all(target_arch = "x86_64", not(debug_assertions)), target_feature(enable = "avx2"))]
+    #[cfg_attr(all(target_arch = "x86_64", not(debug_assertions)), target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
     #[inline(never)]
     #[expect(clippy::too_many_arguments, reason = "as above")]
     unsafe fn walk_solid<'h, Q: Terms, U: Uses>(
@@ -88,8 +88,7 @@ fn checker_of<Q: Terms>() -> usize {
 #[inline(never)]
 pub(super) fn check_shortcut<Q: Terms>(storage: &Storage, plan: &Plan, shortcut: &mut Shortcut) {
     shortcut.is_checked = true;
-    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
-    if !std::arch::is_x86_feature_detected!("avx2") {
+    if !has_wide_registers() {
         return;
     }
     let Some(signature) = plan.signature.as_ref().filter(|signature| signature.is_bare) else { return };

@@ -174,6 +174,14 @@ pub trait Terms: Sealed {
     /// is accepted. No other reference to a component that it writes is in use.
     #[doc(hidden)]
     unsafe fn get<'a, const AT_ROW: bool>(fetch: &Self::Fetch, slot: u32, row: usize) -> Self::Item<'a>;
+
+    /// Calls `work` with the item. Each `&mut` goes through a parameter of its own, which tells the optimiser that nothing
+    /// else points there. It learns no such thing of one inside a tuple, and so would update a vector field by field.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lend<'a>(item: Self::Item<'a>, work: impl FnOnce(Self::Item<'a>)) {
+        work(item);
+    }
 }
 
 /// `&T`, `&mut T`, an `Option` of either, [`Entity`], [`EntityId`], or a tuple of those.
@@ -215,6 +223,13 @@ macro_rules! reference_terms {
                 // SAFETY: the source gave a pool of `T`, and the caller vouches for the slot and the borrow.
                 unsafe { &$($mut)? *column.value::<T, AT_ROW>(slot, row) }
             }
+
+            // Not `always`: that would inline it before the optimiser has seen what `work` does with the item.
+            $(#[inline]
+            fn lend<'a>(item: Self::Item<'a>, work: impl FnOnce(Self::Item<'a>)) {
+                let item: &'a $mut T = item;
+                work(item);
+            })?
         }
 
         impl<'q, T: 'static> Terms for Option<&'q $($mut)? T> {
@@ -283,6 +298,13 @@ macro_rules! identity_terms {
 identity_terms!(Entity, generations: NonZeroU32, |slot, generation| Entity { slot, generation });
 identity_terms!(EntityId, ids: EntityId, |_, id| id);
 
+macro_rules! lend_each {
+    ($work:expr;) => { $work };
+    ($work:expr; $term:ident $($rest:ident)*) => {
+        $term::lend($term, #[inline(always)] move |$term| lend_each!($work; $($rest)*))
+    };
+}
+
 macro_rules! tuple_terms {
     ($($term:ident $index:tt)*) => {
         #[allow(clippy::unused_unit, unused_unsafe, reason = "for the empty tuple")]
@@ -320,6 +342,12 @@ macro_rules! tuple_terms {
             unsafe fn get<'a, const AT_ROW: bool>(_fetch: &Self::Fetch, _slot: u32, _row: usize) -> Self::Item<'a> {
                 // SAFETY: the caller's promise covers each term, and the source keeps the terms apart.
                 unsafe { ($($term::get::<AT_ROW>(&_fetch.$index, _slot, _row),)*) }
+            }
+
+            #[inline(always)]
+            #[allow(non_snake_case, reason = "each item is named after its type")]
+            fn lend<'a>(($($term,)*): Self::Item<'a>, work: impl FnOnce(Self::Item<'a>)) {
+                lend_each!(work(($($term,)*)); $($term)*);
             }
         }
 

@@ -8,7 +8,7 @@ use super::view::NO_SLOT;
 use super::{Terms, Uses};
 use crate::base::{Audience, Rng, StreamKey, Time};
 use crate::command::{Commands, EntityCommands, Queue, Slots};
-use crate::storage::Storage;
+use crate::storage::{LazyGeneration, Storage};
 use crate::system::{Pass, Plan};
 
 /// When the systems of one phase run.
@@ -35,7 +35,7 @@ pub struct Turn<'t> {
     slots: &'t Slots<'t>,
     slot: u32,
     issuer: u32,
-    generation: &'t NonZeroU32,
+    generation: LazyGeneration<'t>,
     stream: StreamKey,
     time: Time,
 }
@@ -44,7 +44,7 @@ impl<'t> Turn<'t> {
     /// The turn of a system without a signature.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn only(queue: &'t RefCell<Queue>, slots: &'t Slots<'t>, stream: StreamKey, time: Time) -> Self {
-        Self { queue, slots, slot: NO_SLOT, issuer: 0, generation: &NonZeroU32::MIN, stream, time }
+        Self { queue, slots, slot: NO_SLOT, issuer: 0, generation: LazyGeneration::FIRST, stream, time }
     }
 
     #[inline(always)]
@@ -64,7 +64,7 @@ impl<'t> Turn<'t> {
 
     #[inline(always)]
     pub fn rng(&self) -> Rng {
-        self.stream.with(u64::from(self.generation.get()) << 32 | u64::from(self.slot)).stream()
+        self.stream.with(u64::from(self.generation.full.get()) << 32 | u64::from(self.slot)).stream()
     }
 }
 
@@ -72,7 +72,7 @@ impl<'t> Turn<'t> {
 #[derive(Clone, Copy)]
 pub(super) struct Turns<'t> {
     pub first: Turn<'t>,
-    generations: *const NonZeroU32,
+    generations: (*const NonZeroU32, *const u8),
 }
 
 impl<'t> Turns<'t> {
@@ -86,7 +86,7 @@ impl<'t> Turns<'t> {
         moment: &Moment,
     ) -> Self {
         let first = Turn::only(queue, slots, plan.stream(pass, moment.stream), moment.time);
-        Self { first, generations: storage.entities.generations().as_ptr() }
+        Self { first, generations: storage.entities.raw_generations() }
     }
 
     /// The same turns, for one piece of a parallel pass.
@@ -105,12 +105,13 @@ impl<'t> Turns<'t> {
     pub unsafe fn visitor<Q: Terms, U: Uses>(
         self,
         uses: U::Handle<'t>,
-        mut body: impl FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>),
+        body: &mut impl FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>),
     ) -> impl FnMut(u32, Q::Item<'t>) {
+        // `(*body)` is a call of the body itself. A call of the reference goes through a function that may not be inlined.
         std::convert::identity(
             #[inline(always)]
             // SAFETY: the caller's promise is the same.
-            move |slot, item| unsafe { body(self.of(slot, slot), item, U::item(uses, slot)) },
+            move |slot, item| unsafe { (*body)(self.of(slot, slot), item, U::item(uses, slot)) },
         )
     }
 
@@ -119,7 +120,10 @@ impl<'t> Turns<'t> {
     /// The slot is alive.
     #[inline(always)]
     pub unsafe fn of(&self, slot: u32, issuer: u32) -> Turn<'t> {
+        let (full, short) = self.generations;
         // SAFETY: a living slot has a generation, and the world stays borrowed through the pass.
-        Turn { slot, issuer, generation: unsafe { &*self.generations.add(slot as usize) }, ..self.first }
+        let generation =
+            unsafe { LazyGeneration { full: &*full.add(slot as usize), short: &*short.add(slot as usize) } };
+        Turn { slot, issuer, generation, ..self.first }
     }
 }

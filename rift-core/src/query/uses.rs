@@ -12,7 +12,7 @@ use super::terms::Terms;
 use super::view::{NO_SLOT, Scope, View};
 use crate::base::{BitSet, Error, Result, short_name};
 use crate::group::GroupState;
-use crate::storage::HandleChecker;
+use crate::storage::QuickChecker;
 use crate::system::{Context, Plan, Use};
 use crate::types::Values;
 
@@ -185,7 +185,7 @@ pub struct ViewOf<Q>(PhantomData<Q>);
 pub struct HeldView<'w, Q: Terms> {
     fetch: Q::Fetch,
     scope: Scope<'w>,
-    handles: HandleChecker<'w>,
+    plain: QuickChecker<'w>,
     filtered: bool,
     hides_current: bool,
     group: Option<&'w GroupState>,
@@ -194,7 +194,7 @@ pub struct HeldView<'w, Q: Terms> {
 pub struct ViewHandle<'h, F> {
     fetch: F,
     scope: &'h Scope<'h>,
-    handles: HandleChecker<'h>,
+    plain: QuickChecker<'h>,
     filtered: bool,
     hides_current: bool,
 }
@@ -226,34 +226,31 @@ impl<Q: Terms> Uses for ViewOf<Q> {
         let has_plain_members = source.is_used_up() && group.is_some_and(|group| terms.only_requires(context, group));
         let scope = Scope {
             matches: terms.matches(context),
+            handles: context.storage.entities.checker(),
             plain_members_end: if has_plain_members { context.storage.entities.ids().len() } else { 0 },
             direct: terms.is_direct(context),
             count: OnceLock::new(),
             first_slots: OnceLock::new(),
             touched: if is_followed { touched } else { std::ptr::null_mut() },
         };
-        Ok(HeldView {
-            fetch,
-            scope,
-            handles: context.storage.entities.checker(),
-            filtered: !terms.is_unfiltered(context.storage) || !source.is_used_up(),
-            hides_current: *hides_current,
-            group,
-        })
+        let filtered = !terms.is_unfiltered(context.storage) || !source.is_used_up();
+        let is_plain = scope.direct && !filtered && !hides_current;
+        let plain = if is_plain { scope.handles.quick() } else { QuickChecker::default() };
+        Ok(HeldView { fetch, scope, plain, filtered, hides_current: *hides_current, group })
     }
 
     #[inline(always)]
     fn handle<'h>(held: &'h Self::Held<'_>) -> Self::Handle<'h> {
-        let HeldView { fetch, ref scope, handles, filtered, hides_current, .. } = *held;
-        ViewHandle { fetch, scope, handles, filtered, hides_current }
+        let HeldView { fetch, ref scope, plain, filtered, hides_current, .. } = *held;
+        ViewHandle { fetch, scope, plain, filtered, hides_current }
     }
 
     #[inline(always)]
     unsafe fn item<'h>(handle: Self::Handle<'h>, slot: u32) -> View<'h, Q> {
-        let ViewHandle { mut fetch, scope, handles, filtered, hides_current } = handle;
+        let ViewHandle { mut fetch, scope, plain, filtered, hides_current } = handle;
         // Outside any turn there is nobody to hide, and no entity has the slot before `NO_SLOT` either.
         Q::aim(&mut fetch, At { current: slot.min(NO_SLOT - 1), pair: std::ptr::null_mut() });
-        View { fetch, scope, handles, filtered, hidden: if hides_current { slot } else { NO_SLOT } }
+        View { fetch, scope, plain, filtered, hidden: if hides_current { slot } else { NO_SLOT } }
     }
 }
 

@@ -7,7 +7,7 @@ use super::terms::Terms;
 use super::walk::{Route, walk};
 use crate::base::{BitSet, Entity};
 use crate::selection::Matches;
-use crate::storage::HandleChecker;
+use crate::storage::{HandleChecker, QuickChecker};
 
 /// A slot that no entity has.
 pub(super) const NO_SLOT: u32 = u32::MAX;
@@ -18,6 +18,7 @@ const FOLD_BLOCK: usize = 1024;
 /// What the views of one `uses` entry share through a pass.
 pub struct Scope<'w> {
     pub(super) matches: Matches<'w>,
+    pub(super) handles: HandleChecker<'w>,
     pub(super) direct: bool,
     /// A member of the view's group whose slot is below this has an id, and matches if it has the required components.
     pub(super) plain_members_end: usize,
@@ -35,7 +36,8 @@ pub struct Scope<'w> {
 pub struct View<'w, Q: Terms> {
     pub(super) fetch: Q::Fetch,
     pub(super) scope: &'w Scope<'w>,
-    pub(super) handles: HandleChecker<'w>,
+    /// It vouches for no handle unless the view is plain: direct, not filtered, and hiding nobody.
+    pub(super) plain: QuickChecker<'w>,
     /// Whether more than the required terms decides what matches.
     pub(super) filtered: bool,
     pub(super) hidden: u32,
@@ -135,15 +137,26 @@ impl<Q: Terms> View<'_, Q> {
         })
     }
 
+    /// The commonest lookup in the fewest instructions, so that the processor has more of them waiting for memory at once.
+    #[inline(always)]
+    fn plainly_contains(&self, entity: Entity) -> bool {
+        // SAFETY: the pools are borrowed for as long as the view lives.
+        self.plain.vouches_for(entity) && unsafe { Q::contains(&self.fetch, entity.slot) }
+    }
+
     /// Whether the entity is alive and in the view.
     #[inline(always)]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.handles.is_latest(entity) && self.shows(entity.slot)
+        self.scope.handles.is_latest(entity) && self.shows(entity.slot)
     }
 
     /// The entity's item, if it is alive and in the view.
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Option<Shared<'_, Q>> {
+        if self.plainly_contains(entity) {
+            // SAFETY: as in `read`, and each required value lies in the row of its slot.
+            return Some(unsafe { Q::Shared::get::<true>(&self.fetch, entity.slot, entity.slot as usize) });
+        }
         // SAFETY: the view shows it.
         if self.contains(entity) { Some(unsafe { self.read(entity.slot) }) } else { None }
     }

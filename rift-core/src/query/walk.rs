@@ -71,8 +71,10 @@ unsafe fn walk_masks<'w, Q: Terms>(
                 Block::Run(slots) => walk_rows::<Q>(slots, std::ptr::null(), fetch, visit),
                 // One loop less for each system is worth more to a debug build than the lookup that it would save.
                 #[cfg(not(debug_assertions))]
-                Block::List(first, offsets) if direct => walk_list::<Q, true>(first, offsets, fetch, visit),
-                Block::List(first, offsets) => walk_list::<Q, false>(first, offsets, fetch, visit),
+                Block::List(first, offsets) if direct && crate::storage::has_wide_registers() => {
+                    walk_direct_list::<Q>(first, offsets, fetch, visit);
+                }
+                Block::List(first, offsets) => walk_list::<Q>(first, offsets, fetch, visit),
             }
         }
     }
@@ -82,9 +84,41 @@ unsafe fn walk_masks<'w, Q: Terms>(
 ///
 /// # Safety
 ///
-/// As for [`walk`]: each of the slots matches, and is its own row if `DIRECT`.
+/// As for [`walk`]: each of the slots matches.
 #[inline(never)]
-pub(super) unsafe fn walk_list<'w, Q: Terms, const DIRECT: bool>(
+pub(super) unsafe fn walk_list<'w, Q: Terms>(
+    first: u32,
+    offsets: &[u16],
+    fetch: &Q::Fetch,
+    visit: &mut impl FnMut(u32, Q::Item<'w>),
+) {
+    // SAFETY: the caller's promise is the same.
+    unsafe { visit_list::<Q, false>(first, offsets, fetch, visit) }
+}
+
+/// Only processors of the last decade get this loop, so it may use their quicker shifts. Others do with [`walk_list`].
+///
+/// # Safety
+///
+/// As for [`walk_list`]. Each slot is its own row, and the processor passes `has_wide_registers`.
+#[cfg(not(debug_assertions))]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
+#[inline(never)]
+unsafe fn walk_direct_list<'w, Q: Terms>(
+    first: u32,
+    offsets: &[u16],
+    fetch: &Q::Fetch,
+    visit: &mut impl FnMut(u32, Q::Item<'w>),
+) {
+    // SAFETY: the caller's promise is the same.
+    unsafe { visit_list::<Q, true>(first, offsets, fetch, visit) }
+}
+
+/// # Safety
+///
+/// As for [`walk_list`], and each slot is its own row if `DIRECT`.
+#[inline(always)]
+unsafe fn visit_list<'w, Q: Terms, const DIRECT: bool>(
     first: u32,
     mut offsets: &[u16],
     fetch: &Q::Fetch,
@@ -96,7 +130,17 @@ pub(super) unsafe fn walk_list<'w, Q: Terms, const DIRECT: bool>(
         // SAFETY: the caller promises that the slot matches, and is its own row if `DIRECT`.
         unsafe {
             if !Q::FILTERS || Q::accepts(fetch, slot) {
-                visit(slot, Q::get::<DIRECT>(fetch, slot, slot as usize));
+                let item = Q::get::<DIRECT>(fetch, slot, slot as usize);
+                // Only the loop of an optimised build is direct.
+                if DIRECT {
+                    Q::lend(
+                        item,
+                        #[inline(always)]
+                        |item| (*visit)(slot, item),
+                    );
+                } else {
+                    visit(slot, item);
+                }
             }
         }
         offsets = rest;

@@ -1,9 +1,9 @@
 //! Spawning many entities at once: values go straight to their rows, and the books are done once at the end.
 
 use std::any::TypeId;
-use std::mem::MaybeUninit;
 
 use super::entities::{Footprint, MAX_SLOTS};
+use super::typed::write_in_pieces;
 use super::{PoolId, Storage};
 
 /// A larger bundle is spawned one entity at a time.
@@ -26,28 +26,8 @@ impl RowWriter<'_> {
     pub fn write<T: 'static>(&mut self, component: T) {
         assert!(self.ids[self.written] == TypeId::of::<T>(), "a bundle gave other components than it listed");
         // SAFETY: the pool holds `T`, as just checked, and has more vacant rows than the offset.
-        unsafe { write_in_pieces(self.first_rows[self.written].cast::<T>().add(self.offset), component) };
+        unsafe { write_in_pieces::<T, u64>(self.first_rows[self.written].cast::<T>().add(self.offset), component) };
         self.written += 1;
-    }
-}
-
-/// Like `to.write(value)`. The compiler moves an array such as `[f32; 3]` only as a whole, by way of the stack, but keeps
-/// it in registers once it is read in pieces.
-///
-/// # Safety
-///
-/// As for `write`.
-#[inline(always)]
-unsafe fn write_in_pieces<T>(to: *mut T, value: T) {
-    let (value, size) = (MaybeUninit::new(value), size_of::<T>());
-    // SAFETY: the pieces cover the value exactly, and `MaybeUninit` carries padding and pointers.
-    unsafe {
-        if const { size_of::<T>() % 8 != 4 || size_of::<T>() > 64 || align_of::<T>() != 4 } {
-            return to.write(value.assume_init());
-        }
-        let (from, to) = (value.as_ptr().cast::<MaybeUninit<u64>>(), to.cast::<MaybeUninit<u64>>());
-        (0..size / 8).for_each(|piece| to.add(piece).write_unaligned(from.add(piece).read_unaligned()));
-        to.add(size / 8).cast::<MaybeUninit<u32>>().write(from.add(size / 8).cast::<MaybeUninit<u32>>().read());
     }
 }
 

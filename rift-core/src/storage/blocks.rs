@@ -3,6 +3,18 @@
 use super::Pool;
 use crate::types::Values;
 
+/// Whether the processor runs code that is compiled with `avx2,bmi1,bmi2,popcnt` on x86-64, and as usual elsewhere.
+#[inline(always)]
+pub fn has_wide_registers() -> bool {
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    {
+        use std::arch::is_x86_feature_detected as has;
+        has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")
+    }
+    #[cfg(not(all(target_arch = "x86_64", not(debug_assertions))))]
+    true
+}
+
 /// Runs a loop over blocks with AVX2 where the processor has it. The closure must be `inline(always)` to gain from that.
 #[inline(always)]
 pub fn with_wide_registers<R>(work: impl FnOnce() -> R) -> R {

@@ -10,7 +10,7 @@ use super::generations::{Generations, HandleChecker};
 use super::id_index::IdIndex;
 use super::release::{copy_table, release_table};
 use super::{Offer, PoolId};
-use crate::base::{BitSet, Entity, EntityId, slots_in};
+use crate::base::{BitSet, Entity, EntityId, is_oversized, slots_in};
 
 /// Slots stay below this, so that `u32::MAX` can stand for no slot.
 pub const MAX_SLOTS: usize = u32::MAX as usize;
@@ -120,6 +120,11 @@ impl Entities {
         &self.generations
     }
 
+    #[inline(always)]
+    pub fn raw_generations(&self) -> (*const NonZeroU32, *const u8) {
+        self.generations.raw_parts()
+    }
+
     #[inline]
     pub fn ids(&self) -> &[EntityId] {
         &self.ids
@@ -159,6 +164,18 @@ impl Entities {
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.is_latest(entity) && self.alive.contains(entity.slot)
+    }
+
+    /// The same, but quicker for a caller that goes on to the entity's footprint. Only a living slot has one.
+    #[inline(always)]
+    pub fn contains_by_footprint(&self, entity: Entity) -> bool {
+        let has_footprint = || self.footprints.get(entity.slot as usize).is_some_and(|footprint| footprint.0 != 0);
+        debug_assert!(!has_footprint() || self.alive.contains(entity.slot));
+        self.is_latest(entity)
+            && (has_footprint() || {
+                std::hint::cold_path();
+                self.alive.contains(entity.slot)
+            })
     }
 
     #[inline]
@@ -318,6 +335,13 @@ impl Entities {
     #[inline]
     pub fn has_thinned(&self) -> bool {
         self.alive.len() * THINNED_TO < self.peak && self.peak.max(self.ids.len()) >= SMALL_WORLD
+    }
+
+    /// Cuts the tables to fit, if the last entities in high slots have gone.
+    pub(super) fn tidy(&mut self) {
+        if is_oversized(self.ids.len(), self.alive.exact_end(), size_of::<EntityId>()) {
+            self.release_memory();
+        }
     }
 
     /// The generations stay, since they keep old handles dead.

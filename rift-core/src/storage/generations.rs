@@ -40,6 +40,12 @@ impl Generations {
         HandleChecker { short: &self.short, generations: self }
     }
 
+    /// Both tables, which have one length.
+    #[inline(always)]
+    pub fn raw_parts(&self) -> (*const NonZeroU32, *const u8) {
+        (self.all.as_ptr(), self.short.as_ptr())
+    }
+
     pub fn copy_from(&mut self, source: &Self) {
         self.all.clone_from(&source.all);
         self.short.clone_from(&source.short);
@@ -67,7 +73,22 @@ pub struct HandleChecker<'w> {
     generations: &'w Generations,
 }
 
-impl HandleChecker<'_> {
+/// Knows that a handle is its slot's latest if that takes one look, and else leaves the question open.
+#[derive(Clone, Copy, Default)]
+pub struct QuickChecker<'w>(&'w [u8]);
+
+impl QuickChecker<'_> {
+    #[inline(always)]
+    pub fn vouches_for(self, Entity { slot, generation }: Entity) -> bool {
+        self.0.get(slot as usize).is_some_and(|&short| u32::from(short) == generation.get())
+    }
+}
+
+impl<'w> HandleChecker<'w> {
+    pub fn quick(self) -> QuickChecker<'w> {
+        QuickChecker(self.short)
+    }
+
     /// Whether the handle's slot has not been reused since.
     #[inline(always)]
     pub fn is_latest(self, Entity { slot, generation }: Entity) -> bool {
@@ -76,5 +97,25 @@ impl HandleChecker<'_> {
             std::hint::cold_path();
             short == 0 && self.generations.get(slot as usize) == Some(&generation)
         }
+    }
+}
+
+/// Where one slot's generation lies in both tables. Nothing is fetched until it is asked for.
+#[derive(Clone, Copy)]
+pub struct LazyGeneration<'w> {
+    pub full: &'w NonZeroU32,
+    pub short: &'w u8,
+}
+
+impl LazyGeneration<'_> {
+    pub const FIRST: Self = Self { full: &NonZeroU32::MIN, short: &1 };
+
+    /// For a slot here and there. A loop that asks for every slot does better with `full`, which takes no branch.
+    #[inline(always)]
+    pub fn get(self) -> NonZeroU32 {
+        NonZeroU32::new((*self.short).into()).unwrap_or_else(|| {
+            std::hint::cold_path();
+            *self.full
+        })
     }
 }

@@ -48,6 +48,7 @@ impl Pool {
         if direct == self.is_direct() {
             return;
         }
+        self.forget_simple_rows();
         let mut values = Buffer::new(self.info.shape.layout());
         if let Some(index) = &self.index {
             values.reserve(self.members.exact_end());
@@ -94,6 +95,7 @@ impl Pool {
     /// Makes this pool, which must be outside any pack, a copy of `source`. If a `clone` panics it is left empty.
     pub fn copy_from(&mut self, source: &Self, cloner: &Cloner) {
         assert!(self.info.id() == source.info.id() && !self.is_packed);
+        self.forget_simple_rows();
         self.clear();
         let members = &source.members;
         let (rows, end) = match source.is_direct() && !members.is_solid() {

@@ -24,9 +24,9 @@ use std::any::TypeId;
 use std::sync::{Arc, LazyLock};
 
 pub use batch::{MOST_IN_BULK, RowWriter};
-pub use blocks::{prefetch, with_wide_registers};
+pub use blocks::{has_wide_registers, prefetch, with_wide_registers};
 pub use entities::{Entities, Footprint, MAX_SLOTS};
-pub use generations::HandleChecker;
+pub use generations::{HandleChecker, LazyGeneration, QuickChecker};
 use hashbrown::HashMap;
 pub use pack::{PackId, PackRule, PackShape, PoolList};
 pub use pairs::{Locate, Many, One, ReadableRelation, Rules, SourceList, Sources, TargetList, list_from_saved, locate};
@@ -152,6 +152,7 @@ impl Storage {
         self.entities.footprint(slot).add(id);
         let pool = &mut self.pools[id.index()];
         let old = pool.insert(slot, value);
+        pool.renew_simple_rows();
         if !pool.packs.is_empty() {
             self.repack(id, slot);
         }
@@ -165,6 +166,7 @@ impl Storage {
         if in_packs {
             self.evict(id, slot);
         }
+        self.pools[id.index()].renew_simple_rows();
         let removed = remove(&mut self.pools[id.index()]);
         if in_packs {
             self.repack(id, slot);

@@ -76,7 +76,10 @@ impl Pack {
             pools[pool.index()].lay_out(false);
             pools[pool.index()].is_packed = true;
         }
-        self.rule.pools().for_each(|pool| pools[pool.index()].packs.push(index as u32));
+        for pool in self.rule.pools() {
+            pools[pool.index()].packs.push(index as u32);
+            pools[pool.index()].forget_simple_rows();
+        }
     }
 
     /// Brings every entity that the rule admits to the front.

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 
 use super::PoolId;
 use super::blocks::prefetch;
@@ -26,6 +26,9 @@ pub struct Pool {
     pub(super) label: Option<Arc<str>>,
     /// Atomic because a group can be read for the first time through `&World`.
     observers: AtomicU8,
+    /// A slot below this gains or loses its value with no more than a write and a bit: the pool is direct, has that row, and
+    /// neither a pack nor the change log follows it. Whatever may end that sets it to 0, and the next longer way renews it.
+    pub(super) simple_rows: AtomicU32,
     /// The packs that name this pool, by their index in the storage.
     pub(super) packs: Vec<u32>,
     /// Whether one of those packs decides the order of the rows.
@@ -92,6 +95,7 @@ impl Pool {
             footprint: Footprint::default(),
             label,
             observers: AtomicU8::new(Observers::NONE.0),
+            simple_rows: AtomicU32::new(0),
             packs: Vec::new(),
             is_packed: false,
             churn: 0,
@@ -139,6 +143,7 @@ impl Pool {
 
     pub fn set_observers(&self, observers: Observers) {
         self.observers.store(observers.0, Relaxed);
+        self.forget_simple_rows();
     }
 
     /// The slot of each row, if the pool is indexed.

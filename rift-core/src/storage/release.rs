@@ -1,12 +1,13 @@
 //! Giving back the memory of entities and components that have gone.
 
+use super::pool::Index;
 use super::{Pool, Storage};
 use crate::base::{BitSet, EntityId, is_oversized, release_spare};
 
 /// A table by slot is *thin* if fewer than one entry in this many is in use, and so most of its pages hold none.
 const THIN_BELOW: usize = 1024;
 /// A pool that only mirrors another gives back its room if it is this many times too large, and at least this many bytes.
-const DRAINED: (usize, usize) = (32, 1 << 20);
+const DRAINED: (usize, usize) = (32, 256 << 10);
 
 /// # Safety
 ///
@@ -72,6 +73,7 @@ impl Pool {
             }
         };
         if is_oversized(self.values.capacity(), rows, size) {
+            self.forget_simple_rows();
             self.values.shrink_to(rows);
         }
     }
@@ -95,10 +97,18 @@ impl Storage {
 
     /// Gives each pool that has thinned or filled the layout that suits it. One that fills and drains keeps its room.
     pub fn tidy(&mut self) {
+        self.entities.tidy();
         for pool in &mut self.pools {
             pool.tidy();
             let churn = pool.churn - std::mem::replace(&mut pool.churn_at_tidy, pool.churn);
             pool.release_memory(churn.min(u32::MAX.into()) as usize / 2);
+            // The last members to go may have had high slots, long after the index was cut to fit.
+            if let Some(Index { rows, .. }) = pool.index.as_mut().filter(|_| churn == 0)
+                && is_oversized(rows.capacity(), pool.members.exact_end(), size_of::<u32>())
+            {
+                pool.members.tighten();
+                release_table(rows, &pool.members, 0);
+            }
         }
     }
 }

@@ -84,6 +84,8 @@ impl Pool {
     /// Takes over the values of `other`, and returns its own. Who follows the pool stays as it is.
     fn exchange(&mut self, mut other: Self) -> Self {
         assert!(self.id == other.id);
+        self.forget_simple_rows();
+        other.forget_simple_rows();
         std::mem::swap(&mut self.values, &mut other.values);
         std::mem::swap(&mut self.members, &mut other.members);
         std::mem::swap(&mut self.index, &mut other.index);

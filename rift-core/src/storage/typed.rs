@@ -1,6 +1,8 @@
 //! The commonest operations by type, where they take no more than a few instructions and no call.
 
 use std::any::TypeId;
+use std::mem::MaybeUninit;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Pool, Storage};
 use crate::base::{Entity, Result};
@@ -26,16 +28,15 @@ impl Storage {
     /// Adds a value, or hands it back if there is more to do than to write it and set its bit.
     #[inline(always)]
     pub fn try_insert<T: 'static>(&mut self, slot: u32, value: T) -> Result<(), T> {
-        let pool = self.pools.get_mut(self.by_type.guess(TypeId::of::<T>()).index());
-        let pool = pool.filter(|pool| pool.is_simple::<T>() && (slot as usize) < pool.values.capacity());
-        let (Some(pool), Some(footprint)) = (pool, self.entities.try_footprint(slot)) else { return Err(value) };
-        if !pool.members.try_insert(slot) {
+        let Some(pool) = self.pools.get_mut(self.by_type.guess(TypeId::of::<T>()).index()) else { return Err(value) };
+        let Some(footprint) = self.entities.try_footprint(slot) else { return Err(value) };
+        if pool.id != TypeId::of::<T>() || !pool.is_simple_at(slot) || !pool.members.try_insert(slot) {
             return Err(value);
         }
         footprint.join(pool.footprint);
         pool.churn += 1;
         // SAFETY: the pool is direct and holds `T`, and the slot's row is vacant and within the capacity.
-        unsafe { pool.values.start().cast::<T>().add(slot as usize).write(value) };
+        unsafe { write_in_pieces::<T, u32>(pool.values.start().cast::<T>().add(slot as usize), value) };
         Ok(())
     }
 
@@ -43,7 +44,7 @@ impl Storage {
     #[inline(always)]
     pub fn try_take<T: 'static>(&mut self, slot: u32) -> Option<T> {
         let pool = self.pools.get_mut(self.by_type.guess(TypeId::of::<T>()).index())?;
-        (pool.is_simple::<T>() && pool.members.try_remove(slot)).then(|| {
+        (pool.id == TypeId::of::<T>() && pool.is_simple_at(slot) && pool.members.try_remove(slot)).then(|| {
             pool.churn += 1;
             // SAFETY: the pool is direct and holds `T`, and the slot's row was filled and now counts as vacant.
             unsafe { pool.values.start().cast::<T>().add(slot as usize).read() }
@@ -54,20 +55,53 @@ impl Storage {
     #[inline(always)]
     pub fn try_discard(&mut self, id: super::PoolId, slot: u32) -> bool {
         let pool = &mut self.pools[id.index()];
-        let is_done = pool.is_unobserved_and_direct() && !pool.info.shape.needs_drop() && pool.members.try_remove(slot);
+        let is_done = pool.is_simple_at(slot) && !pool.info.shape.needs_drop() && pool.members.try_remove(slot);
         pool.churn += u64::from(is_done);
         is_done
     }
 }
 
 impl Pool {
-    /// Whether neither a pack nor the change log follows it, and it has no index.
     #[inline(always)]
-    fn is_unobserved_and_direct(&self) -> bool {
-        self.is_direct() && !self.observers().follow_membership() && self.packs.is_empty()
+    fn is_simple_at(&self, slot: u32) -> bool {
+        let rows = self.simple_rows.load(Relaxed);
+        debug_assert!(rows <= self.count_simple_rows());
+        slot < rows
     }
-    #[inline(always)]
-    fn is_simple<T: 'static>(&self) -> bool {
-        self.id == TypeId::of::<T>() && self.is_unobserved_and_direct()
+
+    #[inline]
+    fn count_simple_rows(&self) -> u32 {
+        let is_simple = self.is_direct() && !self.observers().follow_membership() && self.packs.is_empty();
+        if is_simple { self.values.capacity().try_into().unwrap_or(u32::MAX) } else { 0 }
+    }
+
+    #[inline]
+    pub(super) fn renew_simple_rows(&mut self) {
+        *self.simple_rows.get_mut() = self.count_simple_rows();
+    }
+
+    pub(super) fn forget_simple_rows(&self) {
+        self.simple_rows.store(0, Relaxed);
+    }
+}
+
+/// Like `to.write(value)`, in pieces of `u32` or `u64`. The compiler moves a value such as `[f32; 3]` only as a whole, by way of
+/// the stack, and reading it back from there waits for every earlier write. Read in pieces, it stays in registers.
+///
+/// # Safety
+///
+/// As for `write`.
+#[inline(always)]
+pub(super) unsafe fn write_in_pieces<T, Piece>(to: *mut T, value: T) {
+    const { assert!(size_of::<Piece>() == 4 || size_of::<Piece>() == 8) };
+    let (value, pieces) = (MaybeUninit::new(value), (size_of::<T>().saturating_sub(4)) / size_of::<Piece>());
+    // SAFETY: the pieces and the last four bytes cover the value exactly, and `MaybeUninit` carries padding and pointers.
+    unsafe {
+        if const { size_of::<T>() % 8 != 4 || size_of::<T>() > 8 * size_of::<Piece>() || align_of::<T>() != 4 } {
+            return to.write(value.assume_init());
+        }
+        let (from, to) = (value.as_ptr().cast::<MaybeUninit<Piece>>(), to.cast::<MaybeUninit<Piece>>());
+        (0..pieces).for_each(|piece| to.add(piece).write_unaligned(from.add(piece).read_unaligned()));
+        to.add(pieces).cast::<MaybeUninit<u32>>().write(from.add(pieces).cast::<MaybeUninit<u32>>().read());
     }
 }

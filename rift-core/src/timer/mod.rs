@@ -135,7 +135,10 @@ impl Timers {
 
     #[inline(always)]
     pub fn has_any_of(&self, slot: u32) -> bool {
-        self.timed.contains(slot)
+        !self.timed.is_empty() && {
+            std::hint::cold_path();
+            self.timed.contains(slot)
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Timer> {
@@ -286,11 +289,17 @@ impl Timers {
     /// Files the timers anew if most have gone, which voids the tickets of [`take_due`](Self::take_due).
     pub fn release_memory(&mut self) {
         let waiting = self.table.len() - self.vacant.len();
+        let end = self.timed.exact_end();
         if is_oversized(self.table.len(), waiting, size_of::<Entry>()) {
             let mut entries: Vec<Entry> = self.table.drain(..).flatten().collect();
             entries.sort_unstable_by_key(|entry| entry.serial);
-            *self = Self { numbers: self.numbers, ticking: self.ticking.take(), ..Self::default() };
+            // Made in one go, the table is zeroed pages, which take no memory until they are written.
+            let first_of = vec![None; end];
+            *self = Self { numbers: self.numbers, ticking: self.ticking.take(), first_of, ..Self::default() };
             entries.into_iter().for_each(|entry| self.insert(entry.timer));
+        } else if is_oversized(self.first_of.capacity(), end, size_of::<Option<u32>>()) {
+            self.first_of.truncate(end);
+            self.first_of.shrink_to_fit();
         }
     }
 

@@ -1,7 +1,7 @@
 //! Adding, removing and reading components.
 
 use super::{Bundle, Component, ComponentSink, Placing, TypeVisitor, World, check_distinct};
-use crate::base::{Entity, Result};
+use crate::base::{Entity, Error, Result};
 use crate::event::Channel;
 use crate::storage::PoolId;
 use crate::types::{Readable, Values};
@@ -15,6 +15,8 @@ impl ComponentSink for Attach<'_> {
         if const { T::ON_ATTACH.is_some() || T::ON_DETACH.is_some() } {
             Attach(self.0, self.1).put_with_upkeep(component);
         } else if let Err(component) = self.0.data.storage.try_insert(self.1.slot, component) {
+            // Not rare, but long enough that a jump to it does not count.
+            std::hint::cold_path();
             Attach(self.0, self.1).put_with_upkeep(component);
         }
     }
@@ -45,7 +47,9 @@ impl World {
     #[inline]
     pub fn add<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<()> {
         check_distinct::<B>()?;
-        self.check_alive(entity)?;
+        if !self.data.storage.entities.contains_by_footprint(entity) {
+            return Err(Error::DeadEntity { entity });
+        }
         bundle.__unpack(&mut Attach(self, entity));
         self.add_requirements_of::<B>(entity);
         self.flush_hooks()
@@ -94,11 +98,13 @@ impl World {
         if !self.data.storage.entities.is_latest(entity) {
             return None;
         } else if T::ON_DETACH.is_none()
-            && !(self.data.events.records_anything() | self.timers().has_any_of(entity.slot))
+            && !self.data.events.records_anything()
+            && !self.timers().has_any_of(entity.slot)
             && let Some(component) = self.data.storage.try_take(entity.slot)
         {
             return Some(component);
         }
+        std::hint::cold_path();
         self.remove_with_upkeep(entity)
     }
 

@@ -129,7 +129,11 @@ impl World {
     /// Ends an operation: applies what its hooks queued, and what that makes other hooks queue.
     #[inline]
     pub(crate) fn flush_hooks(&mut self) -> Result<()> {
-        if self.deferred.hooks.needs_flush { self.apply_hook_commands() } else { Ok(()) }
+        if self.deferred.hooks.needs_flush {
+            std::hint::cold_path();
+            return self.apply_hook_commands();
+        }
+        Ok(())
     }
 
     /// Ends an operation that returns no `Result`.

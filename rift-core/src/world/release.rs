@@ -34,9 +34,10 @@ impl World {
         let entities = self.len();
         release_spare(&mut self.deferred.doomed, entities);
         self.deferred.hooks.release_memory();
-        let (Data { storage, names, .. }, Tracking { changes, rosters, .. }) = self.parts_mut();
+        let (Data { storage, names, .. }, Tracking { changes, rosters, digests, .. }) = self.parts_mut();
         release_spare_entries(names);
         changes.release_memory(storage);
+        digests.release_memory(storage);
         rosters.release_memory();
     }
 }

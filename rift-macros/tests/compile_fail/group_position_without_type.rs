@@ -1,0 +1,22 @@
+#![allow(dead_code)]
+
+use rift::prelude::*;
+
+#[derive(Component)]
+struct Tile(i32, i32);
+
+group! {
+    Around(Tile) { position { (tile) -> [tile.0, tile.1] } }
+}
+
+system! {
+    Search { uses { near: view(Entity) in Around } run { let _ = near.within([0, 0], 1); } }
+}
+
+game_loop! {
+    Game { main(Search) }
+}
+
+fn main() {
+    Game::tick(&mut World::new()).unwrap();
+}
