@@ -89,8 +89,18 @@ impl Copier {
     }
 
     /// Like `update`, by whole blocks where it can.
-    pub fn update_chunk(&self, mut chunk: Chunk, values: &Pool, copy: &mut Pool) {
-        chunk.update(|index, word| if word == u64::MAX && (self.update_block)(index, values, copy) { 0 } else { word });
+    pub fn update_chunk(&self, chunk: Chunk, values: &Pool, copy: &mut Pool) {
+        self.update_blocks_if(|word| word == u64::MAX, chunk, values, copy);
+    }
+
+    /// The same, if the chunk's other values are exactly their copies. A whole block is quicker to copy than a few of it.
+    pub fn update_chunk_among_equals(&self, chunk: Chunk, values: &Pool, copy: &mut Pool) {
+        self.update_blocks_if(|word| word.count_ones() >= 8, chunk, values, copy);
+    }
+
+    fn update_blocks_if(&self, is_worth_it: impl Fn(u64) -> bool, mut chunk: Chunk, values: &Pool, copy: &mut Pool) {
+        chunk
+            .update(|index, word| if is_worth_it(word) && (self.update_block)(index, values, copy) { 0 } else { word });
         chunk.with_slots(|slots| (self.update)(slots, values, copy));
     }
 }

@@ -1,7 +1,7 @@
 //! The running hashes behind `World::checksum`. Each is a sum over slots, so a change costs only its own term.
 
 use super::{ChangeLog, Cursor, Interest, SavedForm};
-use crate::base::{Error, Result, is_oversized, slots_in};
+use crate::base::{Error, Result, slots_in};
 use crate::storage::{Entities, Pool, PoolId, Storage};
 use crate::types::{Digest, TypeInfo};
 
@@ -70,13 +70,13 @@ impl Digests {
     /// Forgets the terms of a pool that has drained, for which no checksum may be asked again.
     pub fn release_memory(&mut self, storage: &Storage) {
         for ((_, values), entry) in storage.pools().zip(&mut self.pools) {
-            if let Some((_, sum)) = entry
-                && is_oversized(sum.digests.members().len(), values.members().len(), size_of::<u64>())
-            {
+            let Some((_, sum)) = entry else { continue };
+            if sum.digests.members().len() / 4 > values.members().len() {
                 let known = sum.digests.members().clone();
                 known.iter().filter(|&slot| !values.members().contains(slot)).for_each(|slot| sum.set(slot, None));
                 sum.digests.release_if_drained();
             }
+            sum.digests.trim_index();
         }
     }
 

@@ -183,7 +183,10 @@ impl PoolLog {
         let mut lagging =
             lagging.filter(|(index, watcher)| watcher.baselines.is_some() && !writers.contains(index)).peekable();
         if lagging.peek().is_none() {
-            return copier.update_chunk(changed, values, copy);
+            return match self.exact {
+                Some(Some(_)) => copier.update_chunk_among_equals(changed, values, copy),
+                _ => copier.update_chunk(changed, values, copy),
+            };
         }
         changed.with_slots(|slots| {
             lagging.for_each(|(_, watcher)| watcher.keep_baselines(slots, copy, copier));

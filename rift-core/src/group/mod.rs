@@ -1,5 +1,6 @@
 //! Sets of entities that stay current.
 
+mod bucket;
 mod buckets;
 mod filter;
 mod index;

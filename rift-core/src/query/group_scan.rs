@@ -13,6 +13,9 @@ use crate::group::{Buckets, Filing, Filter, Index, Key, KeySource, Predicate, Sc
 use crate::space::{Coordinates, Space};
 use crate::storage::{Entities, Storage};
 
+/// From this many slots in a word, mispredicted branches cost more than a second look at some.
+const MANY: u32 = 8;
+
 /// The columns of `Q` for one look at some candidates.
 struct Columns<'w, Q: Terms> {
     fetch: Q::Fetch,
@@ -63,17 +66,23 @@ impl<'w, Q: Terms> Columns<'w, Q> {
         }
     }
 
-    /// Looks up by position in word `index`, if all its 64 slots are asked for and their values lie side by side.
+    /// Looks up the slots of word `index`, if all 64 have their values side by side.
     #[inline(always)]
-    fn block(&self, index: usize, word: u64) -> Option<impl Fn(usize) -> Q::Item<'w>> {
+    fn block(&self, index: usize) -> Option<impl Fn(u32) -> Q::Item<'w>> {
         let present = self.direct.as_ref()?.iter().fold(self.alive.word(index), |all, set| all & set.word(index));
         let fetch = self.fetch;
-        (word & present == u64::MAX).then_some(move |offset: usize| {
-            let slot = index * 64 + offset % 64;
+        (present == u64::MAX).then_some(move |slot: u32| {
+            let slot = index * 64 + slot as usize % 64;
             // SAFETY: each slot of the word is alive and in every required pool, in the row of its own number.
             unsafe { Q::get::<true>(&fetch, slot as u32, slot) }
         })
     }
+}
+
+/// The bits of those slots of one word that pass `test`. It takes no branch on the answers, which may be coin tosses.
+#[inline(always)]
+fn bits_where(slots: impl Iterator<Item = u32>, test: impl Fn(u32) -> bool) -> u64 {
+    slots.fold(0, |bits, slot| bits | u64::from(test(slot)) << (slot % 64))
 }
 
 struct Typed<Q, F>(F, PhantomData<fn() -> Q>);
@@ -85,11 +94,10 @@ impl<Q: Terms, F: for<'a> Fn(Q::Item<'a>) -> bool + Send + Sync> Predicate for T
 
     fn retain(&self, scan: Scan<'_>, slots: &mut BitSet) {
         let columns = Columns::<Q>::new(scan.storage);
-        slots.retain_words(|index, word| match columns.block(index, word) {
-            Some(item) => (0..64).fold(0, |kept, offset| kept | u64::from(self.0(item(offset))) << offset),
-            None => {
-                slots_in(index, word).fold(0, |kept, slot| kept | u64::from(self.0(columns.get(slot))) << (slot % 64))
-            }
+        slots.retain_words(|index, word| match columns.block(index) {
+            Some(item) if word == u64::MAX => bits_where(0..64, |slot| self.0(item(slot))),
+            Some(item) => bits_where(slots_in(index, word), |slot| self.0(item(slot))),
+            None => bits_where(slots_in(index, word), |slot| self.0(columns.get(slot))),
         });
     }
 }
@@ -98,19 +106,23 @@ impl<Q: Terms, I: Filing, F: for<'a> Fn(Q::Item<'a>) -> I::Key + Send + Sync> Ke
     fn file(&self, scan: Scan<'_>, slots: &BitSet, filing: &mut I) {
         let columns = Columns::<Q>::new(scan.storage);
         for (index, word) in slots.nonzero_words() {
-            let Some(item) = columns.block(index, u64::MAX) else {
+            let Some(item) = columns.block(index) else {
                 slots_in(index, word).for_each(|slot| filing.set(slot, self.0(columns.get(slot))));
                 continue;
             };
-            // Most writes leave the key as it is, and a whole block of plain keys can be compared at once.
-            let keys = filing.filed().block::<I::Key>(index).filter(|_| word == u64::MAX && !needs_drop::<I::Key>());
-            let is_unchanged = |keys: &[I::Key; 64]| {
-                self.0(item(0)) == keys[0]
-                    && (0..64).fold(true, |all, offset| all & (self.0(item(offset)) == keys[offset]))
-            };
-            if !keys.is_some_and(is_unchanged) {
-                slots_in(index, word).for_each(|slot| filing.set(slot, self.0(item(slot as usize))));
+            let (filed, mut due) = (filing.filed(), word);
+            // Most writes leave the key as it is. Plain keys are cheap to make twice, so those that differ are found first.
+            if !needs_drop::<I::Key>() && word.count_ones() >= MANY {
+                due = match filed.block::<I::Key>(index).filter(|_| word == u64::MAX) {
+                    Some(keys) => {
+                        let is_filed = |offset: u32| self.0(item(offset)) == keys[offset as usize % 64];
+                        let all_are = is_filed(0) && (0..64).fold(true, |all, offset| all & is_filed(offset));
+                        if all_are { 0 } else { !bits_where(0..64, is_filed) }
+                    }
+                    None => bits_where(slots_in(index, word), |slot| filed.get(slot) != Some(&self.0(item(slot)))),
+                };
             }
+            slots_in(index, due).for_each(|slot| filing.set(slot, self.0(item(slot))));
         }
     }
 }

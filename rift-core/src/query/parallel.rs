@@ -39,16 +39,20 @@ pub(super) fn fan_out(span: Range<usize>, queue: &RefCell<Queue>, slots: &Slots<
 #[cfg(feature = "threads")]
 mod threads {
     use std::cell::{Cell, RefCell};
-
+    use std::hint::spin_loop;
     use std::ops::Range;
     use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    use std::sync::{Mutex, PoisonError};
 
-    use super::{Queue, Slots, Work, map_in_order};
+    use super::{Queue, Slots, Work};
     use crate::command::Turnstile;
 
     /// Enough pieces for idle threads to even out bodies of uneven cost.
     const PIECES_PER_THREAD: usize = 16;
+
+    /// Some tens of microseconds, which is about what it takes to wake a thread.
+    const MOST_SPINS: usize = 4000;
 
     thread_local! {
         /// Whether this thread runs a piece that later ones may wait for. It must then take on no other job of the pool's,
@@ -75,30 +79,78 @@ mod threads {
         let pieces = match *slots {
             Slots::Of(entities) if may_reserve => {
                 let turnstile = Turnstile::new(count, &queue.borrow());
-                begin_in_order(count, &turnstile, &|piece| run(piece, &Slots::InTurn(entities, &turnstile, piece)))
+                // They begin in order, so that one that waits for those before it waits only for pieces that are running.
+                share(count, Deal::InOrder, &|piece| {
+                    let _awaited = Awaited::begin(&turnstile, piece);
+                    run(piece, &Slots::InTurn(entities, &turnstile, piece))
+                })
             }
-            _ => map_in_order(0..count, |piece| run(piece, &Slots::None)),
+            _ => share(count, Deal::FromBothEnds, &|piece| run(piece, &Slots::None)),
         };
         pieces.into_iter().for_each(|piece| queue.borrow_mut().append(piece));
     }
 
-    /// Begins the pieces in order, so that one that waits for those before it waits only for pieces that are running.
-    fn begin_in_order(count: usize, turnstile: &Turnstile, run: &(dyn Fn(usize) -> Queue + Sync)) -> Vec<Queue> {
-        let next = AtomicUsize::new(0);
-        let take_pieces = |_| {
-            let mut done = Vec::new();
-            if !MAY_BE_AWAITED.replace(true) {
-                for piece in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&piece| piece < count) {
-                    done.push((piece, catch_unwind(AssertUnwindSafe(|| run(piece)))));
-                    turnstile.finish(piece);
-                }
-                MAY_BE_AWAITED.set(false);
+    /// A piece that later ones may wait for. Dropping it lets them go on, also after a panic.
+    struct Awaited<'t>(&'t Turnstile, usize);
+
+    impl<'t> Awaited<'t> {
+        fn begin(turnstile: &'t Turnstile, piece: usize) -> Self {
+            MAY_BE_AWAITED.set(true);
+            Self(turnstile, piece)
+        }
+    }
+
+    impl Drop for Awaited<'_> {
+        fn drop(&mut self) {
+            MAY_BE_AWAITED.set(false);
+            self.0.finish(self.1);
+        }
+    }
+
+    #[derive(Clone, Copy)]
+    enum Deal {
+        InOrder,
+        /// The calling thread takes from the front and the others from the back, so each tends to meet the entities that
+        /// it has in its cache from the last pass.
+        FromBothEnds,
+    }
+
+    /// Runs each piece once, and returns their queues in order. Of several panics, that of the first piece goes on.
+    ///
+    /// The calling thread takes part. To sleep while the pool works would add two wake-ups, which outlast a small pass.
+    fn share(count: usize, deal: Deal, run: &(dyn Fn(usize) -> Queue + Sync)) -> Vec<Queue> {
+        let [taken, taken_from_back, helpers_done] = [const { AtomicUsize::new(0) }; 3];
+        let results: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
+        let take_pieces = |is_caller: bool| {
+            let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Relaxed)).take_while(|&number| number < count);
+            for (own, number) in numbers.enumerate() {
+                let piece = match deal {
+                    Deal::InOrder => number,
+                    Deal::FromBothEnds if is_caller => own,
+                    Deal::FromBothEnds => count - 1 - taken_from_back.fetch_add(1, Relaxed),
+                };
+                let result = catch_unwind(AssertUnwindSafe(|| run(piece)));
+                *results[piece].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
             }
-            done
         };
-        let mut done: Vec<_> =
-            map_in_order(0..rayon::current_num_threads(), take_pieces).into_iter().flatten().collect();
-        done.sort_unstable_by_key(|&(piece, _)| piece);
-        done.into_iter().map(|(_, queue)| queue).collect::<Result<_, _>>().unwrap_or_else(|panic| resume_unwind(panic))
+        let helpers = rayon::current_num_threads().min(count) - 1;
+        rayon::in_place_scope(|scope| {
+            for _ in 0..helpers {
+                scope.spawn(|_| {
+                    if !MAY_BE_AWAITED.get() {
+                        take_pieces(false);
+                    }
+                    helpers_done.fetch_add(1, Relaxed);
+                });
+            }
+            take_pieces(true);
+            // The end of the scope puts a thread that is not the pool's to sleep, though the last pieces are nearly done.
+            if rayon::current_thread_index().is_none() {
+                (0..MOST_SPINS).take_while(|_| helpers_done.load(Relaxed) < helpers).for_each(|_| spin_loop());
+            }
+        });
+        let results =
+            results.into_iter().filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner));
+        results.collect::<Result<_, _>>().unwrap_or_else(|panic| resume_unwind(panic))
     }
 }

@@ -186,6 +186,7 @@ pub struct HeldView<'w, Q: Terms> {
     fetch: Q::Fetch,
     scope: Scope<'w>,
     plain: QuickChecker<'w>,
+    excluded: &'w [u64],
     filtered: bool,
     hides_current: bool,
     group: Option<&'w GroupState>,
@@ -195,6 +196,7 @@ pub struct ViewHandle<'h, F> {
     fetch: F,
     scope: &'h Scope<'h>,
     plain: QuickChecker<'h>,
+    excluded: &'h [u64],
     filtered: bool,
     hides_current: bool,
 }
@@ -233,24 +235,25 @@ impl<Q: Terms> Uses for ViewOf<Q> {
             first_slots: OnceLock::new(),
             touched: if is_followed { touched } else { std::ptr::null_mut() },
         };
-        let filtered = !terms.is_unfiltered(context.storage) || !source.is_used_up();
+        let excluded = scope.matches.only_excluded().filter(|_| terms.is_plain && source.is_used_up());
+        let (filtered, excluded) = (excluded.is_none(), excluded.map_or(&[][..], BitSet::words));
         let is_plain = scope.direct && !filtered && !hides_current;
         let plain = if is_plain { scope.handles.quick() } else { QuickChecker::default() };
-        Ok(HeldView { fetch, scope, plain, filtered, hides_current: *hides_current, group })
+        Ok(HeldView { fetch, scope, plain, excluded, filtered, hides_current: *hides_current, group })
     }
 
     #[inline(always)]
     fn handle<'h>(held: &'h Self::Held<'_>) -> Self::Handle<'h> {
-        let HeldView { fetch, ref scope, plain, filtered, hides_current, .. } = *held;
-        ViewHandle { fetch, scope, plain, filtered, hides_current }
+        let HeldView { fetch, ref scope, plain, excluded, filtered, hides_current, .. } = *held;
+        ViewHandle { fetch, scope, plain, excluded, filtered, hides_current }
     }
 
     #[inline(always)]
     unsafe fn item<'h>(handle: Self::Handle<'h>, slot: u32) -> View<'h, Q> {
-        let ViewHandle { mut fetch, scope, plain, filtered, hides_current } = handle;
+        let ViewHandle { mut fetch, scope, plain, excluded, filtered, hides_current } = handle;
         // Outside any turn there is nobody to hide, and no entity has the slot before `NO_SLOT` either.
         Q::aim(&mut fetch, At { current: slot.min(NO_SLOT - 1), pair: std::ptr::null_mut() });
-        View { fetch, scope, plain, filtered, hidden: if hides_current { slot } else { NO_SLOT } }
+        View { fetch, scope, plain, excluded, filtered, hidden: if hides_current { slot } else { NO_SLOT } }
     }
 }
 

@@ -38,7 +38,9 @@ pub struct View<'w, Q: Terms> {
     pub(super) scope: &'w Scope<'w>,
     /// It vouches for no handle unless the view is plain: direct, not filtered, and hiding nobody.
     pub(super) plain: QuickChecker<'w>,
-    /// Whether more than the required terms decides what matches.
+    /// The words of the one set that it leaves out, which is mostly that of `Inactive`.
+    pub(super) excluded: &'w [u64],
+    /// Whether more than that and the required terms decides what matches.
     pub(super) filtered: bool,
     pub(super) hidden: u32,
 }
@@ -64,8 +66,14 @@ impl<Q: Terms> View<'_, Q> {
             // SAFETY: the slot matches.
             return slot != self.hidden && self.scope.matches.contains(slot) && unsafe { self.accepts(slot) };
         }
+        slot != self.hidden && self.matches_unfiltered(slot)
+    }
+
+    #[inline(always)]
+    fn matches_unfiltered(&self, slot: u32) -> bool {
+        let is_excluded = || self.excluded.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0);
         // SAFETY: the pools are borrowed for as long as the view lives.
-        slot != self.hidden && unsafe { Q::contains(&self.fetch, slot) }
+        (unsafe { Q::contains(&self.fetch, slot) }) && !is_excluded()
     }
 
     /// Whether the targets of its joins match. A view with a join is always `filtered`.
@@ -140,8 +148,7 @@ impl<Q: Terms> View<'_, Q> {
     /// The commonest lookup in the fewest instructions, so that the processor has more of them waiting for memory at once.
     #[inline(always)]
     fn plainly_contains(&self, entity: Entity) -> bool {
-        // SAFETY: the pools are borrowed for as long as the view lives.
-        self.plain.vouches_for(entity) && unsafe { Q::contains(&self.fetch, entity.slot) }
+        self.plain.vouches_for(entity) && self.matches_unfiltered(entity.slot)
     }
 
     /// Whether the entity is alive and in the view.

@@ -79,6 +79,15 @@ impl<'w> Matches<'w> {
         self.required.len() + self.excluded.len()
     }
 
+    /// The one set that holds all the excluded slots, unless it takes several.
+    pub fn only_excluded(&self) -> Option<&'w BitSet> {
+        match *self.excluded {
+            [] => Some(&EMPTY),
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
     /// The set that leads the walk.
     #[inline]
     pub fn leader(&self) -> &'w BitSet {

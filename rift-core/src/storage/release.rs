@@ -78,6 +78,16 @@ impl Pool {
         }
     }
 
+    /// The last members to go may have had high slots, long after the index was cut to fit.
+    pub fn trim_index(&mut self) {
+        if let Some(Index { rows, .. }) = &mut self.index
+            && is_oversized(rows.capacity(), self.members.exact_end(), size_of::<u32>())
+        {
+            self.members.tighten();
+            release_table(rows, &self.members, 0);
+        }
+    }
+
     /// For a pool outside any storage, after it may have lost many values.
     #[inline]
     pub fn release_if_drained(&mut self) {
@@ -102,12 +112,8 @@ impl Storage {
             pool.tidy();
             let churn = pool.churn - std::mem::replace(&mut pool.churn_at_tidy, pool.churn);
             pool.release_memory(churn.min(u32::MAX.into()) as usize / 2);
-            // The last members to go may have had high slots, long after the index was cut to fit.
-            if let Some(Index { rows, .. }) = pool.index.as_mut().filter(|_| churn == 0)
-                && is_oversized(rows.capacity(), pool.members.exact_end(), size_of::<u32>())
-            {
-                pool.members.tighten();
-                release_table(rows, &pool.members, 0);
+            if churn == 0 {
+                pool.trim_index();
             }
         }
     }

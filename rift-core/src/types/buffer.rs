@@ -1,11 +1,18 @@
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 
+/// A buffer of at least `LINED_FROM` bytes starts at a cache line. Wherever the allocator happened to put it, half of a loop's
+/// wide loads could span two lines, and the same pass would take half as long again in one world as in another.
+const LINE: usize = 64;
+const LINED_FROM: usize = 1024;
+
 /// Room for values of one type. Its owner knows which rows are filled, and drops them.
 pub struct Buffer {
     start: NonNull<u8>,
     capacity: usize,
     item: Layout,
+    /// From the allocation to `start`. Asking the allocator to align it would make each growth a copy.
+    padding: usize,
 }
 
 // SAFETY: a buffer is owned memory, and only types with a `Shape`, which are `Send + Sync`, are kept in one.
@@ -15,7 +22,7 @@ unsafe impl Sync for Buffer {}
 
 impl Buffer {
     pub fn new(item: Layout) -> Self {
-        Self { start: item.dangling_ptr(), capacity: if item.size() == 0 { usize::MAX } else { 0 }, item }
+        Self { start: item.dangling_ptr(), capacity: if item.size() == 0 { usize::MAX } else { 0 }, item, padding: 0 }
     }
 
     #[inline]
@@ -55,21 +62,33 @@ impl Buffer {
 
     #[cold]
     fn resize(&mut self, capacity: usize) {
-        let layout = self.layout_for(capacity);
+        let (layout, kept) = (self.layout_for(capacity), capacity.min(self.capacity) * self.item.size());
+        let is_lined = layout.size() >= LINED_FROM;
         // SAFETY: the size is not zero, as no caller asks for no rows or has a zero-sized item. A buffer with capacity was
-        // allocated with `layout_for` that capacity.
-        let start = unsafe {
-            match self.capacity {
-                0 => alloc::alloc(layout),
-                old => alloc::realloc(self.start(), self.layout_for(old), layout.size()),
+        // allocated with `layout_for` that capacity. A lined layout has room for any padding, and before it becomes one
+        // that has not, the contents move to its front.
+        unsafe {
+            let old = self.start().sub(self.padding);
+            if !is_lined && self.padding != 0 {
+                old.copy_from(self.start(), kept);
+                self.padding = 0;
             }
-        };
-        self.start = NonNull::new(start).unwrap_or_else(|| alloc::handle_alloc_error(layout));
-        self.capacity = capacity;
+            let new = match self.capacity {
+                0 => alloc::alloc(layout),
+                capacity => alloc::realloc(old, self.layout_for(capacity), layout.size()),
+            };
+            let new = NonNull::new(new).unwrap_or_else(|| alloc::handle_alloc_error(layout));
+            let padding = if is_lined { new.addr().get().wrapping_neg() % LINE } else { 0 };
+            if padding != self.padding {
+                new.add(padding).copy_from(new.add(self.padding), kept);
+            }
+            (self.start, self.capacity, self.padding) = (new.add(padding), capacity, padding);
+        }
     }
 
     fn layout_for(&self, capacity: usize) -> Layout {
         let size = self.item.size().checked_mul(capacity);
+        let size = size.and_then(|size| size.checked_add(if size >= LINED_FROM { LINE } else { 0 }));
         size.and_then(|size| Layout::from_size_align(size, self.item.align()).ok()).expect("capacity overflow")
     }
 
@@ -101,7 +120,30 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         if self.item.size() != 0 && self.capacity != 0 {
             // SAFETY: `resize` allocated it with this layout.
-            unsafe { alloc::dealloc(self.start(), self.layout_for(self.capacity)) }
+            unsafe { alloc::dealloc(self.start().sub(self.padding), self.layout_for(self.capacity)) }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_contents_last_through_growing_and_shrinking_across_the_size_that_is_lined() {
+        let numbers: Vec<u32> = (0..100_000).collect();
+        let (mut buffer, mut filled) = (Buffer::new(Layout::new::<u32>()), 0);
+        for rows in [3, 300, 700, 255, 256, 100_000, 5_000, 90_000, 1, 40_000] {
+            buffer.reserve(rows);
+            buffer.shrink_to(rows);
+            // SAFETY: the buffer has `rows` rows, of which those that are read were filled in the last round.
+            unsafe {
+                let kept = std::slice::from_raw_parts(buffer.start().cast::<u32>(), rows.min(filled));
+                assert_eq!(kept, &numbers[..kept.len()]);
+                buffer.copy_in(0, numbers.as_ptr().cast(), rows);
+            }
+            assert!(rows * 4 < LINED_FROM || buffer.start().addr().is_multiple_of(LINE));
+            filled = rows;
         }
     }
 }

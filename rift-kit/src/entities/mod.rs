@@ -6,6 +6,7 @@ mod labels;
 mod lifetime;
 mod tile;
 mod walk;
+mod waypoints;
 
 pub use bundles::{Actor, GroundItem, Npc, Projectile, WorldObject, WorldSound};
 pub use flight::{Flight, FlightSystem, Landed};

@@ -1,9 +1,8 @@
-use std::collections::VecDeque;
-
 use rift_loop::system;
 use rift_macros::Component;
 use serde::{Deserialize, Serialize};
 
+use super::waypoints::Waypoints;
 use crate::Tile;
 
 /// The waypoints that an entity has still to reach. It is empty while the entity stands still.
@@ -12,43 +11,38 @@ use crate::Tile;
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.route", category = "Tiles")]
 pub struct Route {
-    waypoints: VecDeque<Tile>,
+    waypoints: Waypoints,
 }
 
 impl Route {
     /// Heads for `goal`, in place of any earlier waypoints.
+    #[inline]
     pub fn go_to(&mut self, goal: Tile) {
         self.stop();
         self.push(goal);
     }
 
     /// Adds a waypoint after the others.
+    #[inline]
     pub fn push(&mut self, waypoint: Tile) {
-        self.waypoints.push_back(waypoint);
+        self.waypoints.push(waypoint);
     }
 
     /// Drops every waypoint.
+    #[inline]
     pub fn stop(&mut self) {
-        self.waypoints.clear();
+        self.waypoints = Waypoints::default();
     }
 
     /// The last waypoint, or `None` if the entity has arrived.
     pub fn destination(&self) -> Option<Tile> {
-        self.waypoints.back().copied()
+        self.waypoints.iter().next_back()
     }
 
     /// Whether the entity has arrived.
-    pub fn is_empty(&self) -> bool {
-        self.waypoints.is_empty()
-    }
-
-    /// Drops the waypoints that `here` has reached, and gives the next.
     #[inline]
-    fn next_from(&mut self, here: Tile) -> Option<Tile> {
-        while self.waypoints.front() == Some(&here) {
-            self.waypoints.pop_front();
-        }
-        self.waypoints.front().copied()
+    pub fn is_empty(&self) -> bool {
+        self.waypoints.first().is_none()
     }
 }
 
@@ -68,12 +62,9 @@ system! {
     pub WalkSystem(mut Tile, mut Route, Running?) {
         parallel = true
         run { (tile, route, running) ->
-            let steps = if running.is_some() { 2 } else { 1 };
-            let mut next = route.next_from(*tile);
-            for _ in 0..steps {
-                let Some(waypoint) = next else { return };
-                *tile = tile.step_towards(waypoint);
-                next = route.next_from(*tile);
+            *tile = route.waypoints.step_from(*tile);
+            if running.is_some() {
+                *tile = route.waypoints.step_from(*tile);
             }
         }
     }
