@@ -67,15 +67,17 @@ impl Digests {
         Ok(sum.total)
     }
 
-    /// Forgets the terms of a pool that has drained, for which no checksum may be asked again.
+    /// Forgets the terms of values that have gone, which would otherwise wait for a checksum that may never come.
     pub fn release_memory(&mut self, storage: &Storage) {
         for ((_, values), entry) in storage.pools().zip(&mut self.pools) {
             let Some((_, sum)) = entry else { continue };
-            if sum.digests.members().len() / 4 > values.members().len() {
-                let known = sum.digests.members().clone();
-                known.iter().filter(|&slot| !values.members().contains(slot)).for_each(|slot| sum.set(slot, None));
-                sum.digests.release_if_drained();
+            let mut from = 0;
+            while let Some(index) = sum.digests.members().next_word(from) {
+                let gone = sum.digests.members().word(index) & !values.members().word(index);
+                slots_in(index, gone).for_each(|slot| sum.set(slot, None));
+                from = index + 1;
             }
+            sum.digests.release_if_drained();
             sum.digests.trim_index();
         }
     }
