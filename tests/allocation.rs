@@ -213,3 +213,11 @@ fn the_memory_of_a_removed_component_comes_back() {
     play(&mut world, 600);
     assert!(-bytes_a_slot(start) >= size_of::<Cargo>().cast_signed(), "{} bytes", bytes_a_slot(start));
 }
+
+#[test]
+fn the_memory_of_a_crowd_comes_back_without_a_tick() {
+    let (start, mut world) = (BYTES_HELD.get(), World::new());
+    let crowd = world.spawn_batch((0..CROWD).map(|_| Cargo([0; 8])));
+    crowd.into_iter().skip(1).for_each(|entity| world.despawn(entity).unwrap());
+    assert!(bytes_a_slot(start) <= 6, "{} bytes", bytes_a_slot(start));
+}

@@ -80,3 +80,39 @@ fn the_survivors_keep_all_that_they_had_wherever_they_lie() {
         assert_eq!((world.checksum().unwrap(), world.group::<Numbered>().len()), (before, crowd.len()));
     }
 }
+
+#[test]
+fn a_pack_holds_when_its_pools_are_copied_into_far_larger_ones() {
+    #[rift::component]
+    #[derive(Copy)]
+    struct Spot(i64);
+    #[rift::component]
+    #[derive(Copy)]
+    struct Pace(i64);
+    system! { Move(mut Spot, Pace) { run { (spot, pace) -> spot.0 += pace.0; } } }
+    game_loop! { Moving { main(Move) } }
+    let play = |world: &mut World| (0..20).for_each(|_| Moving::tick(world).unwrap());
+    let crowd = || (0..200_000).map(|_| (Spot(0), Pace(1)));
+
+    let (mut world, mut rng) = (World::new(), Rng::new(5));
+    for (entity, pace) in world.spawn_batch((0..4_000).map(Spot)).into_iter().zip(1..) {
+        if rng.chance(0.5) {
+            world.add(entity, Pace(pace)).unwrap();
+        }
+    }
+    play(&mut world);
+    assert_eq!(rift::__private::pack_count(&world), 1);
+    let small = world.snapshot().unwrap();
+    play(&mut world);
+    let expected = world.checksum().unwrap();
+
+    world.spawn_batch(crowd());
+    let mut reused = world.snapshot().unwrap();
+    world.restore(&small).unwrap();
+    world.snapshot_into(&mut reused).unwrap();
+    play(&mut world);
+    assert_eq!(world.checksum().unwrap(), expected, "after a restore into a large world");
+    world.restore(&reused).unwrap();
+    play(&mut world);
+    assert_eq!(world.checksum().unwrap(), expected, "after a snapshot into a large one");
+}

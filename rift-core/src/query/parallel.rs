@@ -80,10 +80,12 @@ mod threads {
             Slots::Of(entities) if may_reserve => {
                 let turnstile = Turnstile::new(count, &queue.borrow());
                 // They begin in order, so that one that waits for those before it waits only for pieces that are running.
-                share(count, Deal::InOrder, &|piece| {
+                let run_in_turn = |piece| {
                     let _awaited = Awaited::begin(&turnstile, piece);
                     run(piece, &Slots::InTurn(entities, &turnstile, piece))
-                })
+                };
+                // Only a thread of the pool can do a body's own rayon jobs while all the others wait for it.
+                rayon::scope(|_| share(count, Deal::InOrder, &run_in_turn))
             }
             _ => share(count, Deal::FromBothEnds, &|piece| run(piece, &Slots::None)),
         };

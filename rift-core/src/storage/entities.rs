@@ -325,6 +325,10 @@ impl Entities {
     pub fn release(&mut self, slot: u32) {
         self.peak = self.peak.max(self.alive.len());
         self.alive.remove(slot);
+        // The last few of a crowd keep the tables long, until the one in the highest slot goes.
+        if slot as usize + 1 == self.ids.len() {
+            self.peak = self.peak.max(self.ids.len() / THINNED_TO);
+        }
         self.try_footprint(slot).into_iter().for_each(|footprint| *footprint = Footprint::default());
         if self.generations[slot as usize] != NonZeroU32::MAX {
             self.free.insert(slot);

@@ -113,7 +113,7 @@ impl Pool {
             copy
         });
         if self.values.capacity() / 4 > source.values.capacity() {
-            self.release_if_drained();
+            self.shrink_if_drained();
         }
     }
 

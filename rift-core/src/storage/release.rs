@@ -64,6 +64,11 @@ impl Pool {
         }
         self.members.tighten();
         self.lay_out(self.suits_direct(self.members.len(), self.members.end()));
+        self.shrink_rows(room);
+    }
+
+    /// Keeps the layout and the order of the rows. At most `room` of them were ever filled.
+    fn shrink_rows(&mut self, room: usize) {
         let rows = match &mut self.index {
             None => self.members.end(),
             Some(index) => {
@@ -72,7 +77,7 @@ impl Pool {
                 self.members.len()
             }
         };
-        if is_oversized(self.values.capacity(), rows, size) {
+        if is_oversized(self.values.capacity(), rows, self.values.item_size()) {
             self.forget_simple_rows();
             self.values.shrink_to(rows);
         }
@@ -91,10 +96,22 @@ impl Pool {
     /// For a pool outside any storage, after it may have lost many values.
     #[inline]
     pub fn release_if_drained(&mut self) {
-        let (room, (times, bytes)) = (self.values.capacity(), DRAINED);
-        if room / times > self.members.len() && room.saturating_mul(self.values.item_size()) >= bytes {
+        if self.is_drained() {
             self.release_memory(0);
         }
+    }
+
+    /// The same for a new copy of a pool, whose rows may be in the order of a pack that it has yet to join.
+    pub(super) fn shrink_if_drained(&mut self) {
+        if self.is_drained() {
+            self.shrink_rows(self.values.capacity());
+        }
+    }
+
+    #[inline]
+    fn is_drained(&self) -> bool {
+        let (room, (times, bytes)) = (self.values.capacity(), DRAINED);
+        room / times > self.members.len() && room.saturating_mul(self.values.item_size()) >= bytes
     }
 }
 
@@ -102,7 +119,10 @@ impl Storage {
     /// After most entities have gone.
     pub fn release_memory(&mut self) {
         self.entities.release_memory();
-        self.pools.iter_mut().for_each(|pool| pool.release_memory(0));
+        for pool in &mut self.pools {
+            pool.release_memory(0);
+            pool.trim_index();
+        }
     }
 
     /// Gives each pool that has thinned or filled the layout that suits it. One that fills and drains keeps its room.
