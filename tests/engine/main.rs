@@ -15,6 +15,7 @@ mod model;
 mod panics;
 mod rollback;
 mod saves;
+mod shapes;
 mod snapshots;
 mod storage;
 mod support;

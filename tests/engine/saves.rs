@@ -6,7 +6,7 @@ use crate::rollback::{Pouch, loaded, saved, step};
 use crate::support::*;
 
 /// Gives an edited save its right length and checksum, as a faulty writer would.
-fn resealed(mut save: Vec<u8>) -> Vec<u8> {
+pub fn resealed(mut save: Vec<u8>) -> Vec<u8> {
     save.truncate(save.len() - 8);
     let body_len = save.len() as u64 - 20;
     save[12..20].copy_from_slice(&body_len.to_le_bytes());
@@ -14,7 +14,7 @@ fn resealed(mut save: Vec<u8>) -> Vec<u8> {
     [save, checksum.to_le_bytes().to_vec()].concat()
 }
 
-fn edited(save: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
+pub fn edited(save: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
     let start = save.windows(from.len()).position(|window| window == from).expect("the save has those bytes");
     resealed([&save[..start], to, &save[start + from.len()..]].concat())
 }
@@ -221,6 +221,26 @@ fn a_failed_save_to_a_path_leaves_the_old_one_whole() {
     assert_fails(world.save_to_path(folder.path().join("none/game.save")), &["none"]);
     assert_fails(world.load_from_path(folder.path().join("other.save")), &["other.save"]);
     assert!(matches!(world.save(&mut [0; 30][..]), Err(Error::Io(_))));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_through_links_keeps_them_even_if_they_lead_to_nothing_yet() {
+    use std::os::unix::fs::symlink;
+    let folder = tempfile::tempdir().unwrap();
+    let [latest, slot, file, circle] =
+        ["latest", "saves/slot", "saves/1.rift", "circle"].map(|it| folder.path().join(it));
+    std::fs::create_dir(slot.parent().unwrap()).unwrap();
+    symlink(&slot, &latest).and_then(|()| symlink("1.rift", &slot)).and_then(|()| symlink("circle", &circle)).unwrap();
+    let mut world = World::new();
+    for number in 0..2 {
+        world.spawn(A(number));
+        world.save_to_path(&latest).unwrap();
+        let mut loaded = World::new();
+        loaded.load_from_path(&file).unwrap();
+        assert!(latest.is_symlink() && slot.is_symlink() && loaded.len() == world.len());
+    }
+    assert_fails(world.save_to_path(&circle), &["circle", "links"]);
 }
 
 #[test]

@@ -61,7 +61,7 @@ pub enum Error {
     /// Both of `types` are saved as `name`.
     #[non_exhaustive]
     DuplicateSavedName { name: String, types: [&'static str; 2] },
-    /// The `Serialize` of `type_name` failed.
+    /// The `Serialize` of `type_name` failed, or a value of it would not come back as it is.
     #[non_exhaustive]
     Unencodable { type_name: String, reason: String },
     /// A save cannot be loaded.

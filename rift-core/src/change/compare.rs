@@ -1,11 +1,12 @@
 //! Comparing a pool with its copy and bringing the copy up to date, in code made for its type.
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::Baselines;
 use crate::base::{BitSet, Chunk, Result, slots_in};
 use crate::storage::{Pool, with_wide_registers};
-use crate::types::{Cloner, Equal, Slice, digest_of, encode_each, saves_alike};
+use crate::types::{Cloner, Equal, Extensions, Slice, digest_of, saves_alike, write_checked};
 
 /// Keeps the slots of a chunk whose values may differ between two pools. It may keep more, since every reader looks at
 /// the values again.
@@ -164,11 +165,11 @@ pub struct SavedForm {
     /// Writes the digest of each of these members of one word to its position in the word.
     pub(super) digest_word: fn(&Pool, usize, u64, &mut [u64; 64]) -> Result<(), String>,
     /// Appends every value as MessagePack, in slot order.
-    pub encode: fn(&Pool, &mut Vec<u8>) -> Result<(), String>,
+    pub encode: fn(&Pool, &mut Vec<u8>) -> Result<Extensions, String>,
 }
 
 impl SavedForm {
-    pub fn of<T: Clone + Serialize + 'static>() -> Self {
+    pub fn of<T: Clone + Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
             copier: Copier::of::<T>(),
             keep_different: |chunk, values, copy| {
@@ -183,7 +184,7 @@ impl SavedForm {
                     values.get::<T>(slot).map_or(Ok(0), digest_of).map(|new| digests[slot as usize % 64] = new)
                 }),
             },
-            encode: |values, out| encode_each(values.members().iter().filter_map(|slot| values.get::<T>(slot)), out),
+            encode: |values, out| write_checked(values.members().iter().filter_map(|slot| values.get::<T>(slot)), out),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use crate::base::{Entity, Result};
 use crate::change::SavedForm;
 use crate::storage::{Many, One, Sources, TargetList, list_from_saved};
-use crate::types::{Description, OldValue, Readable, TypeInfo};
+use crate::types::{Description, OldValue, Readable, TypeInfo, mark_readable, split_readable};
 use crate::world::{Relation, RelationInfo};
 
 impl<L: Send + Sync + 'static> Description<L> {
@@ -53,12 +53,17 @@ where
 fn migrate_pairs<L: TargetList<Data: Relation>>(old: OldValue<'_>) -> Result<L> {
     let info = TypeInfo::relation::<L::Data>();
     let targets: Vec<(Entity, Vec<IgnoredAny>)> = old.read()?;
-    let saved = rmpv::decode::read_value(&mut old.bytes()).map_err(|error| old.refuse(error))?;
+    let readable = split_readable(old.bytes()).map(|(value, _)| value);
+    let saved = rmpv::decode::read_value(&mut readable.unwrap_or(old.bytes())).map_err(|error| old.refuse(error))?;
     let mut pairs = Vec::new();
     for (place, (target, data)) in targets.into_iter().enumerate() {
         let mut bytes = Vec::new();
         for value in saved[place][1].as_array().into_iter().flatten() {
+            let start = bytes.len();
             rmpv::encode::write_value(&mut bytes, value).map_err(|error| old.refuse(error))?;
+            if readable.is_some() {
+                mark_readable(&mut bytes, start);
+            }
         }
         let mut migrated = info.codec()?.decode(info, old.version(), &bytes, data.len())?;
         pairs.push((target, std::iter::from_fn(|| migrated.pop()).collect()));

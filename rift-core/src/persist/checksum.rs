@@ -30,6 +30,6 @@ impl World {
         let mut out = Writer::default();
         let detail = Detail::Digests { entities, timers, pools: &pools, resources };
         Sorted::of(&self.contents(tracking), &KnownTypes::of(self))?.write(&mut out, detail)?;
-        Ok(xxh3_64(&out.0))
+        Ok(xxh3_64(&out.bytes))
     }
 }

@@ -3,23 +3,19 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use super::allowance::Allowance;
 use super::contents::{Contents, Ledger, Surroundings};
 use super::stored_error::StoredError;
 use super::timers::read_timers;
 use super::types::KnownTypes;
 use super::validate::{check_builtins, relink};
 use super::wire::Reader;
-use crate::base::{Audience, BitSet, Clock, Entity, EntityId, Error, Listing, Result, SaveFault, word_of_range};
+use crate::base::{Audience, Clock, Entity, EntityId, Error, Listing, Result, SaveFault, word_of_range};
 use crate::change::{Baselines, ResourceWatch, Watcher};
 use crate::event::{Batch, Channel, EventQueue, FirstRun, Lifetime, Roster, RosterKey};
 use crate::storage::{Entities, MAX_SLOTS, Pool};
 use crate::types::{Role, TypeInfo, Values};
 use crate::world::Progress;
-
-/// A few bytes of a save can ask for an index or a copy of a whole pool. Together those may take this much memory for
-/// each byte of it, and `FREE_MEMORY` more.
-const MEMORY_PER_BYTE: u64 = 256;
-const FREE_MEMORY: u64 = 64 << 20;
 
 pub(super) fn inconsistent(reason: impl Into<String>) -> Error {
     SaveFault::inconsistent(reason).into()
@@ -28,8 +24,7 @@ pub(super) fn inconsistent(reason: impl Into<String>) -> Error {
 pub(super) fn decode(body: &[u8], version: u32, known: &KnownTypes) -> Result<Contents> {
     let input = &mut Reader(body);
     let (seed, stopped, entities) = (input.u64()?, input.flag()?, read_entities(input)?);
-    let mut decoder =
-        Decoder { known, entities: &entities, allowance: FREE_MEMORY + MEMORY_PER_BYTE * body.len() as u64 };
+    let mut decoder = Decoder { known, entities: &entities, allowance: Allowance::of(body.len()) };
     let mut pools = input.table(|input| decoder.pool(input))?;
     check_builtins(&entities, &pools)?;
     relink(&entities, &mut pools)?;
@@ -110,25 +105,16 @@ fn roster_key(loop_name: &str, group_name: &str) -> RosterKey {
 struct Decoder<'d> {
     known: &'d KnownTypes,
     entities: &'d Entities,
-    /// The bytes of memory still to be had.
-    allowance: u64,
+    allowance: Allowance,
 }
 
 impl Decoder<'_> {
-    /// Charges for a pool of these members, in either layout.
-    fn charge(&mut self, info: &TypeInfo, members: &BitSet) -> Result<()> {
-        let bytes = members.end() as u64 * 5 + members.len() as u64 * info.shape.layout().size() as u64;
-        let limit = "256 bytes of copies and indexes in memory for each of its bytes";
-        self.allowance = self.allowance.checked_sub(bytes).ok_or(SaveFault::TooLarge { limit })?;
-        Ok(())
-    }
-
     fn pool<'a>(&mut self, input: &mut Reader<'a>) -> Result<((&'a str, Option<&'a str>), Pool)> {
         let (name, label) = (input.text()?, input.optional_text()?);
         let info = self.known.find(Role::Component, name)?;
         let members = input.slots(&format!("{name:?}"), |index| self.entities.alive().word(index))?;
         if label.is_some() {
-            self.charge(info, &members)?;
+            self.allowance.charge(&members)?;
         }
         let values = read_values(input, info, members.len())?;
         Ok(((name, label), Pool::from_values(members, values, label.map(Arc::from))))
@@ -147,7 +133,7 @@ impl Decoder<'_> {
         });
         let values =
             &pools[index.map_err(|_| inconsistent(format!("a system watches {name:?}, which no entity has")))?];
-        self.charge(info, values.members())?;
+        self.allowance.charge(values.members())?;
         let what = format!("what `{}` has seen of {name:?}", listing.system);
         let arrived = input.slots(&what, |index| values.members().word(index))?;
         let mut baselines = None;

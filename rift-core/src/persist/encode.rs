@@ -1,5 +1,6 @@
 //! Writing the body of a save. Every table is sorted by name, so equal worlds give equal bytes.
 
+use super::allowance::Allowance;
 use super::contents::Borrowed;
 use super::stored_error::StoredError;
 use super::timers::write_timers;
@@ -9,7 +10,7 @@ use crate::base::{BitSet, Listing, Result};
 use crate::change::{ResourceWatch, SavedForm, Watcher};
 use crate::event::{Channel, EventQueue, FirstRun, Lifetime, Roster};
 use crate::storage::{Entities, Pool, PoolId, Resources};
-use crate::types::{Codec, Equal, Slice, TypeInfo, Values};
+use crate::types::{Codec, Equal, Extensions, Slice, TypeInfo, Values};
 
 /// A channel as a save names it: its kind, and up to two names.
 pub(super) type ChannelKey<'a> = (u8, &'a str, &'a str);
@@ -31,12 +32,13 @@ pub(super) struct Unseen<'a> {
     pub info: &'static TypeInfo,
     pub codec: &'static Codec,
     pub watcher: &'a Watcher,
+    values: &'a Pool,
     /// For `changed`, in slot order: the values last seen, where the present one differs by `PartialEq` or in a save.
     pub baselines: Option<Vec<(u32, Slice<'a>)>>,
 }
 
 impl<'a> Unseen<'a> {
-    fn of(values: &Pool, equal: Option<Equal>, watcher: &'a Watcher) -> Result<Self> {
+    fn of(values: &'a Pool, equal: Option<Equal>, watcher: &'a Watcher) -> Result<Self> {
         let (info, mut baselines) = (values.info(), None);
         if let Some(all) = &watcher.baselines {
             let differing: &mut Vec<_> = baselines.insert(Vec::new());
@@ -48,7 +50,7 @@ impl<'a> Unseen<'a> {
             }
             differing.sort_unstable_by_key(|&(slot, _)| slot);
         }
-        Ok(Self { info, codec: info.codec()?, watcher, baselines })
+        Ok(Self { info, codec: info.codec()?, watcher, values, baselines })
     }
 }
 
@@ -129,7 +131,7 @@ impl<'a> Sorted<'a> {
         if let Detail::Whole = detail {
             // A guess that saves copying the bytes as they grow.
             let size_of = |pool: &Pool| pool.members().len() * (1 + 2 * pool.info().shape.layout().size().min(64));
-            out.0
+            out.bytes
                 .reserve(12 * entities.slot_count() + self.pools.iter().map(|(.., pool)| size_of(pool)).sum::<usize>());
         }
         out.u64(ledger.seed);
@@ -149,7 +151,9 @@ impl<'a> Sorted<'a> {
             out.slots(pool.members());
             out.u32(codec.version);
             let form = pool.info().attachment::<SavedForm>().expect("every component with a codec has it");
-            out.block(|out| (form.encode)(pool, &mut out.0).map_err(|reason| pool.info().unencodable(reason)))
+            out.block(|out| {
+                out.values(|bytes| (form.encode)(pool, bytes).map_err(|reason| pool.info().unencodable(reason)))
+            })
         })?;
         out.table(&self.resources, |out, &(codec, resource)| {
             out.text(&codec.name);
@@ -176,16 +180,25 @@ impl<'a> Sorted<'a> {
         out.table(&self.queues, |out, &(key, queue)| write_queue(out, key, queue, detail))?;
 
         let sections = self.sections(detail)?;
-        if sections.is_empty() && self.tables_fit_version_1() {
+        if sections.is_empty() && out.extensions == Extensions::Unused && self.tables_fit_version_1() {
             return Ok(1);
         }
         out.table(&sections, |out, (name, section)| {
             out.text(name);
-            out.u64(section.0.len() as u64);
-            out.0.extend_from_slice(&section.0);
+            out.u64(section.bytes.len() as u64);
+            out.bytes.extend_from_slice(&section.bytes);
             Ok(())
         })?;
         Ok(2)
+    }
+
+    /// Refuses what `load` would, given the length of the body.
+    pub fn check_indexes(&self, body_len: usize) -> Result<()> {
+        let mut allowance = Allowance::of(body_len);
+        let labelled = self.pools.iter().filter(|(.., pool)| pool.label().is_some()).map(|&(.., pool)| pool);
+        labelled
+            .chain(self.watchers.iter().map(|unseen| unseen.values))
+            .try_for_each(|pool| allowance.charge(pool.members()))
     }
 
     fn tables_fit_version_1(&self) -> bool {
@@ -253,7 +266,7 @@ pub(super) fn write_values<'a>(
 ) -> Result<()> {
     out.u32(info.codec()?.version);
     out.block(|out| match detail {
-        Detail::Whole => info.encode(slices, &mut out.0),
+        Detail::Whole => out.values(|bytes| info.encode(slices, bytes)),
         Detail::Digests { .. } => {
             slices.into_iter().try_for_each(|values| info.digest(values).map(|digest| out.u64(digest)))
         }

@@ -9,7 +9,7 @@ use crate::base::{BitSet, Entity, Listing, Result};
 use crate::change::ResourceWatch;
 use crate::event::Channel;
 use crate::timer::{Action, Due, Length, Timer};
-use crate::types::{Slice, TypeInfo};
+use crate::types::{Slice, TypeInfo, somes_at};
 
 /// What a fact is about. The order is that in which differences are looked for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +38,23 @@ pub(super) enum Part {
 pub(super) type Fact = (Subject, Vec<u8>);
 
 pub(super) fn parse(mut bytes: &[u8]) -> Value {
-    rmpv::decode::read_value(&mut bytes).unwrap_or_else(|error| format!("(unreadable: {error})").into())
+    let mut value =
+        rmpv::decode::read_value(&mut bytes).unwrap_or_else(|error| format!("(unreadable: {error})").into());
+    spell_out_somes(&mut value);
+    value
+}
+
+fn spell_out_somes(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(spell_out_somes),
+        Value::Map(entries) => entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(spell_out_somes),
+        Value::Ext(..) => {
+            if let Some(somes) = somes_at(&bytes_of(value)).map(usize::from) {
+                *value = format!("{}nil{}", "Some(".repeat(somes), ")".repeat(somes)).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 fn bytes_of(value: &Value) -> Vec<u8> {
@@ -59,7 +75,7 @@ impl Shown {
     fn bytes(self, info: &TypeInfo, value: Slice<'_>) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         match self {
-            Self::AsSaved => info.encode([value], &mut bytes).map(|()| bytes),
+            Self::AsSaved => info.show(value, &mut bytes).map(|()| bytes),
             Self::AsDigest => info.digest(value).map(|digest| bytes_of(&digest.into())),
         }
     }
@@ -163,7 +179,7 @@ impl Sorted<'_> {
             ]);
             facts.push((Subject::Clock(progress.name.to_string()), clock));
         }
-        for Unseen { info, codec, watcher, baselines } in &self.watchers {
+        for Unseen { info, codec, watcher, baselines, .. } in &self.watchers {
             let mut was = Vec::new();
             for &(slot, before) in baselines.iter().flatten() {
                 was.push((entities.at(slot).to_string().into(), parse(&shown.bytes(info, before)?)));

@@ -1,5 +1,6 @@
 //! Snapshots, saves and checksums.
 
+mod allowance;
 mod checksum;
 mod contents;
 mod decode;

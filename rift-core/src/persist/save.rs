@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -30,20 +30,24 @@ impl World {
 
     /// A save without the hash at its end.
     fn unsealed_save(&self) -> Result<Vec<u8>> {
-        let (mut out, mut version) = (Writer(MAGIC.to_vec()), 0);
+        let (mut out, mut version) = (Writer { bytes: MAGIC.to_vec(), ..Writer::default() }, 0);
         out.u32(version);
         out.block(|out| {
-            self.with_sorted_contents(|contents| contents.write(out, Detail::Whole)).map(|used| version = used)
+            self.with_sorted_contents(|contents| {
+                version = contents.write(out, Detail::Whole)?;
+                contents.check_indexes(out.bytes.len() - HEADER_LEN)
+            })
         })?;
-        out.0[MAGIC.len()..][..4].copy_from_slice(&version.to_le_bytes());
-        Ok(out.0)
+        out.bytes[MAGIC.len()..][..4].copy_from_slice(&version.to_le_bytes());
+        Ok(out.bytes)
     }
 
     /// Writes everything that affects the future. Equal worlds give equal bytes, but for the order of their hash maps.
     ///
     /// # Errors
     ///
-    /// As for [`checksum`](Self::checksum), or inside a tick, in which cases nothing is written; or if `writer` fails.
+    /// As for [`checksum`](Self::checksum), if a value would not load as it is, or inside a tick. Nothing is written then.
+    /// Also if `writer` fails.
     pub fn save(&self, mut writer: impl Write) -> Result<()> {
         self.check_between_ticks("save")?;
         let bytes = self.unsealed_save()?;
@@ -122,10 +126,20 @@ fn read_checked(reader: &mut dyn Read) -> Result<(u32, Vec<u8>)> {
     if checksum == xxh3_64(&bytes).to_le_bytes() { Ok((version, bytes)) } else { Err(SaveFault::Corrupt.into()) }
 }
 
+/// Where a write to `path` would land, even if nothing is there yet. Renaming over a link would replace the link.
+fn behind_links(path: &Path) -> std::io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.set_file_name(target);
+    }
+    Err(std::io::Error::other("its links lead in a circle"))
+}
+
 /// Fills a new file beside `path`, and renames it over `path` once it is on the disk.
 fn write_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    // A link keeps pointing at the save.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = behind_links(path)?;
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().prefix(".rift").make_in(folder, |path| File::create_new(path))?;
     if let Ok(old) = path.metadata() {

@@ -1,21 +1,25 @@
 //! The pieces that a save is made of. All numbers are little-endian.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
-use std::num::NonZeroU32;
-
 use crate::base::{BitSet, Entity, Result, SaveFault};
+use crate::types::Extensions;
 
 /// The most rows in one table of a save: types, loops, watchers, readers and so on.
 pub const MAX_ROWS: usize = 1 << 16;
 const ROW_LIMIT: SaveFault = SaveFault::TooLarge { limit: "65,536 rows in a table of types, loops or systems" };
 
 #[derive(Default)]
-pub struct Writer(pub Vec<u8>);
+pub struct Writer {
+    pub bytes: Vec<u8>,
+    /// Of all the values so far.
+    pub extensions: Extensions,
+}
 
 impl Writer {
     pub fn u8(&mut self, value: u8) {
-        self.0.push(value);
+        self.bytes.push(value);
     }
 
     pub fn flag(&mut self, value: bool) {
@@ -23,17 +27,17 @@ impl Writer {
     }
 
     pub fn u32(&mut self, value: u32) {
-        self.0.extend_from_slice(&value.to_le_bytes());
+        self.bytes.extend_from_slice(&value.to_le_bytes());
     }
 
     pub fn u64(&mut self, value: u64) {
-        self.0.extend_from_slice(&value.to_le_bytes());
+        self.bytes.extend_from_slice(&value.to_le_bytes());
     }
 
     pub fn arrays<const N: usize>(&mut self, arrays: impl ExactSizeIterator<Item = [u8; N]>) {
-        let start = self.0.len();
-        self.0.resize(start + arrays.len() * N, 0);
-        self.0[start..].as_chunks_mut().0.iter_mut().zip(arrays).for_each(|(place, array)| *place = array);
+        let start = self.bytes.len();
+        self.bytes.resize(start + arrays.len() * N, 0);
+        self.bytes[start..].as_chunks_mut().0.iter_mut().zip(arrays).for_each(|(place, array)| *place = array);
     }
 
     pub fn entity(&mut self, entity: Entity) {
@@ -48,7 +52,7 @@ impl Writer {
 
     pub fn text(&mut self, text: &str) {
         self.u64(text.len() as u64);
-        self.0.extend_from_slice(text.as_bytes());
+        self.bytes.extend_from_slice(text.as_bytes());
     }
 
     pub fn optional_text(&mut self, text: Option<&str>) {
@@ -64,13 +68,21 @@ impl Writer {
         }
     }
 
+    /// The values that `encode` appends.
+    pub fn values(&mut self, encode: impl FnOnce(&mut Vec<u8>) -> Result<Extensions>) -> Result<()> {
+        if encode(&mut self.bytes)? == Extensions::Used {
+            self.extensions = Extensions::Used;
+        }
+        Ok(())
+    }
+
     /// What `fill` writes, after its length.
     pub fn block(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.u64(0);
-        let start = self.0.len();
+        let start = self.bytes.len();
         fill(self)?;
-        let len = (self.0.len() - start) as u64;
-        self.0[start - 8..start].copy_from_slice(&len.to_le_bytes());
+        let len = (self.bytes.len() - start) as u64;
+        self.bytes[start - 8..start].copy_from_slice(&len.to_le_bytes());
         Ok(())
     }
 

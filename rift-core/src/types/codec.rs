@@ -1,15 +1,11 @@
 //! Turning the values of one type into MessagePack and back.
 
-use std::io::Cursor;
-
+use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
 
+use super::msgpack::{Extensions, Reader, write_checked, write_each};
 use super::{Digest, Slice, TypeInfo, Values, digest_of};
 use crate::base::{Error, Result, SaveFault, short_name, snake_case};
-
-/// How deeply arrays and maps may nest in one value.
-pub(super) const MAX_DEPTH: usize = 500;
 
 /// What `migrate` takes.
 pub type Migrate<T> = fn(OldValue<'_>) -> Result<T>;
@@ -39,7 +35,7 @@ impl<'a> OldValue<'a> {
     ///
     /// If it does not fit `T`.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        rmp_serde::from_slice(self.bytes).map_err(|error| self.refuse(error))
+        Reader::new(self.bytes).value().map_err(|error| self.refuse(error))
     }
 
     /// An error for a value that cannot be migrated.
@@ -57,7 +53,8 @@ type Slices<'s, 'a> = &'s mut dyn Iterator<Item = Slice<'a>>;
 pub struct Codec {
     pub name: String,
     pub version: u32,
-    encode: fn(Slices<'_, '_>, &mut Vec<u8>) -> Result<(), String>,
+    encode: fn(Slices<'_, '_>, &mut Vec<u8>) -> Result<Extensions, String>,
+    show: fn(Slice<'_>, &mut Vec<u8>) -> Result<(), String>,
     decode: fn(&[u8], usize, &mut Values) -> Result<(), String>,
     digest: fn(Slice<'_>) -> Result<u64, String>,
     migrate: Option<ErasedMigrate>,
@@ -79,7 +76,8 @@ impl Codec {
         Self {
             name,
             version,
-            encode: |slices, out| encode_each(slices.flat_map(Slice::of::<T>), out),
+            encode: |slices, out| write_checked(slices.flat_map(Slice::of::<T>), out),
+            show: |values, out| write_each(values.of::<T>().iter(), out),
             decode: decode::<T>,
             digest,
             migrate,
@@ -109,9 +107,18 @@ impl Codec {
 }
 
 impl TypeInfo {
-    /// Appends the values as MessagePack, end to end.
-    pub(crate) fn encode<'a>(&self, slices: impl IntoIterator<Item = Slice<'a>>, out: &mut Vec<u8>) -> Result<()> {
+    /// Appends the values as MessagePack, end to end, if each will come back as it is.
+    pub(crate) fn encode<'a>(
+        &self,
+        slices: impl IntoIterator<Item = Slice<'a>>,
+        out: &mut Vec<u8>,
+    ) -> Result<Extensions> {
         (self.codec()?.encode)(&mut slices.into_iter(), out).map_err(|reason| self.unencodable(reason))
+    }
+
+    /// The same for people to look at, whether or not the values would come back.
+    pub(crate) fn show(&self, values: Slice<'_>, out: &mut Vec<u8>) -> Result<()> {
+        (self.codec()?.show)(values, out).map_err(|reason| self.unencodable(reason))
     }
 
     /// A hash of what a save would hold of the values, in which the order of a map does not count.
@@ -126,11 +133,6 @@ pub fn saved_name<T>(given: Option<&str>) -> String {
     given.map_or_else(|| own.clone(), |given| format!("{given}{}", own.find('<').map_or("", |start| &own[start..])))
 }
 
-#[cold]
-pub(super) fn too_deep() -> String {
-    format!("it nests more than {MAX_DEPTH} levels deep")
-}
-
 const TOO_MANY: &str = "there are more values than entities";
 
 fn bad_value(name: &str, reason: String) -> SaveFault {
@@ -138,39 +140,15 @@ fn bad_value(name: &str, reason: String) -> SaveFault {
 }
 
 fn first_value_len(bytes: &[u8]) -> Result<usize, String> {
-    let mut deserializer = rmp_serde::Deserializer::new(Cursor::new(bytes));
-    deserializer.set_max_depth(MAX_DEPTH + 1);
-    IgnoredAny::deserialize(&mut deserializer).map_err(|error| error.to_string())?;
-    Ok(deserializer.position() as usize)
-}
-
-pub fn encode_each<'a, T: Serialize + 'a>(
-    mut values: impl Iterator<Item = &'a T>,
-    out: &mut Vec<u8>,
-) -> Result<(), String> {
-    // It owns the bytes, which saves an indirection for each that it writes.
-    let mut serializer = rmp_serde::Serializer::new(std::mem::take(out)).with_struct_map();
-    values.try_for_each(|value| {
-        let start = serializer.get_ref().len();
-        value.serialize(&mut serializer).map_err(|error| error.to_string())?;
-        // Better no save than one that will not load. Each level takes a byte, so a short value is shallow.
-        match &serializer.get_ref()[start..] {
-            long if long.len() > MAX_DEPTH && first_value_len(long).is_err() => Err(too_deep()),
-            _ => Ok(()),
-        }
-    })?;
-    *out = serializer.into_inner();
-    Ok(())
+    let mut reader = Reader::new(bytes);
+    reader.value::<IgnoredAny>()?;
+    Ok(bytes.len() - reader.rest.len())
 }
 
 fn decode<T: DeserializeOwned + 'static>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {
-    let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
-    deserializer.set_max_depth(MAX_DEPTH + 1);
+    let mut reader = Reader::new(bytes);
     for _ in 0..count {
-        values.push(T::deserialize(&mut deserializer).map_err(|error| error.to_string())?);
+        values.push(reader.value::<T>()?);
     }
-    match IgnoredAny::deserialize(&mut deserializer) {
-        Err(rmp_serde::decode::Error::InvalidMarkerRead(_)) => Ok(()),
-        _ => Err(TOO_MANY.into()),
-    }
+    if reader.rest.is_empty() { Ok(()) } else { Err(TOO_MANY.into()) }
 }

@@ -2,12 +2,10 @@
 //!
 //! For a type of fixed shape all of this inlines to a few instructions for each field.
 
-use std::fmt;
-
 use serde::{Serialize, ser};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::codec::{MAX_DEPTH, too_deep};
+use super::refusal::{MAX_DEPTH, Refusal};
 use crate::base::Result;
 
 /// A 64-bit hash of a series of words, the same on every machine. It is not for secrets.
@@ -42,7 +40,7 @@ impl Digest {
 /// The hash of a value. The entries of a map or a hash set count in any order.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn digest_of<T: Serialize + ?Sized>(value: &T) -> Result<u64, String> {
-    walk(value, Digest::new(), 0).map(Digest::finish).map_err(|Refusal(reason)| *reason)
+    walk(value, Digest::new(), 0).map(Digest::finish).map_err(String::from)
 }
 
 /// Whether serde shows the same of both values, to the last bit of a float.
@@ -54,11 +52,47 @@ pub fn saves_alike<T: Serialize>(a: &T, b: &T) -> bool {
     (differing == 0) & (a.len == b.len)
 }
 
-trait Sink {
+/// Whether serde shows the same types, names and values of both, in any order within each sequence. A sequence may stand for
+/// a hash map or a hash set of any kind.
+#[cold]
+pub(super) fn have_one_outline<T: Serialize>(a: &T, b: &T) -> bool {
+    let [a, b] = [a, b].map(|value| walk(value, Outline(Digest::new()), 0).ok().map(|outline| outline.0.finish()));
+    a.is_some() && a == b
+}
+
+trait Sink: Sized {
+    /// Whether it sees widths and names, and no order in a sequence.
+    const IS_OUTLINE: bool = false;
+    /// What hashes one entry of a map.
+    type Entry: Sink<Entry = Self::Entry> + Copy + Into<Digest>;
+    const NEW_ENTRY: Self::Entry;
+
     fn push(&mut self, word: u64);
 }
 
+#[derive(Clone, Copy)]
+struct Outline(Digest);
+
+impl Sink for Outline {
+    const IS_OUTLINE: bool = true;
+    type Entry = Self;
+    const NEW_ENTRY: Self = Self(Digest::new());
+
+    fn push(&mut self, word: u64) {
+        self.0.push(word);
+    }
+}
+
+impl From<Outline> for Digest {
+    fn from(outline: Outline) -> Self {
+        outline.0
+    }
+}
+
 impl Sink for Digest {
+    type Entry = Self;
+    const NEW_ENTRY: Self = Self::new();
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, word: u64) {
         *self = self.with(word);
@@ -74,6 +108,9 @@ struct Transcript {
 }
 
 impl Sink for Transcript {
+    type Entry = Digest;
+    const NEW_ENTRY: Digest = Digest::new();
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, word: u64) {
         match self.words.get_mut(self.len) {
@@ -81,25 +118,6 @@ impl Sink for Transcript {
             None => self.rest.push(word),
         }
         self.len += 1;
-    }
-}
-
-/// Boxed, so that a result fits in a register.
-#[derive(Debug)]
-#[expect(clippy::box_collection, reason = "see above")]
-struct Refusal(Box<String>);
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-impl ser::Error for Refusal {
-    fn custom<T: fmt::Display>(reason: T) -> Self {
-        Self(Box::new(reason.to_string()))
     }
 }
 
@@ -140,22 +158,30 @@ impl<S: Sink> Walker<S> {
         Ok(())
     }
 
+    /// What tells apart two variants of an untagged enum, but takes no room in a save.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn name(&mut self, name: &str) {
+        if S::IS_OUTLINE {
+            self.sink.push(xxh3_64(name.as_bytes()));
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, levels: usize) -> Result<Compound<'_, S>, Refusal> {
         self.depth += levels;
         if self.depth > MAX_DEPTH {
-            return Err(Refusal(Box::new(too_deep())));
+            return Err(Refusal::too_deep());
         }
-        Ok(Compound { walker: self, levels, key: Digest::new(), sum: 0 })
+        Ok(Compound { walker: self, levels, key: S::NEW_ENTRY, sum: 0 })
     }
 }
 
 /// An open sequence, struct or map.
-struct Compound<'w, S> {
+struct Compound<'w, S: Sink> {
     walker: &'w mut Walker<S>,
     levels: usize,
     /// In a map: the key whose value comes next, and the sum of the entries so far.
-    key: Digest,
+    key: S::Entry,
     sum: u64,
 }
 
@@ -168,7 +194,7 @@ impl<S: Sink> Compound<'_, S> {
 
     #[inline]
     fn add_unordered<T: Serialize + ?Sized>(&mut self, entry: &T) -> Result<(), Refusal> {
-        self.sum = self.sum.wrapping_add(walk(entry, self.key, self.walker.depth)?.term());
+        self.sum = self.sum.wrapping_add(walk(entry, self.key, self.walker.depth)?.into().term());
         Ok(())
     }
 }
@@ -184,6 +210,7 @@ macro_rules! scalars {
     ($($method:ident($value:ident: $type:ty) => $kind:ident $word:expr;)*) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, $value: $type) -> Result<(), Refusal> {
+            self.name(stringify!($method));
             self.push(Kind::$kind, $word)
         }
     )*};
@@ -218,7 +245,12 @@ impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
         serialize_char(value: char) => Text xxh3_64(value.encode_utf8(&mut [0; 4]).as_bytes());
         serialize_str(value: &str) => Text xxh3_64(value.as_bytes());
         serialize_bytes(value: &[u8]) => Bytes xxh3_64(value);
-        serialize_unit_struct(_name: &'static str) => Nothing 2;
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_unit_struct(self, name: &'static str) -> Result<(), Refusal> {
+        self.name(name);
+        self.push(Kind::Nothing, 2)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -238,23 +270,26 @@ impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_unit_variant(self, _: &'static str, index: u32, _: &'static str) -> Result<(), Refusal> {
+    fn serialize_unit_variant(self, name: &'static str, index: u32, _: &'static str) -> Result<(), Refusal> {
+        self.name(name);
         self.push(Kind::Variant, index.into())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Result<(), Refusal> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result<(), Refusal> {
+        self.name(name);
         value.serialize(self)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        name: &'static str,
         index: u32,
         _: &'static str,
         value: &T,
     ) -> Result<(), Refusal> {
+        self.name(name);
         self.push(Kind::Variant, index.into())?;
         let variant = self.open(1)?;
         value.serialize(&mut *variant.walker)?;
@@ -271,7 +306,7 @@ impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<(), Refusal> {
         let mut sequence = self.serialize_seq(None)?;
         for item in items {
-            match is_hash_set::<I>() {
+            match S::IS_OUTLINE || is_hash_set::<I>() {
                 true => sequence.add_unordered(&item)?,
                 false => item.serialize(&mut *sequence.walker)?,
             }
@@ -285,18 +320,20 @@ impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Compound<'w, S>, Refusal> {
+    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Compound<'w, S>, Refusal> {
+        self.name(name);
         self.open(1)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_variant(
         self,
-        _: &'static str,
+        name: &'static str,
         index: u32,
         _: &'static str,
         _: usize,
     ) -> Result<Compound<'w, S>, Refusal> {
+        self.name(name);
         self.push(Kind::Variant, index.into())?;
         self.open(2)
     }
@@ -307,7 +344,8 @@ impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Compound<'w, S>, Refusal> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Compound<'w, S>, Refusal> {
+        self.name(name);
         self.open(1)
     }
 
@@ -329,37 +367,53 @@ impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
 }
 
 macro_rules! in_order {
-    ($($compound:ident::$method:ident($($key:ident)?) $end:expr;)*) => {$(
+    ($($compound:ident::$method:ident($($key:ident)?);)*) => {$(
         impl<S: Sink> ser::$compound for Compound<'_, S> {
             type Ok = ();
             type Error = Refusal;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Result<(), Refusal> {
+                $(self.walker.name($key);)?
                 value.serialize(&mut *self.walker)
             }
 
             $(
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn skip_field(&mut self, $key: &'static str) -> Result<(), Refusal> {
+                    self.walker.name($key);
                     self.walker.push(Kind::Skipped, 0)
                 }
             )?
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<(), Refusal> {
-                self.close($end)
+                self.close(None)
             }
         }
     )*};
 }
 in_order! {
-    SerializeSeq::serialize_element() Some(Kind::Close);
-    SerializeTuple::serialize_element() None;
-    SerializeTupleStruct::serialize_field() None;
-    SerializeTupleVariant::serialize_field() None;
-    SerializeStruct::serialize_field(_key) None;
-    SerializeStructVariant::serialize_field(_key) None;
+    SerializeTuple::serialize_element();
+    SerializeTupleStruct::serialize_field();
+    SerializeTupleVariant::serialize_field();
+    SerializeStruct::serialize_field(key);
+    SerializeStructVariant::serialize_field(key);
+}
+
+impl<S: Sink> ser::SerializeSeq for Compound<'_, S> {
+    type Ok = ();
+    type Error = Refusal;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Refusal> {
+        if S::IS_OUTLINE { self.add_unordered(item) } else { item.serialize(&mut *self.walker) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn end(self) -> Result<(), Refusal> {
+        self.close(Some(Kind::Close))
+    }
 }
 
 impl<S: Sink> ser::SerializeMap for Compound<'_, S> {
@@ -368,7 +422,7 @@ impl<S: Sink> ser::SerializeMap for Compound<'_, S> {
 
     #[inline]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Refusal> {
-        self.key = walk(key, Digest::new(), self.walker.depth)?;
+        self.key = walk(key, S::NEW_ENTRY, self.walker.depth)?;
         Ok(())
     }
 

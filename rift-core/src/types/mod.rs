@@ -9,6 +9,8 @@ mod digest;
 mod erased;
 mod info;
 mod links;
+mod msgpack;
+mod refusal;
 mod roles;
 #[allow(unsafe_code, reason = "untyped storage")]
 mod shape;
@@ -17,11 +19,12 @@ mod values;
 
 pub use buffer::Buffer;
 pub use builtin::{Children, Inactive, Name, Panicked, Parent};
-pub use codec::{Codec, Migrate, OldValue, encode_each, saved_name};
+pub use codec::{Codec, Migrate, OldValue, saved_name};
 pub use digest::{Digest, digest_of, saves_alike};
 pub use erased::ErasedBox;
 pub use info::{Defaultable, Description, Equal, MakeDefault, Property, Role, TypeInfo};
 pub use links::{Link, Links};
+pub use msgpack::{Extensions, mark_readable, somes_at, split_readable, write_checked};
 pub use roles::{Event, Excludable, Readable, Resource};
 pub use shape::{Cloner, Rows, Shape};
 pub use values::{EntityWrapper, Slice, Values};

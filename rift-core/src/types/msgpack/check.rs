@@ -1,0 +1,75 @@
+//! Writing values, and reading each back at once. Better no save than one that will not load, or loads as something else.
+
+use std::mem::discriminant;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::write::Writer;
+use super::{Reader, Refusal, mark_readable};
+use crate::types::digest::{have_one_outline, saves_alike};
+
+/// Whether some values needed more than plain MessagePack.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Extensions {
+    #[default]
+    Unused,
+    Used,
+}
+
+/// Appends the values end to end, only to be shown.
+pub fn write_each<'a, T: Serialize + 'a>(
+    mut values: impl Iterator<Item = &'a T>,
+    out: &mut Vec<u8>,
+) -> Result<(), String> {
+    let mut writer = Writer::new(std::mem::take(out));
+    values.try_for_each(|value| value.serialize(&mut writer))?;
+    *out = writer.out;
+    Ok(())
+}
+
+/// Appends the values end to end, if each will come back as it is.
+pub fn write_checked<'a, T: Serialize + DeserializeOwned + 'a>(
+    mut values: impl Iterator<Item = &'a T>,
+    out: &mut Vec<u8>,
+) -> Result<Extensions, String> {
+    // It owns the bytes, which saves an indirection for each that it writes.
+    let mut writer = Writer::new(std::mem::take(out));
+    values.try_for_each(|value| {
+        let start = writer.out.len();
+        value.serialize(&mut writer)?;
+        read_back(value, &writer.out[start..])
+            .or_else(|cause| write_readable(value, &mut writer, start).map_err(|_| cause))
+    })?;
+    *out = writer.out;
+    Ok(writer.extensions)
+}
+
+/// Within `tag`, `untagged` and `flatten`, serde reads the form for people, whichever was written. A type with two forms, such
+/// as an address, comes back from there only if it was written in that one.
+#[cold]
+fn write_readable<T: Serialize + DeserializeOwned>(
+    value: &T,
+    writer: &mut Writer,
+    start: usize,
+) -> Result<(), Refusal> {
+    writer.out.truncate(start);
+    (writer.is_readable, writer.extensions) = (true, Extensions::Used);
+    value.serialize(&mut *writer)?;
+    writer.is_readable = false;
+    mark_readable(&mut writer.out, start);
+    read_back(value, &writer.out[start..])
+}
+
+#[inline(always)]
+fn read_back<T: Serialize + DeserializeOwned>(value: &T, bytes: &[u8]) -> Result<(), Refusal> {
+    let mut reader = Reader::new(bytes);
+    let back: T = reader.value().map_err(|cause| Refusal::new(format_args!("it would not load: {cause}")))?;
+    // Only a type that lets the bytes choose can pick another variant that looks the same.
+    let is_equal = !reader.was_asked_for_anything && saves_alike(value, &back)
+        || discriminant(value) == discriminant(&back) && have_one_outline(value, &back);
+    if is_equal && reader.rest.is_empty() { Ok(()) } else { Err(Refusal::new(COMES_BACK_CHANGED)) }
+}
+
+const COMES_BACK_CHANGED: &str = "it would load as another value; look for an `untagged` enum with an earlier variant that \
+                                  also fits, or a field that serde writes but does not read back";
