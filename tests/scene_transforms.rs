@@ -30,6 +30,9 @@ fn a_transform_loads_as_the_kits_type_and_is_written_back() {
     );
     assert_eq!(load(&world.write_scene().unwrap().text).get::<Transform>(a), world.get::<Transform>(a));
 
+    rift::kit::TransformSystem::run_once(&mut world).unwrap();
+    assert!(!world.write_scene().unwrap().text.contains("rift."), "the kit works out the rest again");
+
     world.set_field(a, "transform.rotation", [0, 0, 0]).unwrap();
     assert_eq!(world.get::<Transform>(a).unwrap().rotation, Transform::IDENTITY.rotation);
 }

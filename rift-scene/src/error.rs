@@ -90,6 +90,16 @@ impl From<rift_core::Error> for SceneError {
     }
 }
 
+/// So that a deferred command can load a scene with `?`.
+impl From<SceneError> for rift_core::Error {
+    fn from(error: SceneError) -> Self {
+        match error {
+            SceneError::World(error) => error,
+            other => Self::Scene(Box::new(other)),
+        }
+    }
+}
+
 impl From<Diagnostics> for SceneError {
     fn from(diagnostics: Diagnostics) -> Self {
         Self::Invalid(diagnostics.sorted())

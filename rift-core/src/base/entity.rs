@@ -1,3 +1,5 @@
+#[cfg(not(feature = "reflect"))]
+use std::convert::identity as mapped;
 use std::fmt;
 use std::num::NonZeroU32;
 
@@ -5,6 +7,8 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Result;
+#[cfg(feature = "reflect")]
+use super::id_map::mapped;
 
 /// A handle to an entity. It never comes to mean another entity.
 ///
@@ -93,12 +97,12 @@ impl fmt::Display for EntityId {
 
 impl Serialize for EntityId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        mapped(self.0).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for EntityId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        u64::deserialize(deserializer).map(Self)
+        u64::deserialize(deserializer).map(mapped).map(Self)
     }
 }

@@ -69,6 +69,8 @@ pub enum Error {
     /// An error that was pending when a snapshot or a save was taken, of which only the `message` could be kept.
     #[non_exhaustive]
     Restored { message: String },
+    /// A scene, a schema or a query failed. It holds the `SceneError`.
+    Scene(Cause),
     /// Reading or writing failed.
     Io(std::io::Error),
 }
@@ -188,6 +190,7 @@ impl fmt::Display for Error {
             Self::Unencodable { type_name, reason } => write!(f, "`{type_name}` failed to serialize: {reason}"),
             Self::Restored { message } => f.write_str(message),
             Self::BadSave(fault) => fault.fmt(f),
+            Self::Scene(cause) => cause.fmt(f),
             Self::Io(error) => error.fmt(f),
         }
     }
@@ -196,7 +199,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         match self {
-            Self::Failed { cause, .. } | Self::HookFailed { cause } => Some(&**cause),
+            Self::Failed { cause, .. } | Self::HookFailed { cause } | Self::Scene(cause) => Some(&**cause),
             Self::Io(error) => Some(error),
             _ => None,
         }

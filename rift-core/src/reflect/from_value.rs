@@ -7,6 +7,7 @@ use serde::de::value::{SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Visitor};
 use serde::forward_to_deserialize_any;
 
+use super::to_value::within_some;
 use super::{Fault, FaultKind, Resolve, Table, UnknownField, Value, is_optional_entity};
 use crate::base::{Entity, Result, SERDE_NAME};
 
@@ -108,6 +109,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             Value::String(text) => visitor.visit_str(text),
             Value::Entity(entity) => handle_parts(*entity).deserialize_any(visitor),
             Value::Array(items) => self.context.visit_items(items.iter(), visitor),
+            value if let Some(value) = within_some(value) => visitor.visit_some(Self { value, ..self }),
             Value::Table(table) => self
                 .context
                 .visit_entries(table.iter().map(|(key, value)| (Value::String(key.clone()), value)), visitor),
@@ -127,7 +129,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         match self.value {
             Value::None => visitor.visit_none(),
             Value::String(name) if name.is_empty() && is_optional_entity::<V::Value>() => visitor.visit_none(),
-            _ => visitor.visit_some(self),
+            value => visitor.visit_some(Self { value: within_some(value).unwrap_or(value), ..self }),
         }
     }
 

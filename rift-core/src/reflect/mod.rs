@@ -19,12 +19,14 @@ use std::num::NonZeroU32;
 pub use fault::{Fault, FaultKind, UnknownField};
 pub use labelled::{get_labelled, insert_labelled, take_labelled};
 pub(crate) use reflected::Mirror;
-pub use reflected::{Parsed, Reflected};
+pub use reflected::{Held, Parsed, Reflected};
 pub use relation::ReflectedRelation;
 pub use timers::{TimerEffect, TimerWait, timers_of};
+pub use to_value::ToValue;
 pub use trace::{FieldShape, ValueShape};
 pub use value::{Table, Value};
 
+pub use crate::base::IdMap;
 use crate::base::{Entity, EntityId};
 use crate::world::World;
 
@@ -34,6 +36,11 @@ pub type Resolve<'a> = &'a dyn Fn(&str) -> Option<Entity>;
 /// Stands for the `index`th of some entities that are not spawned yet.
 pub fn placeholder_entity(index: u32) -> Entity {
     Entity { slot: index, generation: NonZeroU32::MAX }
+}
+
+/// A handle that is alive in no world. Each number gives another.
+pub fn despawned_entity(number: NonZeroU32) -> Entity {
+    Entity { slot: u32::MAX, generation: number }
 }
 
 /// The highest id that the world has issued, or 0.

@@ -9,12 +9,12 @@ use serde::de::DeserializeOwned;
 
 use super::from_value::from_value;
 use super::merge::merge;
-use super::to_value::to_value;
+use super::to_value::ToValue;
 use super::trace::{trace_fields, trace_shape};
 use super::{Fault, FaultKind, FieldShape, Resolve, UnknownField, Value, ValueShape};
 use crate::base::{Entity, Error, Result};
 use crate::persist::LinkedType;
-use crate::types::{Inactive, Property, Role, Slice, TypeInfo, Values};
+use crate::types::{Inactive, Property, Role, Slice, TypeInfo, Values, have_one_outline};
 use crate::world::{Placing, World};
 
 type Parse = fn(&'static TypeInfo, &Value, Resolve<'_>) -> Result<(Values, Vec<UnknownField>), Fault>;
@@ -22,7 +22,8 @@ type Merge = fn(&'static TypeInfo, Slice<'_>, &Value, Resolve<'_>) -> Result<(Va
 
 /// Turns a serializable type into a [`Value`] and back.
 pub struct Mirror {
-    read: fn(Slice<'_>) -> Result<Value, Fault>,
+    read: fn(Slice<'_>, ToValue) -> Result<Value, Fault>,
+    is_same: fn(Slice<'_>, Slice<'_>) -> bool,
     parse: Parse,
     merge: Merge,
     fields: fn() -> Vec<FieldShape>,
@@ -32,7 +33,8 @@ pub struct Mirror {
 impl Mirror {
     pub fn of<T: Clone + Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
-            read: |values| to_value(&values.of::<T>()[0]),
+            read: |values, form| form.of(&values.of::<T>()[0]),
+            is_same: |a, b| have_one_outline::<T>(&a.of()[0], &b.of()[0]),
             parse: |info, value, resolve| {
                 from_value::<T>(value, resolve).map(|(value, unknown)| (Values::of(info, value), unknown))
             },
@@ -77,6 +79,21 @@ impl Reflected {
         Ok(only_one(name, COMPONENTS.get(name))?.map(Self))
     }
 
+    /// The same, or else a generic one that the world has met or registered.
+    pub fn component_in(world: &World, name: &str) -> Result<Option<Self>> {
+        if !name.ends_with('>') {
+            return Self::component(name);
+        }
+        let met =
+            world.data().storage.pools().map(|(_, pool)| pool.info()).chain(world.data().registered.iter().copied());
+        let named = met.filter(|&info| info.role == Role::Component && Self(info).saved_name() == Some(name));
+        let mut found = COMPONENTS.get(name).cloned().unwrap_or_default();
+        for info in named {
+            found.extend(Some(info).filter(|info| !found.contains(info)));
+        }
+        Ok(only_one(name, Some(&found))?.map(Self))
+    }
+
     /// The names that [`component`](Self::component) knows.
     pub fn component_names() -> impl Iterator<Item = &'static str> {
         COMPONENTS.keys().copied()
@@ -100,6 +117,10 @@ impl Reflected {
     /// `None` unless it is serializable.
     pub fn saved_name(self) -> Option<&'static str> {
         self.0.codec.as_ref().map(|codec| &*codec.name)
+    }
+
+    pub fn saved_name_or_error(self) -> Result<&'static str> {
+        Ok(&self.0.codec()?.name)
     }
 
     pub fn is<T: 'static>(self) -> bool {
@@ -151,7 +172,11 @@ impl Reflected {
     }
 
     pub(super) fn read_slice(self, value: Slice<'_>) -> Result<Value> {
-        (self.mirror()?.read)(value)
+        self.read_as(value, ToValue::Plain)
+    }
+
+    fn read_as(self, value: Slice<'_>, form: ToValue) -> Result<Value> {
+        (self.mirror()?.read)(value, form)
             .map_err(|fault| Error::Unencodable { type_name: self.0.name(), reason: fault.to_string() })
     }
 
@@ -162,6 +187,10 @@ impl Reflected {
     fn value_on(self, world: &World, entity: Entity) -> Option<Slice<'_>> {
         let pool = world.data().storage.find_type(self.0.id()).filter(|_| world.contains(entity))?;
         world.data().storage.pool(pool).value(entity.slot)
+    }
+
+    pub fn held_by(self, world: &World, entity: Entity) -> Option<Held<'_>> {
+        self.value_on(world, entity).map(|value| Held(self, value))
     }
 
     pub fn read(self, world: &World, entity: Entity) -> Result<Option<Value>> {
@@ -217,6 +246,25 @@ fn tidy(bound: f64) -> f64 {
         .as_f64()
         .filter(|_| f64::from(bound as f32) == bound && bound.fract() != 0.0)
         .unwrap_or(bound)
+}
+
+/// A typed value where it lies in a world.
+#[derive(Clone, Copy)]
+pub struct Held<'w>(pub(super) Reflected, pub(super) Slice<'w>);
+
+impl Held<'_> {
+    pub fn ty(self) -> Reflected {
+        self.0
+    }
+
+    pub fn read(self, form: ToValue) -> Result<Value> {
+        self.0.read_as(self.1, form)
+    }
+
+    /// Whether serde shows the same of both.
+    pub fn is_same_as(self, other: &Parsed) -> bool {
+        other.ty == self.0 && self.0.mirror().is_ok_and(|mirror| (mirror.is_same)(self.1, other.value.all()))
+    }
 }
 
 /// A typed value that is ready to go into a world.

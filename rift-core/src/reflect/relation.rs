@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::reflected::only_one;
-use super::{Parsed, Reflected, Value};
+use super::{Held, Parsed, Reflected, Value};
 use crate::base::{Entity, Result};
 use crate::persist::LinkedType;
 use crate::storage::{Pool, Rules};
@@ -79,6 +79,11 @@ impl ReflectedRelation {
     /// The targets in the order related, each with its pair's data, which is read only when it is reached.
     pub fn pairs(self, world: &World, source: Entity) -> impl ExactSizeIterator<Item = (Entity, Result<Value>)> {
         (self.0.pairs)(world, source).into_iter().map(move |(target, data)| (target, self.data().read_slice(data)))
+    }
+
+    /// The same, with the data as it lies.
+    pub fn held_pairs(self, world: &World, source: Entity) -> impl Iterator<Item = (Entity, Held<'_>)> {
+        (self.0.pairs)(world, source).into_iter().map(move |(target, data)| (target, Held(self.data(), data)))
     }
 
     /// As `World::relate`. Panics unless `data` is of this relation.

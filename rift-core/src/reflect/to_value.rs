@@ -8,11 +8,33 @@ use serde::ser::{self, Serializer};
 use super::{Fault, Table, Value, is_optional_entity};
 use crate::base::{Entity, Result, SERDE_NAME};
 
+/// The key of a table that stands for a `Some` whose value alone would be read as `None`.
+pub const SOME: &str = "rift.some";
+
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Fault> {
-    Ok(match value.serialize(ToValue)? {
-        Value::None if is_optional_entity::<T>() => "".into(),
-        value => value,
-    })
+    ToValue::Plain.of(value)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ToValue {
+    /// As people write it: no entity is `""`, and a `Some` is its value.
+    Plain,
+    /// Every `None` is `Value::None`, and a `Some` around one is marked.
+    Exact,
+}
+
+impl ToValue {
+    pub(super) fn of<T: Serialize + ?Sized>(self, value: &T) -> Result<Value, Fault> {
+        Ok(match value.serialize(self)? {
+            Value::None if self == Self::Plain && is_optional_entity::<T>() => "".into(),
+            value => value,
+        })
+    }
+}
+
+/// The value within, if it is a marked `Some`.
+pub(super) fn within_some(value: &Value) -> Option<&Value> {
+    value.as_table().filter(|table| table.len() == 1)?.get(SOME)
 }
 
 fn tagged(variant: Option<&'static str>, value: Value) -> Value {
@@ -27,8 +49,6 @@ fn as_handle(parts: &Value) -> Option<Entity> {
     let number = |part: &Value| u32::try_from(part.as_i64()?).ok();
     Some(Entity { slot: number(slot)?, generation: NonZeroU32::new(number(generation)?)? })
 }
-
-struct ToValue;
 
 /// An integer that TOML cannot hold becomes a string of its digits.
 macro_rules! integers {
@@ -75,7 +95,9 @@ impl Serializer for ToValue {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Value, Fault> {
-        to_value(value)
+        let inner = self.of(value)?;
+        let looks_like_none = inner == Value::None || within_some(&inner).is_some();
+        Ok(tagged((self == Self::Exact && looks_like_none).then_some(SOME), inner))
     }
 
     fn serialize_unit(self) -> Result<Value, Fault> {
@@ -91,7 +113,7 @@ impl Serializer for ToValue {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result<Value, Fault> {
-        let inner = to_value(value)?;
+        let inner = self.of(value)?;
         Ok(as_handle(&inner).filter(|_| name == SERDE_NAME).map_or(inner, Value::Entity))
     }
 
@@ -102,11 +124,11 @@ impl Serializer for ToValue {
         variant: &'static str,
         value: &T,
     ) -> Result<Value, Fault> {
-        Ok(tagged(Some(variant), to_value(value)?))
+        Ok(tagged(Some(variant), self.of(value)?))
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Items, Fault> {
-        Ok(Items(None, Vec::new()))
+        Ok(Items(None, Vec::new(), self))
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Items, Fault> {
@@ -118,15 +140,15 @@ impl Serializer for ToValue {
     }
 
     fn serialize_tuple_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Items, Fault> {
-        Ok(Items(Some(variant), Vec::new()))
+        Ok(Items(Some(variant), Vec::new(), self))
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Entries, Fault> {
-        Ok(Entries(Vec::new()))
+        Ok(Entries(Vec::new(), self))
     }
 
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<Fields, Fault> {
-        Ok(Fields(None, Vec::new()))
+        Ok(Fields(None, Vec::new(), self))
     }
 
     fn serialize_struct_variant(
@@ -136,11 +158,11 @@ impl Serializer for ToValue {
         variant: &'static str,
         _: usize,
     ) -> Result<Fields, Fault> {
-        Ok(Fields(Some(variant), Vec::new()))
+        Ok(Fields(Some(variant), Vec::new(), self))
     }
 }
 
-struct Items(Option<&'static str>, Vec<Value>);
+pub struct Items(Option<&'static str>, Vec<Value>, ToValue);
 
 macro_rules! items {
     ($($kind:ident $method:ident),*) => {$(
@@ -149,7 +171,7 @@ macro_rules! items {
             type Error = Fault;
 
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Fault> {
-                to_value(item).map(|item| self.1.push(item))
+                self.2.of(item).map(|item| self.1.push(item))
             }
 
             fn end(self) -> Result<Value, Fault> {
@@ -161,7 +183,7 @@ macro_rules! items {
 items!(SerializeSeq serialize_element, SerializeTuple serialize_element);
 items!(SerializeTupleStruct serialize_field, SerializeTupleVariant serialize_field);
 
-struct Fields(Option<&'static str>, Vec<(&'static str, Value)>);
+pub struct Fields(Option<&'static str>, Vec<(&'static str, Value)>, ToValue);
 
 macro_rules! fields {
     ($($kind:ident),*) => {$(
@@ -170,7 +192,7 @@ macro_rules! fields {
             type Error = Fault;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<(), Fault> {
-                to_value(value).map(|value| self.1.push((key, value)))
+                self.2.of(value).map(|value| self.1.push((key, value)))
             }
 
             fn end(self) -> Result<Value, Fault> {
@@ -182,7 +204,7 @@ macro_rules! fields {
 fields!(SerializeStruct, SerializeStructVariant);
 
 /// Keys and values in turn.
-struct Entries(Vec<Value>);
+pub struct Entries(Vec<Value>, ToValue);
 
 impl ser::SerializeMap for Entries {
     type Ok = Value;
@@ -193,7 +215,7 @@ impl ser::SerializeMap for Entries {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
-        to_value(value).map(|value| self.0.push(value))
+        self.1.of(value).map(|value| self.0.push(value))
     }
 
     /// A map whose keys are not all text becomes an array of pairs.

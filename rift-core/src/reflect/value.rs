@@ -13,7 +13,7 @@ use crate::base::{Entity, Result};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
-    /// An `Option` that holds nothing. No file can say this: it leaves the field out.
+    /// An `Option` that holds nothing. A file mostly leaves the field out.
     None,
     /// `true` or `false`.
     Bool(bool),
@@ -86,7 +86,9 @@ impl Value {
 
     /// The float with the digits that the `f32` prints as: `0.8`, not `0.800000011920929`.
     fn of_f32(number: f32) -> Self {
-        Self::Float(number.to_string().parse().unwrap_or(number.into()))
+        // Rounding twice, to an `f64` and then back, takes a few such as 7.038531e-26 to their neighbour.
+        let comes_back = |short: &f64| (*short as f32).to_bits() == number.to_bits();
+        Self::Float(number.to_string().parse().ok().filter(comes_back).unwrap_or(number.into()))
     }
 }
 

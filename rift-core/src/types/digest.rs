@@ -2,6 +2,8 @@
 //!
 //! For a type of fixed shape all of this inlines to a few instructions for each field.
 
+use std::mem::discriminant;
+
 use serde::{Serialize, ser};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -52,12 +54,13 @@ pub fn saves_alike<T: Serialize>(a: &T, b: &T) -> bool {
     (differing == 0) & (a.len == b.len)
 }
 
-/// Whether serde shows the same types, names and values of both, in any order within each sequence. A sequence may stand for
-/// a hash map or a hash set of any kind.
+/// Whether both are one variant, and serde shows the same types, names and values of them, in any order within each sequence.
+/// A sequence may stand for a hash map or a hash set of any kind.
 #[cold]
-pub(super) fn have_one_outline<T: Serialize>(a: &T, b: &T) -> bool {
+pub fn have_one_outline<T: Serialize>(a: &T, b: &T) -> bool {
+    let is_same_variant = discriminant(a) == discriminant(b);
     let [a, b] = [a, b].map(|value| walk(value, Outline(Digest::new()), 0).ok().map(|outline| outline.0.finish()));
-    a.is_some() && a == b
+    is_same_variant && a.is_some() && a == b
 }
 
 trait Sink: Sized {

@@ -20,6 +20,8 @@ mod values;
 pub use buffer::Buffer;
 pub use builtin::{Children, Inactive, Name, Panicked, Parent};
 pub use codec::{Codec, Migrate, OldValue, saved_name};
+#[cfg(feature = "reflect")]
+pub use digest::have_one_outline;
 pub use digest::{Digest, digest_of, saves_alike};
 pub use erased::ErasedBox;
 pub use info::{Defaultable, Description, Equal, MakeDefault, Property, Role, TypeInfo};

@@ -4,7 +4,7 @@ use rift_core::__private::{Reflected, get_labelled, take_labelled};
 use rift_core::{Entity, Name, World};
 
 use super::components::{ExtraFields, RunTime, is_nameable};
-use super::kind::{Kind, known_components, layered, rust_type, set_extra_fields};
+use super::kind::{Kind, known_components, layered, rust_type_in, set_extra_fields};
 use crate::diagnostic::Place;
 use crate::query::FieldPath;
 use crate::scene::RESERVED_KEYS;
@@ -22,19 +22,19 @@ pub fn component_names(world: &World, entity: Entity) -> Vec<&str> {
 
 pub fn has_component(world: &World, entity: Entity, name: &str) -> Result<bool> {
     Ok(get_labelled::<RunTime>(world, entity, name).is_some()
-        || rust_type(name)?.is_some_and(|ty| ty.is_on(world, entity)))
+        || rust_type_in(world, name)?.is_some_and(|ty| ty.is_on(world, entity)))
 }
 
 pub fn read_component(world: &World, entity: Entity, name: &str) -> Result<Option<Value>> {
     if let Some(RunTime(value)) = get_labelled(world, entity, name) {
         return Ok(Some(value.clone()));
     }
-    let typed = rust_type(name)?.map(|ty| ty.read(world, entity)).transpose()?.flatten();
+    let typed = rust_type_in(world, name)?.map(|ty| ty.read(world, entity)).transpose()?.flatten();
     Ok(typed.map(|value| layered(&value, world.get::<ExtraFields>(entity).and_then(|extra| extra.0.get(name)))))
 }
 
 pub fn remove_component(world: &mut World, entity: Entity, name: &str) -> Result<bool> {
-    let ty = rust_type(name)?;
+    let ty = rust_type_in(world, name)?;
     set_extra_fields(world, entity, name, None)?;
     Ok(take_labelled::<RunTime>(world, entity, name).is_some() | ty.is_some_and(|ty| ty.remove(world, entity)))
 }
@@ -71,7 +71,7 @@ fn write(
 ) -> Result<()> {
     let schemas = world.resource::<Schemas>().cloned();
     let known = schemas.clone().unwrap_or_default();
-    let kind = Kind::of(name.into(), &known)?;
+    let kind = Kind::of(name.into(), &known, world)?;
     if schemas.is_none() && !kind.is_known() {
         return Err(SceneError::NoSchemas { component: name.to_owned() });
     }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use rift_core::__private::Reflected;
+use rift_core::{Commands, Entity};
 use rift_macros::Component;
 use serde::{Deserialize, Serialize};
 
-use crate::{SceneId, Table, Value};
+use crate::{SceneId, Scenes, Table, Value};
 
 /// Keeps an entity alive when its scene is unloaded. A file writes it as `"rift.persistent" = {}`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
@@ -37,6 +38,20 @@ impl InScene {
     }
 }
 
+/// Puts its entity in the active scene, so that it goes when that is unloaded: `commands.spawn((Goblin, InActiveScene))`.
+///
+/// It turns into an [`InScene`] at once. If no scene is loaded, it only goes away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
+#[component(serializable, name = "rift.in_active_scene", on_attach = join_active_scene)]
+pub struct InActiveScene;
+
+fn join_active_scene(entity: Entity, _: &InActiveScene, commands: &Commands<'_>) {
+    commands.defer(move |world| {
+        let active = world.resource::<Scenes>().and_then(|scenes| scenes.active);
+        world.remove::<InActiveScene>(entity).and(active).map_or(Ok(()), |scene| world.add(entity, InScene(scene)))
+    });
+}
+
 /// A component that has no Rust type. Its name is the label of its pool.
 #[derive(Clone, PartialEq, Component, Serialize, Deserialize)]
 #[component(serializable, name = "rift.run_time")]
@@ -50,5 +65,9 @@ pub struct ExtraFields(pub Table);
 /// Whether a file can name the type, which it cannot if it only holds what the file says in other ways.
 pub fn is_nameable(ty: Reflected) -> bool {
     ty.is_writable_component()
-        && !(ty.is::<Archetype>() || ty.is::<InScene>() || ty.is::<RunTime>() || ty.is::<ExtraFields>())
+        && !(ty.is::<Archetype>()
+            || ty.is::<InScene>()
+            || ty.is::<InActiveScene>()
+            || ty.is::<RunTime>()
+            || ty.is::<ExtraFields>())
 }

@@ -6,12 +6,18 @@ use rift_core::__private::{FaultKind, Parsed, Reflected, Resolve, insert_labelle
 use rift_core::{Entity, World};
 
 use super::components::{ExtraFields, RunTime, is_nameable};
+use super::marks::unmarked;
 use crate::schema::{Flaw, TRANSFORM};
 use crate::{ComponentSchema, Problem, Result, Schemas, Table, Value};
 
 /// The Rust component that a file means by `name`.
 pub fn rust_type(name: &str) -> Result<Option<Reflected>> {
     Ok(Reflected::component(name)?.filter(|&ty| is_nameable(ty)))
+}
+
+/// The same, or else a generic one that the world has met or registered.
+pub fn rust_type_in(world: &World, name: &str) -> Result<Option<Reflected>> {
+    Ok(Reflected::component_in(world, name)?.filter(|&ty| is_nameable(ty)))
 }
 
 /// Every name that has a schema or a Rust type.
@@ -43,8 +49,8 @@ pub enum Built {
 }
 
 impl<'s> Kind<'s> {
-    pub fn of(name: Arc<str>, schemas: &'s Schemas) -> Result<Self> {
-        let (schema, rust) = (schemas.component(&name), rust_type(&name)?);
+    pub fn of(name: Arc<str>, schemas: &'s Schemas, world: &World) -> Result<Self> {
+        let (schema, rust) = (schemas.component(&name), rust_type_in(world, &name)?);
         let ranged = rust.filter(|ty| schema.is_none() && ty.0.properties.iter().any(|field| field.range.is_some()));
         Ok(Self { name, schema, rust, ranges: ranged.map(ComponentSchema::of_type).transpose()? })
     }
@@ -66,6 +72,7 @@ impl<'s> Kind<'s> {
 
     /// Fills `flaws`, which must be empty. `None` if the Rust type cannot hold the value, and then one of them says why.
     pub fn build(&self, value: &Value, resolve: Resolve<'_>, flaws: &mut Vec<Flaw>) -> Option<Built> {
+        let value = &*unmarked(value, resolve).map_err(|flaw| flaws.push(flaw)).ok()?;
         self.schema.iter().for_each(|schema| schema.check(value, resolve, flaws));
         let Some(ty) = self.rust else {
             return Some(Built::RunTime(

@@ -9,8 +9,10 @@ use rift_core::{Entity, World};
 use super::events::announce;
 use super::lifecycle::{activate_oldest_if_none_is, remove_scene};
 use super::plan::{Part, Plan, State, report_flaw};
+use crate::scene::ORDER;
 use crate::{
     Archetype, Diagnostics, InScene, LoadedScene, Result, Scene, SceneId, SceneLoaded, SceneLoading, Scenes, Schemas,
+    Value,
 };
 
 /// How to load a scene. The default replaces every loaded scene, and keeps names as they are written.
@@ -89,7 +91,10 @@ fn spawn(
     }
     skip_ids_through(world, (loaded.id_shift + scene.last_id).into());
     let handles: Vec<Entity> = handles.into_iter().flatten().collect();
-    for (child, parent) in new().filter_map(|place| Some((place, scene.entities[place].parent?))) {
+    let mut children: Vec<_> = new().filter_map(|place| Some((place, scene.entities[place].parent?))).collect();
+    children
+        .sort_by_key(|&(child, _)| scene.entities[child].body.get(ORDER).and_then(Value::as_i64).unwrap_or(i64::MAX));
+    for (child, parent) in children {
         world.set_parent(handles[child], handles[parent])?;
     }
     Ok(handles)
@@ -97,13 +102,14 @@ fn spawn(
 
 fn attach(world: &mut World, scene: &Scene, plan: Plan<'_>, handles: &[Entity]) -> Result<Diagnostics> {
     let (kinds, mut report) = (plan.kinds, plan.report);
-    plan.pairs.into_values().try_for_each(|pairs| pairs.make(world, scene, handles, &mut report))?;
+    plan.ids
+        .during(|| plan.pairs.into_values().try_for_each(|pairs| pairs.make(world, scene, handles, &mut report)))?;
     for Part { entity, kind, state } in plan.parts {
         let (kind, mut flaws) = (&kinds[kind], Vec::new());
         let resolve = |name: &str| scene.place_of(name).map(|place| handles[place]).or_else(|| world.by_name(name));
         let built = match state {
             State::Built(built) => Some(built),
-            State::Linking(value) => kind.build(&value, &resolve, &mut flaws),
+            State::Linking(value) => plan.ids.during(|| kind.build(&value, &resolve, &mut flaws)),
         };
         match built {
             Some(built) => built.put(&kind.name, world, handles[entity])?,

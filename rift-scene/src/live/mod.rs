@@ -7,15 +7,17 @@ mod filter;
 mod kind;
 mod lifecycle;
 mod load;
+mod marks;
 mod pairs;
 mod plan;
 mod relation;
 mod scenes;
+mod stating;
 mod world;
 mod write_back;
 
 pub use access::{component_names, has_component, read_component};
-pub use components::{Archetype, InScene, Persistent};
+pub use components::{Archetype, InActiveScene, InScene, Persistent};
 pub use events::{SceneActivated, SceneDeactivated, SceneLoaded, SceneLoading, SceneUnloaded, SceneUnloading};
 pub use filter::{SceneCandidate, SceneFilter};
 pub use kind::{known_components, layered, rust_type};

@@ -8,6 +8,7 @@ use rift_core::__private::{Resolve, insert_labelled};
 use rift_core::{Entity, World};
 
 use super::components::RunTime;
+use super::marks::unmarked;
 use super::plan::report_flaw;
 use super::relation::{DATA, RelationKind, TARGET};
 use crate::schema::Flaw;
@@ -83,6 +84,10 @@ impl<'a> Pairs<'a> {
 
     /// Whether the Rust type, if there is one, can hold the data.
     fn check_data(&self, data: Option<&Value>, resolve: Resolve<'_>, flaws: &mut Vec<Flaw>) -> bool {
+        let Ok(data) = data.map(|data| unmarked(data, resolve)).transpose().map_err(|flaw| flaws.push(flaw)) else {
+            return false;
+        };
+        let data = data.as_deref();
         self.kind.schema.iter().for_each(|schema| schema.check(data, resolve, flaws));
         let Some(rust) = self.kind.rust else { return true };
         match rust.data().parse(&or_empty(data), resolve) {
@@ -147,10 +152,12 @@ impl<'a> Pairs<'a> {
                 continue;
             };
             let resolve = |name: &str| scene.place_of(name).map(|place| handles[place]).or_else(|| world.by_name(name));
-            match rust.data().parse(&or_empty(data.as_ref()), &resolve) {
+            match unmarked(&or_empty(data.as_ref()), &resolve)
+                .and_then(|data| Ok(rust.data().parse(&data, &resolve)?))
+            {
                 Ok(data) => rust.relate(world, source, data, target)?,
                 // Only a `Deserialize` that judges handles by their numbers can refuse now what it took before.
-                Err(fault) => report_flaw(scene, &scene.entities[place], self.kind.name, fault.into(), report),
+                Err(flaw) => report_flaw(scene, &scene.entities[place], self.kind.name, flaw, report),
             }
         }
         let label: Arc<str> = self.kind.name.into();

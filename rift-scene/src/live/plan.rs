@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use rift_core::__private::{last_id, placeholder_entity};
+use rift_core::__private::{IdMap, last_id, placeholder_entity};
 use rift_core::{Entity, World};
 
 use super::kind::{Built, Kind, known_components, layered};
@@ -36,6 +36,8 @@ pub enum State {
 pub struct Plan<'a> {
     scene: &'a Scene,
     schemas: &'a Schemas,
+    /// From the ids of the file to those of the world.
+    pub ids: IdMap,
     /// The places of the scene's entities, in the order of their ids.
     pub order: Vec<usize>,
     /// By place: the entity that stands for it, if one has survived from an earlier load.
@@ -54,9 +56,16 @@ impl<'a> Plan<'a> {
         check_limits(world, scene, schemas, options)?;
         let mut order: Vec<usize> = (0..scene.entities.len()).collect();
         order.sort_by_key(|&place| scene.entities[place].id);
+        let stays = |entity: &Entity| options.additive || !goes_with_its_scene(world, *entity);
+        let outsider = |name: &str| world.by_name(name).filter(stays);
+        // A namesake either stands in for the scene's entity, or fails the load.
+        let stand_in =
+            |entity: &SceneEntity| Some((entity.id, world.id_of(outsider(&options.name_of(&entity.name))?)?.get()));
+        let ids = ids_in_world(scene.last_id, last_id(world), scene.entities.iter().filter_map(stand_in).collect());
         let mut plan = Self {
             scene,
             schemas,
+            ids: ids.clone(),
             order: Vec::new(),
             survivors: vec![None; order.len()],
             kinds: Vec::new(),
@@ -66,8 +75,6 @@ impl<'a> Plan<'a> {
             report: scene.faults.iter().chain(scene.remarks.iter()).cloned().collect(),
             can_be_built: scene.faults.is_empty(),
         };
-        let stays = |entity: &Entity| options.additive || !goes_with_its_scene(world, *entity);
-        let outsider = |name: &str| world.by_name(name).filter(stays);
         for &place in &order {
             let entity = &scene.entities[place];
             let archetype = plan.archetype_of(entity);
@@ -75,7 +82,7 @@ impl<'a> Plan<'a> {
                 plan.meet_namesake(place, archetype, owner, world);
             }
             if plan.survivors[place].is_none() {
-                plan.add_components(place, archetype, &outsider)?;
+                ids.during(|| plan.add_components(world, place, archetype, &outsider))?;
             }
         }
         if plan.can_be_built { Ok(Self { order, ..plan }) } else { Err(plan.report.into()) }
@@ -110,6 +117,7 @@ impl<'a> Plan<'a> {
 
     fn add_components(
         &mut self,
+        world: &World,
         place: usize,
         archetype: Option<&ArchetypeSchema>,
         outsider: &dyn Fn(&str) -> Option<Entity>,
@@ -131,7 +139,7 @@ impl<'a> Plan<'a> {
                 flaws.drain(..).for_each(|flaw| report_flaw(scene, entity, name, flaw, &mut self.report));
                 continue;
             }
-            let kind = self.kind_of(name, entity)?;
+            let kind = self.kind_of(world, name, entity)?;
             let value = self.kinds[kind].with_defaults(layered(own, given.and_then(|given| given.get(name))));
             names_entities.set(false);
             match self.kinds[kind].build(&value, &resolve, &mut flaws) {
@@ -158,14 +166,14 @@ impl<'a> Plan<'a> {
         Ok(self.pairs.get_mut(name))
     }
 
-    fn kind_of(&mut self, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
+    fn kind_of(&mut self, world: &World, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
         let kind = *self.kinds_by_name.entry_ref(name).or_insert(self.kinds.len());
         if kind == limits::COMPONENT_NAMES {
             let message = format!("the scene uses more than {kind} kinds of component");
             return Err(self.scene.diagnostic(entity, Problem::TooLarge, &[name], message).into());
         }
         if kind == self.kinds.len() {
-            self.kinds.push(Kind::of(name.clone(), self.schemas)?);
+            self.kinds.push(Kind::of(name.clone(), self.schemas, world)?);
         }
         if !self.kinds[kind].is_known() {
             let known = known_components(self.schemas).chain(known_relations(self.schemas));
@@ -183,6 +191,13 @@ impl<'a> Plan<'a> {
         }
         Ok(kind)
     }
+}
+
+/// An id that the file cannot have issued means no entity of its own, and stays as it is.
+pub fn ids_in_world(last_in_file: u64, shift: u64, stand_ins: HashMap<u64, u64>) -> IdMap {
+    IdMap::new(move |id| {
+        stand_ins.get(&id).copied().unwrap_or(if (1..=last_in_file).contains(&id) { id + shift } else { id })
+    })
 }
 
 pub fn report_flaw(scene: &Scene, entity: &SceneEntity, component: &str, flaw: Flaw, report: &mut Diagnostics) {

@@ -31,7 +31,7 @@ pub trait SceneWorld: Sealed {
     /// If it is not loaded.
     fn activate_scene(&mut self, scene: SceneId) -> Result<()>;
 
-    /// Despawns a scene's entities, but for the [`Persistent`](crate::Persistent) ones. It costs a scan of the world.
+    /// Despawns a scene's entities, but for the [`Persistent`](crate::Persistent) ones. It costs what the scene holds.
     ///
     /// # Errors
     ///
@@ -89,7 +89,7 @@ pub trait SceneWorld: Sealed {
     ///
     /// # Errors
     ///
-    /// If a component or relation is neither `serializable` nor `transient`, or holds what TOML cannot.
+    /// If a component or relation is neither `serializable` nor `transient`, or would not load as it is.
     fn write_scene(&self) -> Result<Written>;
 }
 

@@ -1,17 +1,25 @@
 //! From a world to the text of a scene.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
-use rift_core::__private::{Reflected, ReflectedRelation, all_entities, last_id};
-use rift_core::{Entity, EntityId, Name, World};
+use hashbrown::HashMap;
+use rift_core::__private::{Reflected, ReflectedRelation, all_entities, get_labelled, last_id};
+use rift_core::{Entity, EntityId, World};
 
-use super::components::is_nameable;
+use super::components::{ExtraFields, RunTime, is_nameable};
+use super::kind::Kind;
 use super::relation::{DATA, TARGET};
-use super::{RelationKind, layered, read_component};
+use super::stating::{Original, Stating, name_of};
+use super::{RelationKind, layered};
 use crate::diagnostic::Place;
-use crate::scene::{LAST_ID, RESERVED_KEYS};
+use crate::scene::{LAST_ID, ORDER, RESERVED_KEYS};
+use crate::schema::TRANSFORM;
 use crate::text::{check_writable, write_table};
 use crate::{Archetype, Diagnostic, Diagnostics, Problem, Result, Scenes, Schemas, Severity, Table, Value};
+
+/// What the kit works out from a `transform`, and so again after a load.
+const DERIVED: [&str; 2] = ["rift.global_transform", "rift.placed"];
 
 /// A world, written as a scene.
 #[derive(Clone, Debug)]
@@ -24,15 +32,21 @@ pub struct Written {
 }
 
 pub fn write_scene(world: &World) -> Result<Written> {
-    let active = world.resource::<Scenes>().and_then(Scenes::active);
     let mut entities: Vec<(EntityId, Entity)> =
         all_entities(world).filter_map(|it| Some((world.id_of(it)?, it))).collect();
     entities.sort_unstable();
-    // The file's own ids come back, unless some entity is older than the scene.
-    let shift =
-        active.map(|scene| scene.id_shift).filter(|&shift| entities.first().is_none_or(|(id, _)| id.get() > shift));
-    let in_file = |id: u64| Value::Integer((id - shift.unwrap_or(0)) as i64);
+    // The file's own ids come back, unless some entity, or an id in some field, is older than the scene.
+    let shift = world.resource::<Scenes>().and_then(Scenes::active).map_or(0, |scene| scene.id_shift);
+    let can_shift = shift > 0 && entities.first().is_none_or(|(id, _)| id.get() > shift);
+    can_shift
+        .then(|| write_shifted(world, &entities, shift).ok())
+        .flatten()
+        .map_or_else(|| write_shifted(world, &entities, 0), Ok)
+}
 
+fn write_shifted(world: &World, entities: &[(EntityId, Entity)], shift: u64) -> Result<Written> {
+    let in_file = |id: u64| Value::Integer((id - shift) as i64);
+    let active = world.resource::<Scenes>().and_then(Scenes::active);
     let mut settings = active.map(|scene| scene.settings().clone()).unwrap_or_default();
     let header = settings.remove("scene").and_then(|header| header.as_table().cloned()).unwrap_or_default();
     let mut header = header.over(&Table::from_iter([("name", "")]));
@@ -42,32 +56,38 @@ pub fn write_scene(world: &World) -> Result<Written> {
     write_table(&mut text, &[], &settings, 1);
 
     let schemas = world.resource::<Schemas>().cloned().unwrap_or_default();
-    let relations = ReflectedRelation::all_in(world).into_iter().filter(|it| !it.data().is_transient()).collect();
-    let mut writer = Writer { world, schemas: &schemas, relations, report: Diagnostics::default() };
-    for (id, entity) in entities {
+    let mut writer = Writer {
+        world,
+        schemas: &schemas,
+        relations: ReflectedRelation::all_in(world).into_iter().filter(|it| !it.data().is_transient()).collect(),
+        kinds: BTreeMap::new(),
+        stating: Stating::new(world, shift),
+        report: Diagnostics::default(),
+    };
+    let places = places_among_siblings(world, entities);
+    for &(id, entity) in entities {
         let name = name_of(world, entity);
         let mut body = writer.body(entity, &name)?;
         body.insert("id", in_file(id.get()));
+        places.get(&entity).into_iter().for_each(|&place| body.insert(ORDER, place));
         write_table(&mut text, &["entities", &name], &body, 1);
     }
     if writer.report.has_errors() { Err(writer.report.into()) } else { Ok(Written { text, warnings: writer.report }) }
 }
 
-fn name_of(world: &World, entity: Entity) -> String {
-    if let Some(name) = world.get::<Name>(entity).filter(|name| !name.is_empty()) {
-        return name.to_string();
-    }
-    let mut name = format!("entity_{}", world.id_of(entity).map_or(0, EntityId::get));
-    while world.by_name(&name).is_some() {
-        name.push('_');
-    }
-    name
+/// Only of those children whose ids do not give their order.
+fn places_among_siblings(world: &World, entities: &[(EntityId, Entity)]) -> HashMap<Entity, i64> {
+    let families = entities.iter().map(|&(_, parent)| world.children(parent));
+    let shuffled = families.filter(|children| !children.is_sorted_by_key(|&child| world.id_of(child)));
+    shuffled.flat_map(|children| children.iter().copied().zip(1..)).collect()
 }
 
 struct Writer<'a> {
     world: &'a World,
     schemas: &'a Schemas,
     relations: Vec<ReflectedRelation>,
+    kinds: BTreeMap<&'a str, Kind<'a>>,
+    stating: Stating<'a>,
     report: Diagnostics,
 }
 
@@ -77,69 +97,110 @@ impl<'a> Writer<'a> {
         self.report.push(diagnostic.with_severity(severity).about(Some(entity.into()), None));
     }
 
+    fn refuse(&mut self, entity: &str, key: &str, reason: &str) {
+        self.note(Severity::Error, entity, format!("cannot be written, as its `{key}` has {reason}"));
+    }
+
     fn body(&mut self, entity: Entity, name: &str) -> Result<Table> {
-        let (components, schemas) = (self.components(entity, name)?, self.schemas);
+        let (components, schemas) = (self.components(entity)?, self.schemas);
+        let mut stated = self.relations(entity, name)?;
         let mut archetype = self.world.get::<Archetype>(entity).map(Archetype::as_str);
         let mut given = archetype.and_then(|name| schemas.archetype(name)).map(|archetype| &archetype.components);
-        if let Some((lost, _)) = given.and_then(|given| given.iter().find(|(key, _)| components.get(key).is_none())) {
+        let is_lost = |key: &str| !components.contains_key(key) && stated.iter().all(|(other, _)| *other != key);
+        if let Some((lost, _)) = given.and_then(|given| given.iter().find(|(key, _)| is_lost(key))) {
             self.note(Severity::Warning, name, format!("is written without its archetype, which would add `{lost}`"));
             (archetype, given) = (None, None);
         }
-        let mut body: Vec<(Arc<str>, Value)> = Vec::new();
-        for (key, value) in components.iter() {
-            let by_schema =
-                Value::from(schemas.component(key).map(|schema| schema.defaults.clone()).unwrap_or_default());
+        for (key, original) in components {
             let by_archetype = given.and_then(|given| given.get(key));
-            let defaults = by_archetype.map_or_else(|| by_schema.clone(), |given| layered(given, Some(&by_schema)));
-            let own = self.own_fields(value, &defaults, name, key);
-            if by_archetype.is_none() || own.as_table().is_none_or(|own| !own.is_empty()) {
-                body.push((key.clone(), own));
-            }
+            let Some(own) = self.component(name, key, original, by_archetype)? else { continue };
+            let adds_nothing =
+                own.as_table().is_some_and(Table::is_empty) && by_archetype.is_some_and(|it| it.as_table().is_some());
+            stated.extend((!adds_nothing).then_some((key, own)));
         }
-        body.extend(archetype.map(|archetype| ("archetype".into(), archetype.into())));
-        body.extend(self.world.parent(entity).map(|parent| ("parent".into(), name_of(self.world, parent).into())));
-        Ok(body.into_iter().collect())
+        for (key, value) in &stated {
+            let reserved = RESERVED_KEYS.contains(key).then_some("a reserved key as its name");
+            reserved.or(check_writable(value).err()).into_iter().for_each(|reason| self.refuse(name, key, reason));
+        }
+        stated.extend(archetype.map(|archetype| ("archetype", archetype.into())));
+        stated.extend(self.world.parent(entity).map(|parent| ("parent", name_of(self.world, parent).into())));
+        Ok(stated.into_iter().collect())
     }
 
-    /// Leaves out what the defaults say, so that a later change to them still reaches the entity.
-    fn own_fields(&mut self, value: &Value, defaults: &Value, entity: &str, component: &str) -> Value {
-        let Value::Table(fields) = value else { return value.clone() };
-        let as_float = |value: &Value| {
-            let exact = |leaf: &Value| leaf.as_f64().filter(|number| number.abs() < crate::limits::ID as f64);
-            value.map_leaves(&mut |leaf| exact(leaf).map_or_else(|| leaf.clone(), Value::Float))
-        };
-        let mut own = Vec::new();
-        for (key, value) in fields.iter() {
-            match (value, defaults.get(key)) {
-                (Value::None, Some(_)) => {
-                    self.note(
-                        Severity::Warning,
-                        entity,
-                        format!("has no `{component}.{key}`, and will get its default"),
-                    );
-                }
-                (Value::None, None) => {}
-                (_, Some(default)) if as_float(default) == as_float(value) => {}
-                _ => own.push((key.clone(), value.clone())),
+    fn components(&self, entity: Entity) -> Result<BTreeMap<&'a str, Original<'a>>> {
+        let (world, mut components) = (self.world, BTreeMap::new());
+        for (ty, label) in Reflected::components_of(world, entity) {
+            if let Some(label) = label {
+                components.extend(
+                    get_labelled(world, entity, label).map(|RunTime(value)| (&**label, Original::RunTime(value))),
+                );
+            } else if let Some(held) = ty.held_by(world, entity).filter(|_| !ty.is_transient() && is_nameable(ty)) {
+                let key = ty.saved_name_or_error()?;
+                let extra = world.get::<ExtraFields>(entity).and_then(|extra| extra.0.get(key));
+                components.entry(key).or_insert(Original::Rust(held, extra));
             }
         }
-        Value::Table(own.into_iter().collect())
+        if components.contains_key(TRANSFORM) {
+            components.retain(|key, _| !DERIVED.contains(key));
+        }
+        Ok(components)
+    }
+
+    /// `None` if it has been refused.
+    fn component(
+        &mut self,
+        entity: &str,
+        key: &'a str,
+        original: Original<'_>,
+        by_archetype: Option<&Value>,
+    ) -> Result<Option<Value>> {
+        if let Original::RunTime(pairs) = original
+            && RelationKind::of(key, Some(self.schemas))?.is_some()
+        {
+            return Ok(Some(self.run_time_pairs(entity, key, pairs)));
+        }
+        let kind = match self.kinds.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacancy) => vacancy.insert(Kind::of(key.into(), self.schemas, self.world)?),
+        };
+        let by_schema = kind.with_defaults(Table::new().into());
+        let defaults = by_archetype.map_or_else(|| by_schema.clone(), |given| layered(given, Some(&by_schema)));
+        let stated = self.stating.state(original, Some(kind), &defaults)?;
+        if stated.is_none() {
+            self.refuse(entity, key, DOES_NOT_COME_BACK);
+        }
+        Ok(stated)
+    }
+
+    /// The pairs of a relation that only a schema declares. They do not end when their target is despawned.
+    fn run_time_pairs(&mut self, entity: &str, key: &str, pairs: &Value) -> Value {
+        pairs.map_leaves(&mut |leaf| match *leaf {
+            Value::Entity(target) if self.world.contains(target) => name_of(self.world, target).into(),
+            Value::Entity(_) => {
+                self.note(Severity::Warning, entity, format!("has a `{key}` that refers to a despawned entity"));
+                "".into()
+            }
+            _ => leaf.clone(),
+        })
     }
 
     /// Each relation in which the entity has a target, with its pairs as a file states them.
     fn relations(&mut self, entity: Entity, name: &str) -> Result<Vec<(&'a str, Value)>> {
         let (world, mut stated) = (self.world, Vec::new());
         for relation in self.relations.clone().into_iter().filter(|it| it.has_targets(world, entity)) {
-            let (key, mut pairs) = (relation.data().saved_name().unwrap_or_default(), Vec::new());
-            for (target, data) in relation.pairs(world, entity) {
-                pairs.push(match data? {
-                    Value::Table(fields) if fields.is_empty() => target.into(),
-                    // Left out, it would be read as an empty table. As it is, the check for nulls reports it.
-                    Value::None => Value::None,
-                    data => Table::from_iter([(TARGET, target.into()), (DATA, data)]).into(),
+            let (key, mut pairs) = (relation.data().saved_name_or_error()?, Vec::new());
+            let kind = RelationKind::of(key, Some(self.schemas))?.filter(|kind| kind.rust.is_some());
+            let has_default = kind.as_ref().and_then(|kind| kind.schema?.default_data()).is_some();
+            for (target, data) in relation.held_pairs(world, entity) {
+                let target = Value::from(name_of(world, target));
+                let data = self.stating.state(Original::Rust(data, None), None, &Value::None)?.unwrap_or_else(|| {
+                    self.refuse(name, key, DOES_NOT_COME_BACK);
+                    Table::new().into()
                 });
+                let is_bare = !has_default && data.as_table().is_some_and(Table::is_empty);
+                pairs.push(if is_bare { target } else { Table::from_iter([(TARGET, target), (DATA, data)]).into() });
             }
-            if RelationKind::of(key, Some(self.schemas))?.is_none_or(|kind| kind.rust.is_none()) {
+            if kind.is_none() {
                 let reason = "is generic or has the name of a component";
                 self.note(Severity::Error, name, format!("cannot be written, as its relation `{key}` {reason}"));
             }
@@ -148,37 +209,7 @@ impl<'a> Writer<'a> {
         }
         Ok(stated)
     }
-
-    /// With its relations, and with names in place of handles.
-    fn components(&mut self, entity: Entity, name: &str) -> Result<Table> {
-        let (world, mut values, mut components) = (self.world, self.relations(entity, name)?, Vec::new());
-        for (ty, label) in Reflected::components_of(world, entity) {
-            let (key, value) = match label {
-                Some(label) => (&**label, read_component(world, entity, label)?),
-                None if ty.is_transient() || !is_nameable(ty) => continue,
-                None => {
-                    let typed = ty.read(world, entity)?;
-                    let key = ty.saved_name().unwrap_or_default();
-                    (key, read_component(world, entity, key)?.or(typed))
-                }
-            };
-            values.push((key, value.unwrap_or(Value::None)));
-        }
-        for (key, value) in values {
-            let value = value.map_leaves(&mut |leaf| match *leaf {
-                Value::Entity(target) if world.contains(target) => name_of(world, target).into(),
-                Value::Entity(_) => {
-                    self.note(Severity::Warning, name, format!("has a `{key}` that refers to a despawned entity"));
-                    "".into()
-                }
-                _ => leaf.clone(),
-            });
-            let reserved = RESERVED_KEYS.contains(&key).then_some("a reserved key as its name");
-            if let Some(reason) = reserved.or(check_writable(&value).err()) {
-                self.note(Severity::Error, name, format!("cannot be written, as its `{key}` has {reason}"));
-            }
-            components.push((key, value));
-        }
-        Ok(components.into_iter().collect())
-    }
 }
+
+const DOES_NOT_COME_BACK: &str = "a value that would not load as it is; look for an `untagged` enum with an earlier variant \
+    that also fits, a unit or a number past `i64` within `tag`, `untagged` or `flatten`, or a field that serde skips when empty";

@@ -89,7 +89,7 @@ impl Condition {
             },
             Self::Compare(operand, operator, literal) => those(entities, |entity| {
                 let is_present = literal.as_bool().is_some() && operand.is_present(world, entity)?;
-                let value = if is_present { Some(true.into()) } else { operand.value_of(world, entity)? };
+                let value = if is_present { Some(true.into()) } else { operand.value_like(literal, world, entity)? };
                 Ok(value.is_some_and(|value| operator.holds(&value, literal)))
             }),
         }
@@ -122,6 +122,18 @@ impl Operand {
             Self::Field(path, _) if path.steps.is_empty() => has_component(world, entity, &path.component),
             _ => Ok(false),
         }
+    }
+
+    /// Beside an integer, a handle counts as its entity's id.
+    fn value_like(&self, literal: &Value, world: &World, entity: Entity) -> Result<Option<Value>> {
+        let id_of = |entity| world.id_of(entity).map(|id| Value::Integer(id.get() as i64));
+        Ok(match (self, literal) {
+            (Self::Parent, Value::Integer(_)) => world.parent(entity).and_then(id_of),
+            (Self::Field(path, _), Value::Integer(_)) => {
+                path.value_of(world, entity)?.and_then(|value| value.as_entity().map_or(Some(value), id_of))
+            }
+            _ => self.value_of(world, entity)?,
+        })
     }
 
     /// A handle counts as its entity's name.

@@ -6,7 +6,10 @@ use crate::text::describe;
 use crate::{Diagnostic, Problem, Table, Value, limits};
 
 /// The keys of an entity that are not components.
-pub const RESERVED_KEYS: [&str; 3] = ["archetype", "id", "parent"];
+pub const RESERVED_KEYS: [&str; 4] = ["archetype", "id", "parent", ORDER];
+
+/// Where an entity comes among its siblings.
+pub const ORDER: &str = "rift.order";
 
 #[derive(Clone)]
 pub struct SceneEntity {
@@ -55,6 +58,10 @@ impl Scene {
                 let message = format!("`{key}` is reserved and should be a string, not {}", describe(other));
                 self.fault(&entity, Problem::Malformed, &[key], message);
             }
+        }
+        if let Some(other) = entity.body.get(ORDER).filter(|value| value.as_i64().is_none()) {
+            let message = format!("`{ORDER}` should be an integer, not {}", describe(other));
+            self.fault(&entity, Problem::Malformed, &[ORDER], message);
         }
         match entity.body.get("id").map(read_id).transpose() {
             Ok(id) => entity.id = id.unwrap_or(0),

@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use entity::{RESERVED_KEYS, SceneEntity};
+pub use entity::{ORDER, RESERVED_KEYS, SceneEntity};
 use hashbrown::{HashMap, HashSet};
 
 use crate::diagnostic::{Place, Source};

@@ -18,6 +18,7 @@ pub fn inline(value: &Value) -> String {
     match value {
         Value::Bool(flag) => flag.to_string(),
         Value::Integer(number) => number.to_string(),
+        Value::Float(number) if number.is_nan() && number.is_sign_negative() => "-nan".to_owned(),
         Value::Float(number) => format!("{number:?}").to_lowercase(),
         Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
         Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),

@@ -145,3 +145,34 @@ fn ids_come_from_the_file_and_shift_in_a_used_world() {
     let spawned = world.spawn(());
     assert_eq!(world.id_of(spawned), Some(41.into()));
 }
+
+#[test]
+fn a_system_loads_a_level_and_what_it_spawns_there_goes_with_it() {
+    #[derive(Component)]
+    struct Goblin;
+    #[derive(Resource)]
+    struct Next(Option<Scene>);
+    system! {
+        Play {
+            uses { next: mut Next }
+            run {
+                if let Some(level) = next.0.take() {
+                    commands.defer(move |world| {
+                        world.load_scene(&level)?;
+                        Ok(())
+                    });
+                }
+                commands.spawn((Goblin, rift::scene::InActiveScene));
+            }
+        }
+    }
+    let mut world = World::new();
+    let mut play = |level: Option<&str>| {
+        world.insert_resource(Next(level.map(scene)));
+        Play::run_once(&mut world).map(|()| world.query::<&Goblin>().count())
+    };
+    // The first is spawned before any level, and so stays.
+    let goblins = [None, Some("entities.a = {}"), None, Some("entities.b = {}")].map(|level| play(level).unwrap());
+    assert_eq!(goblins, [1, 2, 3, 2]);
+    assert!(play(Some("entities.c.parent = 'nobody'")).unwrap_err().to_string().contains("nobody"));
+}

@@ -1,7 +1,5 @@
 //! Writing values, and reading each back at once. Better no save than one that will not load, or loads as something else.
 
-use std::mem::discriminant;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -66,8 +64,7 @@ fn read_back<T: Serialize + DeserializeOwned>(value: &T, bytes: &[u8]) -> Result
     let mut reader = Reader::new(bytes);
     let back: T = reader.value().map_err(|cause| Refusal::new(format_args!("it would not load: {cause}")))?;
     // Only a type that lets the bytes choose can pick another variant that looks the same.
-    let is_equal = !reader.was_asked_for_anything && saves_alike(value, &back)
-        || discriminant(value) == discriminant(&back) && have_one_outline(value, &back);
+    let is_equal = !reader.was_asked_for_anything && saves_alike(value, &back) || have_one_outline(value, &back);
     if is_equal && reader.rest.is_empty() { Ok(()) } else { Err(Refusal::new(COMES_BACK_CHANGED)) }
 }
 
