@@ -4,12 +4,12 @@
 //! the same result on any number of threads and across a save. The manual is in the package's `docs` folder.
 
 pub use rift_core::{
-    Bundle, Candidate, Children, Commands, Component, Conflict, Coordinates, Delay, Despawned, Difference, Entity,
-    EntityCommands, EntityId, EntityLater, Error, Event, Excludable, Filter, Group, GroupView, Inactive, Joined,
-    Joining, Key, KeyedBy, Later, Left, Members, Name, OldValue, OneRelation, Panicked, Parent, PositionedBy, Profile,
-    Query, QueryIter, ReadQuery, Readable, ReadableEvent, ReadableRelation, Related, Relation, Removed, Resource,
-    Result, Rng, SaveFault, Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, Unrelated, View,
-    Watch, World, WorldLater,
+    Bundle, Candidate, Children, Commands, Component, Conflict, Coordinates, Delay, Despawned, Difference, Dropped,
+    Entity, EntityCommands, EntityId, EntityLater, Error, Event, Excludable, Filter, Group, GroupView, Inactive,
+    Joined, Joining, Key, KeyedBy, Later, Left, Members, Name, OldValue, OneRelation, Panicked, Parent, PositionedBy,
+    Profile, Query, QueryIter, ReadQuery, Readable, ReadableEvent, ReadableRelation, Related, Relation, Removed,
+    Resource, Result, Rng, SaveFault, Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, Unrelated,
+    View, Watch, World, WorldLater,
 };
 #[cfg(feature = "kit")]
 #[doc(inline)]

@@ -53,7 +53,7 @@ pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
 pub use command::{Commands, EntityCommands, EntityLater, Later, SpawnCommands};
 pub use event::{Despawned, Joined, Left, ReadableEvent, Related, Removed, Spawned, Unrelated};
 pub use group::{Candidate, Filter, Group, Key, KeyedBy, PositionedBy};
-pub use persist::{Difference, Serializable, Snapshot};
+pub use persist::{Difference, Dropped, Serializable, Snapshot};
 pub use query::{GroupView, Joining, Query, QueryIter, ReadQuery, View, Watch};
 pub use space::Coordinates;
 pub use storage::ReadableRelation;
@@ -96,6 +96,7 @@ pub mod __driving {
     pub use crate::change::Freshness;
     pub use crate::command::{IdleQueue, Queue};
     pub use crate::event::{Lifetime, RosterKey};
+    pub use crate::persist::check_savable;
     pub use crate::query::{Moment, Occasion, Terms, Uses};
     pub use crate::storage::{PackRule, PoolId};
     pub use crate::system::{

@@ -1,6 +1,7 @@
 use std::any::TypeId;
 use std::time::{Duration, Instant};
 
+use rift_core::__driving::check_savable;
 use rift_core::__private::{DEFAULT_TICK, short_name};
 use rift_core::{Result, World};
 
@@ -43,8 +44,7 @@ pub trait Phases: Sized + 'static {
     }
 }
 
-/// The calls of a loop declared with [`game_loop!`](crate::game_loop). Each loop also has them as its own functions, so
-/// only generic code needs this trait.
+/// The calls of a loop declared with [`game_loop!`](crate::game_loop). Each loop also has most as its own functions.
 ///
 /// Every call that takes a world runs `startup` first if it has not run there. It fails if a system fails or misses a
 /// resource, if the world is poisoned, or if it is made from inside a tick.
@@ -68,6 +68,13 @@ pub trait GameLoop: sealed::Sealed + 'static {
 
     /// Runs frames in real time until a system calls `commands.stop()`.
     fn run(world: &mut World) -> Result<()>;
+
+    /// Like `run`, and calls `between` before each tick. It is outside any tick there, so it may save or load the world. Its
+    /// error ends the run. This and `check_saves` need the trait in scope, as the prelude has it.
+    fn run_with(world: &mut World, between: impl FnMut(&mut World) -> Result<()>) -> Result<()>;
+
+    /// Names every type in the loop's systems that a save would refuse. Call it at start-up, and not only at the first save.
+    fn check_saves() -> Result<()>;
 
     /// The phases, their systems, what each reads and writes, and how it is run.
     fn describe() -> Schedule;
@@ -125,17 +132,27 @@ fn frame<L: Phases>(call: &mut LoopCall<'_>, elapsed: Duration) -> Step {
     render::<L>(call)
 }
 
-fn run<L: Phases>(call: &mut LoopCall<'_>) -> Step {
+/// Sleeps until the next frame, and returns the time since the last one began.
+fn await_frame<L: Phases>(call: &mut LoopCall<'_>, last: &mut Instant) -> Duration {
+    let renders = call.has_render_systems();
+    let wait = time_to_next_frame(*call.leftover(), <L as Phases>::TICK, renders);
+    std::thread::sleep(wait.saturating_sub(last.elapsed()));
+    // Each frame is measured from the start of the last, so sleeping too long loses no time.
+    let now = Instant::now();
+    now - std::mem::replace(last, now)
+}
+
+fn begin_run<L: Phases>(call: &mut LoopCall<'_>) -> Step {
     call.clear_stop();
-    call.start(|runner| L::startup(runner))?;
+    call.start(|runner| L::startup(runner))
+}
+
+fn run<L: Phases>(call: &mut LoopCall<'_>) -> Step {
+    begin_run::<L>(call)?;
     let mut last = Instant::now();
     while !call.stop_asked() {
-        let renders = call.has_render_systems();
-        let wait = time_to_next_frame(*call.leftover(), <L as Phases>::TICK, renders);
-        std::thread::sleep(wait.saturating_sub(last.elapsed()));
-        // Each frame is measured from the start of the last, so sleeping too long loses no time.
-        let now = Instant::now();
-        frame::<L>(call, now - std::mem::replace(&mut last, now))?;
+        let elapsed = await_frame::<L>(call, &mut last);
+        frame::<L>(call, elapsed)?;
     }
     Ok(())
 }
@@ -162,6 +179,32 @@ impl<L: Phases> GameLoop for L {
 
     fn run(world: &mut World) -> Result<()> {
         LoopCall::make(world, spec::<L>(), run::<L>)
+    }
+
+    fn run_with(world: &mut World, mut between: impl FnMut(&mut World) -> Result<()>) -> Result<()> {
+        LoopCall::make(world, spec::<L>(), begin_run::<L>)?;
+        let (mut last, mut due) = (Instant::now(), 0);
+        while !world.stopped() {
+            LoopCall::make(world, spec::<L>(), |call| {
+                let elapsed = await_frame::<L>(call, &mut last);
+                due = ticks_due(call.leftover(), elapsed, <L as Phases>::TICK);
+                Ok(())
+            })?;
+            for _ in 0..due {
+                if !world.stopped() {
+                    between(world)?;
+                }
+                if !world.stopped() {
+                    <L as GameLoop>::tick(world)?;
+                }
+            }
+            <L as GameLoop>::render(world)?;
+        }
+        Ok(())
+    }
+
+    fn check_saves() -> Result<()> {
+        check_savable((spec::<L>().declare)().iter().flat_map(|(_, system)| system.types()))
     }
 
     fn describe() -> Schedule {

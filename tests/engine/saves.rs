@@ -103,7 +103,7 @@ fn a_generic_type_needs_register() {
 }
 
 #[test]
-fn two_types_with_one_saved_name_are_an_error() {
+fn two_types_with_one_saved_name_are_an_error_only_where_that_is_ambiguous() {
     #[derive(Component, Clone, Serialize, Deserialize)]
     #[component(serializable, name = "twin")]
     struct Castor;
@@ -114,6 +114,13 @@ fn two_types_with_one_saved_name_are_an_error() {
     let entity = world.spawn(Mark);
     assert_fails(World::new().load(&edited(&saved(&world), b"mark", b"twin")[..]), &["Castor", "Pollux", "\"twin\""]);
     world.add(entity, Castor).unwrap();
+    let (save, mut loaded) = (saved(&world), World::new());
+    loaded.spawn(Pollux);
+    loaded.register::<Castor>();
+    loaded.load(&save[..]).unwrap();
+    world.load(&save[..]).unwrap();
+    assert!(loaded.has::<Castor>(entity) && world.has::<Castor>(entity));
+    world.spawn(Pollux);
     let mut written = Vec::new();
     assert_fails(world.save(&mut written), &["Castor", "Pollux"]);
     assert!(written.is_empty());

@@ -5,6 +5,7 @@ mod handles;
 mod joins;
 mod model;
 mod relations;
+mod retiring;
 mod space;
 mod states;
 mod stored;

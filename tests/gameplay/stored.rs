@@ -58,7 +58,7 @@ fn the_fixture_of_version_2_loads_and_plays_on() {
     assert_eq!((values_of_a(&world), world.get(b), world.contains(d)), (vec![0, 1, 6], Some(&B(4)), false));
 }
 
-fn resealed(mut save: Vec<u8>) -> Vec<u8> {
+pub fn resealed(mut save: Vec<u8>) -> Vec<u8> {
     let end = save.len() - 8;
     let checksum = xxhash_rust::xxh3::xxh3_64(&save[..end]);
     save[end..].copy_from_slice(&checksum.to_le_bytes());

@@ -58,6 +58,9 @@ pub enum Error {
     /// A save or a checksum met a value of `type_name`, which has no marking.
     #[non_exhaustive]
     NotSerializable { type_name: String },
+    /// A loop's systems use `type_names`, which have no marking, so a save would refuse their values.
+    #[non_exhaustive]
+    Unsavable { type_names: Vec<String> },
     /// Both of `types` are saved as `name`.
     #[non_exhaustive]
     DuplicateSavedName { name: String, types: [&'static str; 2] },
@@ -183,6 +186,10 @@ impl fmt::Display for Error {
             ),
             Self::NotSerializable { type_name } => {
                 write!(f, "`{type_name}` cannot be saved; mark it `serializable`, or `transient` to leave it out")
+            }
+            Self::Unsavable { type_names } => {
+                let list = type_names.join("`, `");
+                write!(f, "a save would refuse `{list}`; mark each `serializable`, or `transient` to leave it out")
             }
             Self::DuplicateSavedName { name, types: [first, second] } => {
                 write!(f, "`{first}` and `{second}` are both saved as {name:?}; give one another `name = \"…\"`")

@@ -49,8 +49,8 @@ impl fmt::Display for SaveFault {
             Self::TooLarge { limit } => write!(f, "the save is too large: the limit is {limit}"),
             Self::UnknownType { name } => write!(
                 f,
-                "the save holds the unknown type {name:?}; keep a `serializable` type with that name, \
-                 and `register` it if it is generic"
+                "the save holds the unknown type {name:?}; keep a `serializable` type with that name and \
+                 `register` it if it is generic, or retire it with `load_dropping`"
             ),
             Self::TypeVersion { name, saved, current } if saved > current => {
                 write!(f, "the save holds version {saved} of {name:?}, newer than this program's {current}; upgrade it")

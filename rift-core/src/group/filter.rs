@@ -90,6 +90,10 @@ impl Filter {
         !self.predicates.is_empty() || !self.index_makers.is_empty()
     }
 
+    pub(crate) fn types(self) -> impl Iterator<Item = &'static TypeInfo> {
+        self.terms.into_iter().map(|term| term.info)
+    }
+
     /// The pool of each term, where the world has one.
     pub(super) fn pools(&self, storage: &Storage) -> Vec<Option<PoolId>> {
         self.terms.iter().map(|term| storage.find_labelled(term.info.id(), term.label.as_deref())).collect()

@@ -3,7 +3,6 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::encode::{Detail, Sorted};
-use super::types::KnownTypes;
 use super::wire::Writer;
 use crate::base::Result;
 use crate::world::{Data, World};
@@ -16,7 +15,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If a value is neither `serializable` nor `transient`, or two types share its saved name.
+    /// If a value is neither `serializable` nor `transient`, or the world holds two types with its saved name.
     pub fn checksum(&self) -> Result<u64> {
         let Data { storage, resources, .. } = self.data();
         let tracking = &mut *self.lock_tracking();
@@ -29,7 +28,7 @@ impl World {
 
         let mut out = Writer::default();
         let detail = Detail::Digests { entities, timers, pools: &pools, resources };
-        Sorted::of(&self.contents(tracking), &KnownTypes::of(self))?.write(&mut out, detail)?;
+        Sorted::of(&self.contents(tracking))?.write(&mut out, detail)?;
         Ok(xxh3_64(&out.bytes))
     }
 }

@@ -33,6 +33,8 @@ pub(super) struct Surroundings {
     pub rosters: Vec<Roster>,
     pub resource_watches: Vec<ResourceWatch>,
     pub timers: Timers,
+    /// Of a snapshot: for each watcher, its component's `PartialEq`, which only a system can show for a generic type.
+    pub equals: Vec<Option<Equal>>,
 }
 
 impl Surroundings {
@@ -117,7 +119,7 @@ impl World {
 
 impl Contents {
     pub fn borrowed(&self) -> Borrowed<'_> {
-        let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers } =
+        let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers, equals } =
             &self.surroundings;
         Borrowed {
             ledger: ledger.clone(),
@@ -125,7 +127,7 @@ impl Contents {
             pools: self.pools.iter().map(|(id, pool)| (*id, pool)).collect(),
             resources: resources.iter().collect(),
             queues: queues.iter().collect(),
-            watchers: watchers.iter().map(|(info, watcher)| (*info, info.equal, watcher)).collect(),
+            watchers: watchers.iter().zip(equals).map(|((info, watcher), &equal)| (*info, equal, watcher)).collect(),
             rosters: rosters.iter().collect(),
             resource_watches: resource_watches.iter().collect(),
             timers,
@@ -183,6 +185,7 @@ impl Borrowed<'_> {
                 .map(|watch| ResourceWatch { listing: watch.listing.clone(), before: cloned(&watch.before) })
                 .collect(),
             timers: self.timers.clone(),
+            equals: self.watchers.iter().map(|&(_, equal, _)| equal).collect(),
         }
     }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::contents::{Contents, Ledger, Surroundings};
+use super::encode::ChannelKey;
 use super::stored_error::StoredError;
 use super::timers::read_timers;
-use super::types::KnownTypes;
+use super::types::Finder;
 use super::validate::{check_builtins, relink};
 use super::wire::Reader;
 use crate::base::{Audience, Clock, Entity, EntityId, Error, Listing, Result, SaveFault, word_of_range};
@@ -21,25 +22,25 @@ pub(super) fn inconsistent(reason: impl Into<String>) -> Error {
     SaveFault::inconsistent(reason).into()
 }
 
-pub(super) fn decode(body: &[u8], version: u32, known: &KnownTypes) -> Result<Contents> {
+pub(super) fn decode(body: &[u8], version: u32, known: &Finder<'_>) -> Result<Contents> {
     let input = &mut Reader(body);
     let (seed, stopped, entities) = (input.u64()?, input.flag()?, read_entities(input)?);
     let mut decoder = Decoder { known, entities: &entities, allowance: Allowance::of(body.len()) };
-    let mut pools = input.table(|input| decoder.pool(input))?;
+    let mut pools = input.table_of_kept(|input| decoder.pool(input))?;
     check_builtins(&entities, &pools)?;
     relink(&entities, &mut pools)?;
-    let resources = input.table(|input| {
+    let resources = input.table_of_kept(|input| {
         let name = input.text()?;
-        Ok((name, read_values(input, known.find(Role::Resource, name)?, 1)?))
+        Ok((name, read_unless_retired(input, known.find(Role::Resource, name, 1)?, 1)?))
     })?;
     let loops = input.table(read_progress)?;
     let last_loop = input.optional_text()?.map(Arc::<str>::from);
     if last_loop.as_ref().is_some_and(|last| loops.iter().all(|progress| progress.name != *last)) {
         return Err(inconsistent("the loop that ran last has no clock"));
     }
-    let watchers = input.table(|input| decoder.watcher(input, &pools))?;
+    let watchers = input.table_of_kept(|input| decoder.watcher(input, &pools))?;
     let rosters = input.table(|input| decoder.roster(input))?;
-    let queues = input.table(|input| decoder.queue(input))?;
+    let queues = input.table_of_kept(|input| decoder.queue(input))?;
     let ledger = Ledger { seed, stopped, loops, last_loop, poison: None, pending_error: None };
     let mut surroundings = Surroundings { ledger, resources, queues, watchers, rosters, ..Surroundings::default() };
     if version >= 2 {
@@ -78,12 +79,18 @@ fn read_entities(input: &mut Reader<'_>) -> Result<Entities> {
         .ok_or_else(|| inconsistent("an entity id is used twice, or has not been issued"))
 }
 
-pub(super) fn read_values(input: &mut Reader<'_>, info: &'static TypeInfo, count: usize) -> Result<Values> {
+/// Without a type, it passes over the values.
+pub(super) fn read_unless_retired(
+    input: &mut Reader<'_>,
+    info: Option<&'static TypeInfo>,
+    count: usize,
+) -> Result<Option<Values>> {
     let (version, bytes) = (input.u32()?, input.block()?);
+    let Some(info) = info else { return Ok(None) };
     if count > bytes.len() {
         return Err(inconsistent(format!("{:?} has fewer values than its count", info.codec()?.name)));
     }
-    info.codec()?.decode(info, version, bytes, count)
+    info.codec()?.decode(info, version, bytes, count).map(Some)
 }
 
 fn read_progress<'a>(input: &mut Reader<'a>) -> Result<(&'a str, Progress)> {
@@ -103,21 +110,22 @@ fn roster_key(loop_name: &str, group_name: &str) -> RosterKey {
 }
 
 struct Decoder<'d> {
-    known: &'d KnownTypes,
+    known: &'d Finder<'d>,
     entities: &'d Entities,
     allowance: Allowance,
 }
 
 impl Decoder<'_> {
-    fn pool<'a>(&mut self, input: &mut Reader<'a>) -> Result<((&'a str, Option<&'a str>), Pool)> {
+    #[expect(clippy::type_complexity, reason = "a table's key and row")]
+    fn pool<'a>(&mut self, input: &mut Reader<'a>) -> Result<((&'a str, Option<&'a str>), Option<Pool>)> {
         let (name, label) = (input.text()?, input.optional_text()?);
-        let info = self.known.find(Role::Component, name)?;
         let members = input.slots(&format!("{name:?}"), |index| self.entities.alive().word(index))?;
+        let info = self.known.find(Role::Component, name, members.len())?;
         if label.is_some() {
             self.allowance.charge(&members)?;
         }
-        let values = read_values(input, info, members.len())?;
-        Ok(((name, label), Pool::from_values(members, values, label.map(Arc::from))))
+        let values = read_unless_retired(input, info, members.len())?;
+        Ok(((name, label), values.map(|values| Pool::from_values(members, values, label.map(Arc::from)))))
     }
 
     #[expect(clippy::type_complexity, reason = "a table's key and row")]
@@ -125,25 +133,28 @@ impl Decoder<'_> {
         &mut self,
         input: &mut Reader<'a>,
         pools: &[Pool],
-    ) -> Result<((Arc<Listing>, &'a str), (&'static TypeInfo, Watcher))> {
+    ) -> Result<((Arc<Listing>, &'a str), Option<(&'static TypeInfo, Watcher)>)> {
         let (listing, name) = (read_listing(input)?, input.text()?);
-        let info = self.known.find(Role::Component, name)?;
+        let info = self.known.find(Role::Component, name, 0)?;
         let index = pools.binary_search_by_key(&(Some(name), None), |pool| {
             (pool.info().codec.as_ref().map(|codec| &*codec.name), pool.label())
         });
-        let values =
-            &pools[index.map_err(|_| inconsistent(format!("a system watches {name:?}, which no entity has")))?];
-        self.allowance.charge(values.members())?;
+        let members = match (info, index) {
+            (None, _) => self.entities.alive(),
+            (Some(_), Ok(index)) => pools[index].members(),
+            (Some(_), Err(_)) => return Err(inconsistent(format!("a system watches {name:?}, which no entity has"))),
+        };
+        self.allowance.charge(members)?;
         let what = format!("what `{}` has seen of {name:?}", listing.system);
-        let arrived = input.slots(&what, |index| values.members().word(index))?;
+        let arrived = input.slots(&what, |index| members.word(index))?;
         let mut baselines = None;
         if input.flag()? {
-            let slots = input.slots(&what, |index| values.members().word(index) & !arrived.word(index))?;
-            let before = read_values(input, info, slots.len())?;
-            baselines = Some(Baselines::from_values(slots, before));
+            let slots = input.slots(&what, |index| members.word(index) & !arrived.word(index))?;
+            baselines =
+                read_unless_retired(input, info, slots.len())?.map(|before| Baselines::from_values(slots, before));
         }
         let watcher = Watcher::new(listing.clone(), arrived, baselines);
-        Ok(((listing, name), (info, watcher)))
+        Ok(((listing, name), info.map(|info| (info, watcher))))
     }
 
     fn section(&self, name: &str, input: &mut Reader<'_>, into: &mut Surroundings) -> Result<()> {
@@ -158,10 +169,10 @@ impl Decoder<'_> {
             "poison" => into.ledger.poison = Some(input.text()?.to_owned()),
             "timers" => into.timers = read_timers(input, self.known, self.entities, &into.ledger.loops)?,
             "watches" => {
-                into.resource_watches = input.table(|input| {
+                into.resource_watches = input.table_of_kept(|input| {
                     let (listing, name) = (read_listing(input)?, input.text()?);
-                    let before = read_values(input, self.known.find(Role::Resource, name)?, 1)?;
-                    Ok(((listing.clone(), name), ResourceWatch { listing, before }))
+                    let before = read_unless_retired(input, self.known.find(Role::Resource, name, 0)?, 1)?;
+                    Ok(((listing.clone(), name), before.map(|before| ResourceWatch { listing, before })))
                 })?;
             }
             _ => return Err(inconsistent(format!("{name:?} is no section of a save"))),
@@ -182,19 +193,8 @@ impl Decoder<'_> {
         Ok((key.clone(), Roster::new(key, announced)))
     }
 
-    fn queue<'a>(&mut self, input: &mut Reader<'a>) -> Result<((u8, &'a str, &'a str), EventQueue)> {
+    fn queue<'a>(&mut self, input: &mut Reader<'a>) -> Result<(ChannelKey<'a>, Option<EventQueue>)> {
         let key = (input.u8()?, input.text()?, input.text()?);
-        let channel = match key {
-            (0, name, "") => Channel::User(self.known.find(Role::Event, name)?),
-            (1, "", "") => Channel::Spawned(Audience::Tick),
-            (2, "", "") => Channel::Despawned(Audience::Tick),
-            (3, name, "") => Channel::Removed(self.known.find(Role::Component, name)?, Audience::Tick),
-            (4, loop_name, group) => Channel::Joined(roster_key(loop_name, group)),
-            (5, loop_name, group) => Channel::Left(roster_key(loop_name, group)),
-            (6, name, "") => Channel::Related(self.known.find(Role::Component, name)?, Audience::Tick),
-            (7, name, "") => Channel::Unrelated(self.known.find(Role::Component, name)?, Audience::Tick),
-            _ => return Err(inconsistent(format!("{key:?} is no kind of event"))),
-        };
         let mut count = 0usize;
         let batches = input.table(|input| {
             let (len, recent) = (usize::try_from(input.u64()?).unwrap_or(usize::MAX), input.flag()?);
@@ -211,7 +211,8 @@ impl Decoder<'_> {
             count = count.saturating_add(len);
             Ok((count, Batch { first, len, lifetime, recent, born: 0 }))
         })?;
-        let live = read_values(input, channel.info(), count)?;
+        let channel = self.channel(key, count)?;
+        let live = read_unless_retired(input, channel.as_ref().map(Channel::info), count)?;
         let readers = input.table(|input| {
             let (listing, next) = (read_listing(input)?, input.u64()?);
             let first_run =
@@ -223,6 +224,22 @@ impl Decoder<'_> {
                 _ => Err(inconsistent(format!("`{}` has seen events that do not exist", listing.system))),
             }
         })?;
-        Ok((key, EventQueue::from_parts(channel, live, batches, readers)))
+        Ok((key, channel.zip(live).map(|(channel, live)| EventQueue::from_parts(channel, live, batches, readers))))
+    }
+
+    /// `None` if its type is retired.
+    fn channel(&self, key: ChannelKey<'_>, count: usize) -> Result<Option<Channel>> {
+        let component = |name| self.known.find(Role::Component, name, 0);
+        Ok(match key {
+            (0, name, "") => self.known.find(Role::Event, name, count)?.map(Channel::User),
+            (1, "", "") => Some(Channel::Spawned(Audience::Tick)),
+            (2, "", "") => Some(Channel::Despawned(Audience::Tick)),
+            (3, name, "") => component(name)?.map(|info| Channel::Removed(info, Audience::Tick)),
+            (4, loop_name, group) => Some(Channel::Joined(roster_key(loop_name, group))),
+            (5, loop_name, group) => Some(Channel::Left(roster_key(loop_name, group))),
+            (6, name, "") => component(name)?.map(|info| Channel::Related(info, Audience::Tick)),
+            (7, name, "") => component(name)?.map(|info| Channel::Unrelated(info, Audience::Tick)),
+            _ => return Err(inconsistent(format!("{key:?} is no kind of event"))),
+        })
     }
 }

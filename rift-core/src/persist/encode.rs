@@ -4,7 +4,7 @@ use super::allowance::Allowance;
 use super::contents::Borrowed;
 use super::stored_error::StoredError;
 use super::timers::write_timers;
-use super::types::KnownTypes;
+use super::types::UsedNames;
 use super::wire::Writer;
 use crate::base::{BitSet, Listing, Result};
 use crate::change::{ResourceWatch, SavedForm, Watcher};
@@ -24,7 +24,7 @@ pub(super) struct Sorted<'a> {
     pub rosters: Vec<&'a Roster>,
     pub queues: Vec<(ChannelKey<'a>, &'a EventQueue)>,
     pub resource_watches: Vec<(&'static Codec, &'a ResourceWatch)>,
-    known: &'a KnownTypes,
+    names: UsedNames,
 }
 
 /// What a watcher has yet to tell its system.
@@ -68,8 +68,9 @@ pub(super) enum Detail<'a> {
 }
 
 impl<'a> Sorted<'a> {
-    pub fn of(contents: &'a Borrowed<'a>, known: &'a KnownTypes) -> Result<Self> {
-        let codec_of = |info| known.codec_of(info);
+    pub fn of(contents: &'a Borrowed<'a>) -> Result<Self> {
+        let names = UsedNames::default();
+        let codec_of = |info| names.codec_of(info);
 
         let mut pools = Vec::new();
         for &(id, pool) in &contents.pools {
@@ -122,7 +123,7 @@ impl<'a> Sorted<'a> {
             resource_watches.push((codec_of(watch.before.info())?, watch));
         }
         resource_watches.sort_by_key(|&(codec, watch)| (&watch.listing, &codec.name));
-        Ok(Self { contents, pools, resources, watchers, rosters, queues, resource_watches, known })
+        Ok(Self { contents, pools, resources, watchers, rosters, queues, resource_watches, names })
     }
 
     /// Returns the format version, which is the oldest that can hold the contents.
@@ -221,7 +222,7 @@ impl<'a> Sorted<'a> {
             let out = &mut sections.push_mut(("timers", Writer::default())).1;
             out.u64(self.contents.timers.numbers);
             match detail {
-                Detail::Whole => write_timers(out, self.contents.timers, self.known)?,
+                Detail::Whole => write_timers(out, self.contents.timers, &self.names)?,
                 Detail::Digests { timers, .. } => out.u64(timers),
             }
         }

@@ -18,7 +18,7 @@ pub(super) enum Origin<'a> {
 
 impl World {
     pub(super) fn install(&mut self, pools: NewPools<'_>, surroundings: Surroundings, origin: Origin<'_>) {
-        let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers } = surroundings;
+        let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers, .. } = surroundings;
         let (data, tracking) = self.parts_mut();
         let storage = &data.storage;
         let has_transient = storage.pools().any(|(_, pool)| pool.info().transient && !pool.members().is_empty());

@@ -20,4 +20,4 @@ mod wire;
 
 pub use diff::Difference;
 pub use snapshot::Snapshot;
-pub use types::{LinkedType, Serializable};
+pub use types::{Dropped, LinkedType, Serializable, check_savable};

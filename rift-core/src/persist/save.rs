@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::contents::Contents;
+use super::contents::{Borrowed, Contents};
 use super::decode::decode;
 use super::encode::{Detail, Sorted};
 use super::install::Origin;
-use super::types::KnownTypes;
+use super::types::{Dropped, Finder};
 use super::wire::Writer;
 use crate::base::{Error, Result, SaveFault};
 use crate::storage::{Incoming, NewPools};
@@ -25,21 +25,7 @@ const TOO_LARGE: SaveFault = SaveFault::TooLarge { limit: "4 GiB" };
 
 impl World {
     pub(super) fn with_sorted_contents<R>(&self, read: impl FnOnce(&Sorted<'_>) -> Result<R>) -> Result<R> {
-        read(&Sorted::of(&self.contents(&mut self.lock_tracking()), &KnownTypes::of(self))?)
-    }
-
-    /// A save without the hash at its end.
-    fn unsealed_save(&self) -> Result<Vec<u8>> {
-        let (mut out, mut version) = (Writer { bytes: MAGIC.to_vec(), ..Writer::default() }, 0);
-        out.u32(version);
-        out.block(|out| {
-            self.with_sorted_contents(|contents| {
-                version = contents.write(out, Detail::Whole)?;
-                contents.check_indexes(out.bytes.len() - HEADER_LEN)
-            })
-        })?;
-        out.bytes[MAGIC.len()..][..4].copy_from_slice(&version.to_le_bytes());
-        Ok(out.bytes)
+        read(&Sorted::of(&self.contents(&mut self.lock_tracking()))?)
     }
 
     /// Writes everything that affects the future. Equal worlds give equal bytes, but for the order of their hash maps.
@@ -48,15 +34,11 @@ impl World {
     ///
     /// As for [`checksum`](Self::checksum), if a value would not load as it is, or inside a tick. Nothing is written then.
     /// Also if `writer` fails.
-    pub fn save(&self, mut writer: impl Write) -> Result<()> {
+    pub fn save(&self, writer: impl Write) -> Result<()> {
         self.check_between_ticks("save")?;
-        let bytes = self.unsealed_save()?;
-        if (bytes.len() - HEADER_LEN) as u64 > MAX_BODY_LEN {
-            return Err(TOO_LARGE.into());
-        }
-        writer.write_all(&bytes)?;
-        writer.write_all(&xxh3_64(&bytes).to_le_bytes())?;
-        Ok(writer.flush()?)
+        // The writer is the user's, and may look at the world, so the lock has gone by then.
+        let bytes = unsealed_save(&self.contents(&mut self.lock_tracking()))?;
+        seal(&bytes, writer)
     }
 
     /// Saves to a file atomically: after a crash or a full disk, the path holds the old save or the new one, whole.
@@ -65,7 +47,7 @@ impl World {
     ///
     /// As for [`save`](Self::save).
     pub fn save_to_path(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomically(path.as_ref(), |file| self.save(file)).map_err(|error| naming(path.as_ref(), error))
+        save_atomically(path.as_ref(), |file| self.save(file))
     }
 
     /// Makes this world go on as the saved one would have. It reads `reader` to its end. No hook fires.
@@ -75,15 +57,26 @@ impl World {
     /// # Errors
     ///
     /// If the save is bad or cannot be read, or inside a tick. The world is unchanged then.
-    pub fn load(&mut self, mut reader: impl Read) -> Result<()> {
+    pub fn load(&mut self, reader: impl Read) -> Result<()> {
+        self.load_dropping(reader, &[]).map(drop)
+    }
+
+    /// Loads a save that may hold types which the program no longer has. `retired` are their saved names. Returns what it
+    /// has left out, by name.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load), so any other unknown type still is one.
+    pub fn load_dropping(&mut self, mut reader: impl Read, retired: &[&str]) -> Result<Vec<Dropped>> {
         self.check_between_ticks("load")?;
         let (version, bytes) = read_checked(&mut reader)?;
-        let Contents { entities, pools, surroundings } = decode(&bytes[HEADER_LEN..], version, &KnownTypes::of(self))?;
+        let finder = Finder::new(self, retired);
+        let Contents { entities, pools, surroundings } = decode(&bytes[HEADER_LEN..], version, &finder)?;
         drop(bytes);
         let pools = pools.into_iter().map(|(id, pool)| (id, Incoming::Owned(pool))).collect();
         let pools = NewPools { entities: Cow::Owned(entities), pools, packs: &[], pack_types: &[] };
         self.install(pools, surroundings, Origin::Save);
-        Ok(())
+        Ok(finder.dropped())
     }
 
     /// Loads a file.
@@ -95,6 +88,28 @@ impl World {
         let file = File::open(path.as_ref()).map_err(Error::Io);
         file.and_then(|file| self.load(file)).map_err(|error| naming(path.as_ref(), error))
     }
+}
+
+/// A save without the hash at its end.
+pub(super) fn unsealed_save(contents: &Borrowed<'_>) -> Result<Vec<u8>> {
+    let (sorted, mut version) = (Sorted::of(contents)?, 0);
+    let mut out = Writer { bytes: MAGIC.to_vec(), ..Writer::default() };
+    out.u32(version);
+    out.block(|out| sorted.write(out, Detail::Whole).map(|used| version = used))?;
+    out.bytes[MAGIC.len()..][..4].copy_from_slice(&version.to_le_bytes());
+    let body_len = out.bytes.len() - HEADER_LEN;
+    sorted.check_indexes(body_len)?;
+    if body_len as u64 > MAX_BODY_LEN { Err(TOO_LARGE.into()) } else { Ok(out.bytes) }
+}
+
+pub(super) fn seal(bytes: &[u8], mut writer: impl Write) -> Result<()> {
+    writer.write_all(bytes)?;
+    writer.write_all(&xxh3_64(bytes).to_le_bytes())?;
+    Ok(writer.flush()?)
+}
+
+pub(super) fn save_atomically(path: &Path, save: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    write_atomically(path, save).map_err(|error| naming(path, error))
 }
 
 fn naming(path: &Path, error: Error) -> Error {

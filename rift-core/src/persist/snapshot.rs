@@ -1,9 +1,12 @@
 use std::borrow::Cow;
 use std::fmt;
+use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::contents::{Contents, cloner_of};
 use super::install::Origin;
+use super::save::{save_atomically, seal, unsealed_save};
 use crate::base::{FirstPanic, Result};
 use crate::storage::{Entities, Incoming, NewPools, PackShape, PoolId};
 use crate::types::TypeInfo;
@@ -83,6 +86,26 @@ impl World {
         let pools = NewPools { entities: Cow::Borrowed(&contents.entities), pools: pools.collect(), packs, pack_types };
         self.install(pools, contents.borrowed().copy_surroundings(), Origin::Snapshot(claim.as_deref()));
         Ok(())
+    }
+}
+
+impl Snapshot {
+    /// Writes what [`World::save`] would have when this was taken. Any thread can do so while the world goes on.
+    ///
+    /// # Errors
+    ///
+    /// As for `World::save`.
+    pub fn save(&self, writer: impl Write) -> Result<()> {
+        seal(&unsealed_save(&self.0.contents.borrowed())?, writer)
+    }
+
+    /// The same to a file, atomically, as [`World::save_to_path`] does.
+    ///
+    /// # Errors
+    ///
+    /// As for `World::save`.
+    pub fn save_to_path(&self, path: impl AsRef<Path>) -> Result<()> {
+        save_atomically(path.as_ref(), |file| self.save(file))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The timers in a save.
 
-use super::decode::{inconsistent, read_values};
+use super::decode::{inconsistent, read_unless_retired};
 use super::encode::{Detail, write_values};
-use super::types::KnownTypes;
+use super::types::{Finder, UsedNames};
 use super::wire::{Reader, Writer};
 use crate::base::Result;
 use crate::storage::Entities;
@@ -17,7 +17,7 @@ pub(super) fn lasting_in_order(timers: &Timers) -> Vec<&Timer> {
     lasting
 }
 
-pub(super) fn write_timers(out: &mut Writer, timers: &Timers, known: &KnownTypes) -> Result<()> {
+pub(super) fn write_timers(out: &mut Writer, timers: &Timers, names: &UsedNames) -> Result<()> {
     let timers = lasting_in_order(timers);
     out.u64(timers.len() as u64);
     for Timer { number, due, entity, action } in timers {
@@ -47,9 +47,9 @@ pub(super) fn write_timers(out: &mut Writer, timers: &Timers, known: &KnownTypes
         entity.iter().for_each(|&entity| out.entity(entity));
         match action {
             Action::Despawn => {}
-            Action::Remove(info) => out.text(&known.codec_of(info)?.name),
+            Action::Remove(info) => out.text(&names.codec_of(info)?.name),
             _ => out.table(&action.lasting_values().collect::<Vec<_>>(), |out, value| {
-                out.text(&known.codec_of(value.info())?.name);
+                out.text(&names.codec_of(value.info())?.name);
                 write_values(out, value.info(), [value.all()], Detail::Whole)
             })?,
         }
@@ -60,7 +60,7 @@ pub(super) fn write_timers(out: &mut Writer, timers: &Timers, known: &KnownTypes
 /// `loops` are sorted by name.
 pub(super) fn read_timers(
     input: &mut Reader<'_>,
-    known: &KnownTypes,
+    known: &Finder<'_>,
     entities: &Entities,
     loops: &[Progress],
 ) -> Result<Timers> {
@@ -83,12 +83,15 @@ pub(super) fn read_timers(
         }
         let action = match kind {
             0 => Action::Despawn,
-            1 => Action::Remove(writable(known, input.text()?)?),
+            1 => match writable(known, input.text()?, 0)? {
+                Some(info) => Action::Remove(info),
+                None => continue,
+            },
             2 => Action::Add(read_bundle(input, known)?),
             3 => Action::Spawn(read_bundle(input, known)?),
-            4 => Action::Emit(input.list(|input| {
-                let info = known.find(Role::Event, input.text()?)?;
-                read_values(input, info, 1)
+            4 => Action::Emit(input.list_of_kept(|input| {
+                let info = known.find(Role::Event, input.text()?, 1)?;
+                read_unless_retired(input, info, 1)
             })?),
             _ => return Err(inconsistent(format!("{kind} is no kind of timer"))),
         };
@@ -111,17 +114,19 @@ fn read_due(input: &mut Reader<'_>, loops: &[Progress]) -> Result<Due> {
     }
 }
 
-fn writable(known: &KnownTypes, name: &str) -> Result<&'static TypeInfo> {
-    let info = known.find(Role::Component, name)?;
-    info.attachment::<Placing>()
-        .map(|_| info)
-        .ok_or_else(|| inconsistent(format!("a timer changes {name:?}, which is read-only")))
+fn writable(known: &Finder<'_>, name: &str, count: usize) -> Result<Option<&'static TypeInfo>> {
+    match known.find(Role::Component, name, count)? {
+        Some(info) if info.attachment::<Placing>().is_none() => {
+            Err(inconsistent(format!("a timer changes {name:?}, which is read-only")))
+        }
+        found => Ok(found),
+    }
 }
 
-fn read_bundle(input: &mut Reader<'_>, known: &KnownTypes) -> Result<Vec<Values>> {
+fn read_bundle(input: &mut Reader<'_>, known: &Finder<'_>) -> Result<Vec<Values>> {
     let mut names = hashbrown::HashSet::new();
-    input.list(|input| match input.text()? {
-        name if names.insert(name) => read_values(input, writable(known, name)?, 1),
+    input.list_of_kept(|input| match input.text()? {
+        name if names.insert(name) => read_unless_retired(input, writable(known, name, 1)?, 1),
         name => Err(inconsistent(format!("a timer adds {name:?} twice"))),
     })
 }

@@ -1,5 +1,7 @@
 //! Finding a type by its saved name.
 
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
@@ -40,38 +42,99 @@ fn table(types: impl Iterator<Item = &'static TypeInfo>) -> Table {
     table
 }
 
-/// The serializable types of the program, and those that one world has met.
-pub(super) struct KnownTypes(Table);
+/// Finds the types of a save that is being read.
+pub(super) struct Finder<'r> {
+    /// The types that the world has registered, and those that it has met. The program's others come after both.
+    tables: [Table; 2],
+    /// How many values of each retired type have been passed over.
+    retired: BTreeMap<&'r str, Cell<usize>>,
+}
 
-impl KnownTypes {
-    pub fn of(world: &World) -> Self {
+/// The values of one retired type that a load has left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The type's saved name.
+    pub name: String,
+    /// How many there were: components, resources and live events, those that timers held, and entities with pairs.
+    pub count: usize,
+}
+
+impl<'r> Finder<'r> {
+    pub fn new(world: &World, retired: &[&'r str]) -> Self {
         let components = world.data().storage.pools().map(|(_, pool)| pool.info());
         let resources = world.data().resources.cells().iter().map(|cell| cell.info());
         let events = world.data().events.queues().iter().filter_map(|queue| queue.channel.subject());
-        Self(table(components.chain(resources).chain(events).chain(world.data().registered.iter().copied())))
+        let tables = [table(world.data().registered.iter().copied()), table(components.chain(resources).chain(events))];
+        let retired = retired.iter().map(|&name| (name, Cell::new(0))).collect();
+        Self { tables, retired }
     }
 
-    /// It fails if two types share the saved name, as the save would not load.
-    pub fn codec_of(&self, info: &'static TypeInfo) -> Result<&'static Codec> {
-        info.codec().and_then(|codec| self.find(info.role, &codec.name).map(|_| codec))
-    }
-
-    pub fn find(&self, role: Role, name: &str) -> Result<&'static TypeInfo> {
+    /// `None` for a type that is retired, of which `count` values are then dropped.
+    pub fn find(&self, role: Role, name: &str, count: usize) -> Result<Option<&'static TypeInfo>> {
         static LINKED: LazyLock<Table> =
             LazyLock::new(|| table(inventory::iter::<LinkedType>().map(|linked| linked.0())));
 
-        let tables: [&HashMap<(Role, &str), _>; 2] = [&self.0, &LINKED];
-        let mut found = tables.into_iter().filter_map(|table| table.get(&(role, name))).flatten().copied();
-        let first: &'static TypeInfo = found.next().ok_or_else(|| SaveFault::UnknownType { name: name.to_owned() })?;
-        let Some(second) = found.find(|&other| other != first) else { return Ok(first) };
-        let mut types = [first.full_name, second.full_name];
+        let tables: [&HashMap<(Role, &str), _>; 3] = [&self.tables[0], &self.tables[1], &LINKED];
+        match tables.into_iter().find_map(|table| table.get(&(role, name))).map(Vec::as_slice) {
+            Some([first, second, ..]) => Err(first.shares_saved_name_with(second)),
+            Some([only]) => Ok(Some(only)),
+            _ => {
+                let within = |list: &str| name.strip_prefix(list)?.strip_suffix('>');
+                let (as_targets, as_sources) = (within("rift.targets<"), within("rift.sources<"));
+                let dropped = self.retired.get(as_targets.or(as_sources).unwrap_or(name));
+                let dropped = dropped.ok_or_else(|| SaveFault::UnknownType { name: name.to_owned() })?;
+                dropped.update(|before| before.saturating_add(if as_sources.is_some() { 0 } else { count }));
+                Ok(None)
+            }
+        }
+    }
+
+    /// By name.
+    pub fn dropped(self) -> Vec<Dropped> {
+        let all = self.retired.into_iter().map(|(name, count)| Dropped { name: name.to_owned(), count: count.get() });
+        all.filter(|dropped| dropped.count > 0).collect()
+    }
+}
+
+/// The saved names that one save uses. Two types may share a name as long as no save holds both.
+#[derive(Default)]
+pub(super) struct UsedNames(RefCell<HashMap<(Role, &'static str), &'static TypeInfo>>);
+
+impl UsedNames {
+    pub fn codec_of(&self, info: &'static TypeInfo) -> Result<&'static Codec> {
+        let codec = info.codec()?;
+        let first = *self.0.borrow_mut().entry((info.role, &codec.name)).or_insert(info);
+        if first == info { Ok(codec) } else { Err(first.shares_saved_name_with(info)) }
+    }
+}
+
+/// Fails if a save would refuse a value of any of these types.
+pub fn check_savable(types: impl Iterator<Item = &'static TypeInfo>) -> Result<()> {
+    let (marked, unmarked): (Vec<_>, Vec<_>) =
+        types.filter(|info| !info.transient).partition(|info| info.codec.is_some());
+    let type_names: BTreeSet<String> = unmarked.into_iter().map(TypeInfo::name).collect();
+    if !type_names.is_empty() {
+        return Err(Error::Unsavable { type_names: type_names.into_iter().collect() });
+    }
+    let names = UsedNames::default();
+    marked.into_iter().try_for_each(|info| names.codec_of(info).map(drop))
+}
+
+impl TypeInfo {
+    pub(crate) fn shares_saved_name_with(&self, other: &Self) -> Error {
+        let mut types = [self.full_name, other.full_name];
         types.sort_unstable();
-        Err(Error::DuplicateSavedName { name: name.to_owned(), types })
+        Error::DuplicateSavedName {
+            name: self.codec.as_ref().map(|codec| codec.name.clone()).unwrap_or_default(),
+            types,
+        }
     }
 }
 
 impl World {
-    /// Lets `load` find a generic type, such as `Slot<Sword>`. Other serializable types are found without it.
+    /// Lets `load` find a generic type, such as `Slot<Sword>`. Other serializable types are found without it, unless two share
+    /// a saved name.
     pub fn register<T: Serializable>(&mut self) {
         let registered = &mut self.parts_mut().0.registered;
         for info in T::__roles() {

@@ -179,6 +179,19 @@ impl<'a> Reader<'a> {
         self.table(|input| Ok((numbers.next(), read(input)?)))
     }
 
+    /// A list without the rows that `read` passes over.
+    pub fn list_of_kept<T>(&mut self, read: impl FnMut(&mut Self) -> Result<Option<T>>) -> Result<Vec<T>> {
+        Ok(self.list(read)?.into_iter().flatten().collect())
+    }
+
+    /// A table without the rows that `read` passes over.
+    pub fn table_of_kept<K: Ord + std::fmt::Debug, T>(
+        &mut self,
+        read: impl FnMut(&mut Self) -> Result<(K, Option<T>)>,
+    ) -> Result<Vec<T>> {
+        Ok(self.table(read)?.into_iter().flatten().collect())
+    }
+
     /// Rows that ascend by the key that `read` gives with each.
     pub fn table<K: Ord + std::fmt::Debug, T>(
         &mut self,

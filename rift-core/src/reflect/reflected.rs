@@ -58,14 +58,10 @@ static COMPONENTS: LazyLock<BTreeMap<&'static str, Vec<&'static TypeInfo>>> = La
     by_name
 });
 
-/// The type among those that are saved as `name`. It is an error if there are two.
-pub(super) fn only_one(name: &str, found: Option<&Vec<&'static TypeInfo>>) -> Result<Option<&'static TypeInfo>> {
+/// The type among those that have one saved name. It is an error if there are two.
+pub(super) fn only_one(found: Option<&Vec<&'static TypeInfo>>) -> Result<Option<&'static TypeInfo>> {
     match found.map_or(&[][..], Vec::as_slice) {
-        [first, second, ..] => {
-            let mut types = [first.full_name, second.full_name];
-            types.sort_unstable();
-            Err(Error::DuplicateSavedName { name: name.to_owned(), types })
-        }
+        [first, second, ..] => Err(first.shares_saved_name_with(second)),
         found => Ok(found.first().copied()),
     }
 }
@@ -76,7 +72,7 @@ pub struct Reflected(pub &'static TypeInfo);
 impl Reflected {
     /// The component that is saved as `name`. It is an error if there are two.
     pub fn component(name: &str) -> Result<Option<Self>> {
-        Ok(only_one(name, COMPONENTS.get(name))?.map(Self))
+        Ok(only_one(COMPONENTS.get(name))?.map(Self))
     }
 
     /// The same, or else a generic one that the world has met or registered.
@@ -91,7 +87,7 @@ impl Reflected {
         for info in named {
             found.extend(Some(info).filter(|info| !found.contains(info)));
         }
-        Ok(only_one(name, Some(&found))?.map(Self))
+        Ok(only_one(Some(&found))?.map(Self))
     }
 
     /// The names that [`component`](Self::component) knows.

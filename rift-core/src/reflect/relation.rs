@@ -26,7 +26,7 @@ pub struct ReflectedRelation(&'static RelationInfo);
 impl ReflectedRelation {
     /// The relation that is saved as `name`. It is an error if there are two.
     pub fn named(name: &str) -> Result<Option<Self>> {
-        Ok(only_one(name, RELATIONS.get(name))?.and_then(TypeInfo::relation_info).map(Self))
+        Ok(only_one(RELATIONS.get(name))?.and_then(TypeInfo::relation_info).map(Self))
     }
 
     /// The names that [`named`](Self::named) knows.

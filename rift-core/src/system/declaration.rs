@@ -3,7 +3,7 @@
 use super::{DeclaredJoin, DeclaredTerm, DeclaredTerms};
 use crate::base::Audience;
 use crate::change::Differ;
-use crate::event::{EventInfo, ReadableEvent};
+use crate::event::{EventInfo, EventKind, ReadableEvent};
 use crate::types::{Resource, TypeInfo};
 use crate::world::World;
 
@@ -143,6 +143,22 @@ impl Declaration {
             Access::Watch { info, .. } => Some((info, false)),
             _ => None,
         })
+    }
+
+    /// Every type that it names, also through its groups. What only its commands mention is not known.
+    pub fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
+        let selections = || self.signature.iter().chain(self.windows());
+        let excluded = selections().flat_map(|terms| terms.excluded.iter().copied());
+        let grouped = selections().filter_map(|terms| terms.group.as_ref()).flat_map(|group| (group.filter)().types());
+        let events = self.uses.iter().filter_map(|access| match access {
+            Access::Events(EventInfo { kind: EventKind::User(info) | EventKind::Removed(info), .. }) => Some(*info),
+            Access::Events(EventInfo { kind: EventKind::Related(info) | EventKind::Unrelated(info), .. }) => {
+                Some(*info)
+            }
+            _ => None,
+        });
+        let bound = self.terms().map(|term| term.info).chain(self.resources().map(|(info, _)| info));
+        bound.chain(self.relations()).chain(excluded).chain(grouped).chain(events)
     }
 
     /// What `uses` and the joins write.
