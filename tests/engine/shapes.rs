@@ -309,3 +309,57 @@ fn a_watched_type_that_is_far_larger_than_its_saved_form_loads() {
     loaded.load(&save[..]).unwrap();
     assert_eq!(loaded.checksum().unwrap(), world.checksum().unwrap());
 }
+
+#[test]
+fn a_bad_value_is_found_behind_any_number_of_good_ones() {
+    fn at_most_100<E: serde::de::Error>(number: u8) -> Result<u8, E> {
+        if number <= 100 { Ok(number) } else { Err(E::custom("over 100")) }
+    }
+    fn checked<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
+        u8::deserialize(deserializer).and_then(at_most_100)
+    }
+    macro_rules! types {
+        ($($item:item)*) => { $(#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)] $item)* };
+    }
+    types! {
+        struct ByFunction(#[serde(deserialize_with = "checked")] u8);
+        #[serde(transparent)] struct Transparent { #[serde(deserialize_with = "checked")] number: u8 }
+        struct Outer(Transparent);
+        #[serde(remote = "Self")] struct ByHand(u8);
+        struct Pouch { #[serde(skip_serializing_if = "Vec::is_empty")] gems: Vec<u8> }
+        struct Lost { #[serde(skip_deserializing)] number: u8 }
+        enum Choice { Plain(u8), Checked(ByFunction) }
+    }
+    impl Serialize for ByHand {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            Self::serialize(self, serializer)
+        }
+    }
+    impl<'de> Deserialize<'de> for ByHand {
+        fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            Self::deserialize(deserializer).and_then(|read| at_most_100(read.0).map(Self))
+        }
+    }
+    #[track_caller]
+    fn assert_found<T: Held>(good: T, bad: T) {
+        let mut world = World::new();
+        world.spawn_batch(vec![Holder { held: good }; 3]);
+        world.save(Vec::new()).unwrap();
+        world.spawn(Holder { held: bad });
+        assert_fails(world.save(Vec::new()), &["it would"]);
+    }
+
+    assert_found(ByFunction(1), ByFunction(101));
+    assert_found(ByHand(1), ByHand(101));
+    let outer = |number| Outer(Transparent { number });
+    assert_found(outer(1), outer(101));
+    assert_found(Some(outer(1).0), Some(outer(101).0));
+    assert_found(None, Some(ByFunction(101)));
+    assert_found(vec![], vec![ByFunction(101)]);
+    assert_found(Choice::Plain(101), Choice::Checked(ByFunction(101)));
+    assert_found(Pouch { gems: vec![1] }, Pouch { gems: vec![] });
+    assert_found(Lost { number: 0 }, Lost { number: 1 });
+    assert_found(Untagged::Large(256), Untagged::Large(5));
+    let flat = |rest| Flat { own: None, rest };
+    assert_found(flat(BTreeMap::new()), flat(BTreeMap::from([("wide".to_owned(), Shape::Wide(1, 1))])));
+}

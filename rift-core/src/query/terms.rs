@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use super::join::{At, JoinFetch};
 use super::planned::unplanned;
 use crate::base::{BitSet, EMPTY, Entity, EntityId};
-use crate::storage::{Entities, Pool};
+use crate::storage::{Entities, LazyGeneration, Pool};
 use crate::system::JoinKind;
 use crate::types::Readable;
 use crate::world::Component;
@@ -267,16 +267,17 @@ impl<T: Component> Query for &mut T {}
 impl<T: Component> Query for Option<&mut T> {}
 
 macro_rules! identity_terms {
-    ($identity:ty, $table:ident: $entry:ty, $make:expr) => {
+    ($identity:ty, $fetch:ty, |$entities:ident| $tables:expr, |$table:ident, $slot:ident, $at_row:ident| $get:expr) => {
         impl Terms for $identity {
             type Item<'a> = Self;
-            type Fetch = *const $entry;
+            type Fetch = $fetch;
             type Shared = Self;
             const WRITES: bool = false;
 
             #[inline(always)]
             fn fetch(source: &mut impl Source) -> Self::Fetch {
-                source.entities().$table().as_ptr()
+                let $entities = source.entities();
+                $tables
             }
 
             #[inline(always)]
@@ -285,9 +286,9 @@ macro_rules! identity_terms {
             }
 
             #[inline(always)]
-            unsafe fn get<'a, const AT_ROW: bool>(table: &Self::Fetch, slot: u32, _: usize) -> Self::Item<'a> {
-                // SAFETY: the table has an entry for every living slot.
-                $make(slot, unsafe { *table.add(slot as usize) })
+            unsafe fn get<'a, const $at_row: bool>($table: &Self::Fetch, $slot: u32, _: usize) -> Self::Item<'a> {
+                // SAFETY: each table has an entry for every living slot.
+                unsafe { $get }
             }
         }
 
@@ -295,8 +296,17 @@ macro_rules! identity_terms {
         impl ReadQuery for $identity {}
     };
 }
-identity_terms!(Entity, generations: NonZeroU32, |slot, generation| Entity { slot, generation });
-identity_terms!(EntityId, ids: EntityId, |_, id| id);
+identity_terms!(
+    Entity,
+    (*const NonZeroU32, *const u8),
+    |entities| entities.raw_generations(),
+    |tables, slot, AT_ROW| {
+        let generation = LazyGeneration { full: &*tables.0.add(slot as usize), short: &*tables.1.add(slot as usize) };
+        Entity { slot, generation: if AT_ROW { *generation.full } else { generation.get() } }
+    }
+);
+identity_terms!(EntityId, *const EntityId, |entities| entities.ids().as_ptr(), |ids, slot, AT_ROW| *ids
+    .add(slot as usize));
 
 macro_rules! lend_each {
     ($work:expr;) => { $work };

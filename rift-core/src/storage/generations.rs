@@ -1,5 +1,6 @@
 //! The generation of each slot, which tells a handle of its present entity from those of earlier ones.
 
+use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 use std::ops::Deref;
 
@@ -110,12 +111,11 @@ pub struct LazyGeneration<'w> {
 impl LazyGeneration<'_> {
     pub const FIRST: Self = Self { full: &NonZeroU32::MIN, short: &1 };
 
-    /// For a slot here and there. A loop that asks for every slot does better with `full`, which takes no branch.
+    /// For a slot here and there. A loop that asks for every slot does better with `full`.
     #[inline(always)]
     pub fn get(self) -> NonZeroU32 {
-        NonZeroU32::new((*self.short).into()).unwrap_or_else(|| {
-            std::hint::cold_path();
-            *self.full
-        })
+        // Choosing the address takes no branch, and touches the long table only where the short one has no answer.
+        let long = select_unpredictable(*self.short == 0, self.full, &NonZeroU32::MIN);
+        (*long).max(NonZeroU32::new((*self.short).into()).unwrap_or(NonZeroU32::MIN))
     }
 }

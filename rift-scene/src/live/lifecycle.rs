@@ -45,7 +45,7 @@ fn deactivate(world: &mut World) {
 
 pub fn activate_oldest_if_none_is(world: &mut World) -> Result<()> {
     let scenes = Scenes::of(world);
-    let oldest = scenes.loaded.first().map(LoadedScene::id).filter(|_| scenes.active.is_none());
+    let oldest = scenes.loaded().first().map(LoadedScene::id).filter(|_| scenes.active.is_none());
     oldest.map_or(Ok(()), |oldest| activate(world, oldest))
 }
 

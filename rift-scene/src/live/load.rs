@@ -58,11 +58,11 @@ pub fn load(world: &mut World, scene: &Scene, options: &LoadOptions) -> Result<L
         let loaded = LoadedScene { id, prefix: options.prefix.clone(), settings: scene.settings().clone(), id_shift };
         announce::<SceneLoading>(world, &loaded);
         if !options.additive {
-            Scenes::of(world).loaded.clone().iter().try_for_each(|old| remove_scene(world, old))?;
+            Scenes::of(world).loaded().to_vec().iter().try_for_each(|old| remove_scene(world, old))?;
         }
         let handles = spawn(world, scene, &plan, &loaded, options)?;
         let diagnostics = attach(world, scene, plan, &handles)?;
-        Scenes::of(world).loaded.push(loaded.clone());
+        Scenes::of(world).add(loaded.clone());
         activate_oldest_if_none_is(world)?;
         announce::<SceneLoaded>(world, &loaded);
         Ok(Loaded { scene: id, diagnostics })

@@ -1,3 +1,4 @@
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rift_core::World;
@@ -47,7 +48,8 @@ impl LoadedScene {
 #[derive(Clone, Debug, Default, PartialEq, Resource, Serialize, Deserialize)]
 #[resource(serializable, name = "rift.scenes")]
 pub struct Scenes {
-    pub(super) loaded: Vec<LoadedScene>,
+    /// Always in one piece. A list would move all the others when the oldest goes.
+    loaded: VecDeque<LoadedScene>,
     pub(super) active: Option<SceneId>,
     loads: u64,
     events: u64,
@@ -56,7 +58,7 @@ pub struct Scenes {
 impl Scenes {
     /// The loaded scenes, oldest first.
     pub fn loaded(&self) -> &[LoadedScene] {
-        &self.loaded
+        self.loaded.as_slices().0
     }
 
     /// The active scene. There is one whenever any is loaded.
@@ -71,6 +73,15 @@ impl Scenes {
 
     fn place_of(&self, id: SceneId) -> Option<usize> {
         self.loaded.binary_search_by_key(&id, LoadedScene::id).ok()
+    }
+
+    pub(super) fn add(&mut self, scene: LoadedScene) {
+        self.loaded.push_back(scene);
+        if !self.loaded.as_slices().1.is_empty() {
+            // With room to spare, so that the next few do not wrap around again.
+            self.loaded.reserve(self.loaded.len());
+            self.loaded.make_contiguous();
+        }
     }
 
     pub(super) fn forget(&mut self, id: SceneId) {

@@ -176,3 +176,20 @@ fn a_system_loads_a_level_and_what_it_spawns_there_goes_with_it() {
     assert_eq!(goblins, [1, 2, 3, 2]);
     assert!(play(Some("entities.c.parent = 'nobody'")).unwrap_err().to_string().contains("nobody"));
 }
+
+#[test]
+fn the_loaded_scenes_stay_listed_in_order_however_they_come_and_go() {
+    let (mut world, mut rng, mut expected, empty) = (World::new(), Rng::new(1), Vec::new(), scene(""));
+    for _ in 0..500 {
+        if expected.is_empty() || rng.chance(0.52) {
+            expected.push(world.load_scene_with(&empty, rift::scene::LoadOptions::additive()).unwrap().scene);
+        } else {
+            let place = if rng.chance(0.7) { 0 } else { rng.range(0..expected.len()) };
+            world.unload_scene(expected.remove(place)).unwrap();
+        }
+        let scenes = world.resource::<rift::scene::Scenes>().unwrap();
+        for scenes in [scenes, &scenes.clone()] {
+            assert!(scenes.loaded().iter().map(|scene| scene.id()).eq(expected.iter().copied()));
+        }
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! General libraries write `Some(None)` as `None`, and do not count the levels of enums against a limit.
 
+mod audit;
 mod check;
 mod read;
 mod write;

@@ -3,6 +3,7 @@
 use serde::de::value::{BorrowedStrDeserializer, SeqAccessDeserializer, SeqDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Visitor};
 
+use super::audit::Audit;
 use super::{EXT_32, EXTENSION, NIL, Nesting, Refusal, SOMES, somes_at, split_readable};
 
 type Result<T> = std::result::Result<T, Refusal>;
@@ -11,6 +12,7 @@ pub(in crate::types) struct Reader<'de> {
     pub rest: &'de [u8],
     /// Whether a type has let the bytes say what comes, as an `untagged` enum does.
     pub(super) was_asked_for_anything: bool,
+    pub(super) audit: Audit,
     is_readable: bool,
     /// How many `Some`s of the extension that comes next have been given out.
     somes_given: u8,
@@ -28,6 +30,7 @@ impl<'de> Reader<'de> {
         Self {
             rest: bytes,
             was_asked_for_anything: false,
+            audit: Audit::default(),
             is_readable: false,
             somes_given: 0,
             nesting: Nesting::default(),
@@ -38,6 +41,7 @@ impl<'de> Reader<'de> {
     #[inline(always)]
     pub fn value<T: Deserialize<'de>>(&mut self) -> Result<T> {
         let after = if self.rest.first() == Some(&EXT_32) { self.enter_readable() } else { None };
+        self.audit.expect::<T>();
         let value = T::deserialize(&mut *self)?;
         if let Some(after) = after {
             if !std::mem::replace(&mut self.rest, after).is_empty() {
@@ -46,6 +50,12 @@ impl<'de> Reader<'de> {
             self.is_readable = false;
         }
         Ok(value)
+    }
+
+    #[inline(always)]
+    fn part<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.audit.expect::<S::Value>();
+        seed.deserialize(self)
     }
 
     /// Narrows the bytes to the next value if that is in the form for people, and returns those after it.
@@ -207,6 +217,11 @@ impl<'de> Reader<'de> {
         }
     }
 
+    #[cold]
+    fn give_as_only_item<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+        visitor.visit_seq(&mut Items { reader: self, left: 1, fields: &[] })
+    }
+
     /// A number of 128 bits is 16 bytes. A narrower one is left for `any`.
     fn wide(&mut self) -> Option<[u8; 16]> {
         let (bytes, rest) = self.rest.strip_prefix(&[0xc4, 16])?.split_first_chunk()?;
@@ -219,6 +234,7 @@ macro_rules! forward {
     ($to:ident: $($method:ident($($unused:ty),*))*) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method<V: Visitor<'de>>(self, $(_: $unused,)* visitor: V) -> Result<V::Value> {
+            self.audit.meet::<V, V::Value>();
             self.$to(visitor)
         }
     )*};
@@ -232,15 +248,23 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     forward!(sequence: deserialize_seq() deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize));
     forward!(any: deserialize_bool() deserialize_f64() deserialize_char() deserialize_str() deserialize_string());
     forward!(any: deserialize_bytes() deserialize_byte_buf() deserialize_unit() deserialize_identifier());
-    forward!(any: deserialize_map() deserialize_ignored_any());
+    forward!(any: deserialize_map());
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.was_asked_for_anything = true;
+        self.audit.fail();
+        self.any(visitor)
+    }
+
+    /// A field that is written and then passed over comes back equal only by chance.
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.audit.fail();
         self.any(visitor)
     }
 
     #[inline]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.audit.meet::<V, V::Value>();
         match self.peek()? {
             0xca => visitor.visit_f32(f32::from_be_bytes(self.after_marker()?)),
             _ => self.any(visitor),
@@ -248,6 +272,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 
     fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.audit.meet::<V, V::Value>();
         match self.wide() {
             Some(bytes) => visitor.visit_i128(i128::from_be_bytes(bytes)),
             None => self.any(visitor),
@@ -255,6 +280,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 
     fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.audit.meet::<V, V::Value>();
         match self.wide() {
             Some(bytes) => visitor.visit_u128(u128::from_be_bytes(bytes)),
             None => self.any(visitor),
@@ -263,6 +289,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.audit.meet::<V, V::Value>();
         let is_some = match self.peek()? {
             NIL => self.after_marker::<0>().map(|_| false)?,
             marker if marker == SOMES[0] => somes_at(self.rest).is_none_or(|somes| self.has_some_left(somes)),
@@ -272,6 +299,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value> {
+        self.audit.meet::<V, V::Value>();
         match self.peek()? {
             0x90 => self.after_marker::<0>().and_then(|_| visitor.visit_unit()),
             _ => self.any(visitor),
@@ -280,7 +308,14 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
-        if name == EXTENSION { self.any(visitor) } else { self.wrapped(|reader| visitor.visit_newtype_struct(reader)) }
+        self.audit.meet::<V, V::Value>();
+        if name == EXTENSION {
+            return self.any(visitor);
+        }
+        self.wrapped(|reader| match reader.audit.looks_into::<V>() {
+            true => reader.give_as_only_item(visitor),
+            false => visitor.visit_newtype_struct(reader),
+        })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -290,6 +325,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
+        self.audit.meet::<V, V::Value>();
         match self.peek()? {
             marker @ (0x80..=0x8f | 0xde | 0xdf) => self.items(marker, fields, |items| visitor.visit_map(items)),
             _ => self.odd_sequence(visitor),
@@ -298,6 +334,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     #[inline]
     fn deserialize_enum<V: Visitor<'de>>(self, _: &'static str, _: &[&'static str], visitor: V) -> Result<V::Value> {
+        self.audit.meet::<V, V::Value>();
         let marker @ (0x80..=0x8f | 0xde | 0xdf) = self.peek()? else {
             return visitor.visit_enum(Variant { reader: self, has_fields: false });
         };
@@ -350,7 +387,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
-        seed.deserialize(&mut *self.reader).map(Some)
+        self.reader.part(seed).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -367,13 +404,13 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
         self.left = left;
         match self.expected_name() {
             Some(name) => seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some),
-            None => seed.deserialize(&mut *self.reader).map(Some),
+            None => self.reader.part(seed).map(Some),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        seed.deserialize(&mut *self.reader)
+        self.reader.part(seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -400,7 +437,7 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
 
     #[inline]
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(&mut *self.reader)?, self))
+        Ok((self.reader.part(seed)?, self))
     }
 }
 
@@ -414,7 +451,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
 
     #[inline]
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.fields()?)
+        self.fields()?.part(seed)
     }
 
     #[inline]

@@ -1,13 +1,17 @@
 //! From a value to its bytes. A struct is a map by field name, and a variant goes by name.
 
 use serde::{Serialize, ser};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{EXT_32, EXTENSION, Extensions, NIL, Nesting, Reader, Refusal, SOMES, somes_at};
+use crate::types::Digest;
 
 pub(super) struct Writer {
     pub out: Vec<u8>,
     pub extensions: Extensions,
     pub is_readable: bool,
+    /// A hash of the choices that values have made: each option, variant and skipped field, and whether a list has items.
+    pub shape: Digest,
     nesting: Nesting,
 }
 
@@ -23,7 +27,18 @@ const EXT: Markers = Markers(None, Some(0xc7), 0xc8, EXT_32);
 
 impl Writer {
     pub fn new(out: Vec<u8>) -> Self {
-        Self { out, extensions: Extensions::Unused, is_readable: false, nesting: Nesting::default() }
+        Self {
+            out,
+            extensions: Extensions::Unused,
+            is_readable: false,
+            shape: Digest::new(),
+            nesting: Nesting::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, choice: usize) {
+        self.shape = self.shape.with(choice as u64);
     }
 
     #[inline(always)]
@@ -75,7 +90,8 @@ impl Writer {
 
     /// Begins the map of one entry that holds a variant with its fields.
     #[inline(always)]
-    fn variant(&mut self, name: &str) {
+    fn variant(&mut self, index: u32, name: &str) {
+        self.choose(index as usize);
         self.length(MAP, 1);
         self.sized(TEXT, name.as_bytes());
     }
@@ -91,6 +107,12 @@ impl Writer {
             None => Some((markers, self.out.len())),
         };
         Ok(Compound { writer: self, levels, count: 0, uncounted })
+    }
+
+    #[inline(always)]
+    fn open_collection(&mut self, markers: Markers, len: Option<usize>) -> Result<Compound<'_>, Refusal> {
+        self.choose(usize::from(len != Some(0)));
+        self.open(markers, len, 1)
     }
 
     #[inline(always)]
@@ -140,6 +162,8 @@ impl Compound<'_> {
         let Self { writer, levels, count, uncounted } = self;
         writer.nesting.levels -= levels;
         if let Some((markers, start)) = uncounted {
+            // It may be a struct, whose flattened field adds entries of other types.
+            writer.choose(count);
             let end = writer.out.len();
             writer.length(markers, count);
             let header = writer.out.len() - end;
@@ -198,24 +222,30 @@ impl<'w> ser::Serializer for &'w mut Writer {
         serialize_char(value: char) => writer.sized(TEXT, value.encode_utf8(&mut [0; 4]).as_bytes());
         serialize_str(value: &str) => writer.sized(TEXT, value.as_bytes());
         serialize_bytes(value: &[u8]) => writer.sized(BYTES, value);
-        serialize_none() => writer.out.push(NIL);
+        serialize_none() => {
+            writer.choose(0);
+            writer.out.push(NIL)
+        };
         serialize_unit() => writer.out.push(NIL);
         serialize_unit_struct(_name: &'static str) => writer.length(ARRAY, 0);
-        serialize_unit_variant(_name: &'static str, _index: u32, variant: &'static str) => writer.sized(TEXT, variant.as_bytes());
+        serialize_unit_variant(_name: &'static str, index: u32, variant: &'static str) => {
+            writer.choose(index as usize);
+            writer.sized(TEXT, variant.as_bytes())
+        };
     }
 
     compounds! { writer;
-        serialize_seq(len: Option<usize>) => writer.open(ARRAY, len, 1);
+        serialize_seq(len: Option<usize>) => writer.open_collection(ARRAY, len);
         serialize_tuple(len: usize) => writer.open(ARRAY, Some(len), 1);
         serialize_tuple_struct(_name: &'static str, len: usize) => writer.open(ARRAY, Some(len), 1);
-        serialize_map(len: Option<usize>) => writer.open(MAP, len, 1);
+        serialize_map(len: Option<usize>) => writer.open_collection(MAP, len);
         serialize_struct(_name: &'static str, len: usize) => writer.open(MAP, Some(len), 1);
-        serialize_tuple_variant(_name: &'static str, _index: u32, variant: &'static str, len: usize) => {
-            writer.variant(variant);
+        serialize_tuple_variant(_name: &'static str, index: u32, variant: &'static str, len: usize) => {
+            writer.variant(index, variant);
             writer.open(ARRAY, Some(len), 2)
         };
-        serialize_struct_variant(_name: &'static str, _index: u32, variant: &'static str, len: usize) => {
-            writer.variant(variant);
+        serialize_struct_variant(_name: &'static str, index: u32, variant: &'static str, len: usize) => {
+            writer.variant(index, variant);
             writer.open(MAP, Some(len), 2)
         };
     }
@@ -223,6 +253,7 @@ impl<'w> ser::Serializer for &'w mut Writer {
     #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Refusal> {
         let start = self.out.len();
+        self.choose(1);
         self.wrapped(value)?;
         if self.out.get(start).is_some_and(|&marker| marker == NIL || marker == SOMES[0]) {
             self.count_some(start)
@@ -242,12 +273,12 @@ impl<'w> ser::Serializer for &'w mut Writer {
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &'static str,
-        _: u32,
+        index: u32,
         variant: &'static str,
         value: &T,
     ) -> Result<(), Refusal> {
         self.nesting.open(1)?;
-        self.variant(variant);
+        self.variant(index, variant);
         value.serialize(&mut *self)?;
         self.nesting.levels -= 1;
         Ok(())
@@ -271,6 +302,14 @@ macro_rules! in_order {
                 self.count += 1;
                 value.serialize(&mut *self.writer)
             }
+
+            $(
+                #[inline]
+                fn skip_field(&mut self, $key: &'static str) -> Result<(), Refusal> {
+                    self.writer.choose(xxh3_64($key.as_bytes()) as usize);
+                    Ok(())
+                }
+            )?
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<(), Refusal> {
