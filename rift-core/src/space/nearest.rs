@@ -96,13 +96,15 @@ impl<P: Coordinates> Nearest<P> {
 
     #[inline(always)]
     pub fn next(&mut self, space: &Space<P>) -> Option<u32> {
-        if self.balls == 0 {
-            with_wide_registers(
-                #[inline(always)]
-                || self.read_first_ball(space),
-            )?;
-        }
-        let key = self.least_after(self.passed);
+        let key = with_wide_registers(
+            #[inline(always)]
+            || {
+                if self.balls == 0 {
+                    self.read_first_ball(space)?;
+                }
+                Some(self.least_after(self.passed))
+            },
+        )?;
         if key.rough() >= self.sure_below || self.needs_care || self.has_near_tie(key) {
             return self.next_with_care(space, key);
         }

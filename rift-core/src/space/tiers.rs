@@ -102,7 +102,8 @@ impl<P: Coordinates> Space<P> {
             list_entries(moved, positions, &mut scratch.entries);
             let mut tier = reused.unwrap_or_default();
             tier.grids.build(scratch);
-            (tier.current.clear(), tier.stale = 0);
+            tier.current.clear();
+            tier.stale = 0;
             moved.drain_into(&mut tier.current);
             tiers.push(tier);
         }

@@ -52,9 +52,9 @@ impl Writer {
     fn unsigned(&mut self, value: u64) {
         match value {
             ..0x80 => self.out.push(value as u8),
-            ..0x100 => self.put(0xcc, [value as u8]),
-            ..0x1_0000 => self.put(0xcd, (value as u16).to_be_bytes()),
-            ..0x1_0000_0000 => self.put(0xce, (value as u32).to_be_bytes()),
+            0x80..0x100 => self.put(0xcc, [value as u8]),
+            0x100..0x1_0000 => self.put(0xcd, (value as u16).to_be_bytes()),
+            0x1_0000..0x1_0000_0000 => self.put(0xce, (value as u32).to_be_bytes()),
             _ => self.put(0xcf, value.to_be_bytes()),
         }
     }
@@ -63,10 +63,10 @@ impl Writer {
     fn signed(&mut self, value: i64) {
         match value {
             -32..0x80 => self.out.push(value as u8),
-            0.. => self.unsigned(value.cast_unsigned()),
-            -0x80.. => self.put(0xd0, [value as u8]),
-            -0x8000.. => self.put(0xd1, (value as i16).to_be_bytes()),
-            -0x8000_0000.. => self.put(0xd2, (value as i32).to_be_bytes()),
+            0x80.. => self.unsigned(value.cast_unsigned()),
+            -0x80..-32 => self.put(0xd0, [value as u8]),
+            -0x8000..-0x80 => self.put(0xd1, (value as i16).to_be_bytes()),
+            -0x8000_0000..-0x8000 => self.put(0xd2, (value as i32).to_be_bytes()),
             _ => self.put(0xd3, value.to_be_bytes()),
         }
     }
