@@ -20,6 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["persist"],
     &["reflect"],
     &["derive"],
+    &["journalling"],
 ];
 
 fn height_of(module: &str) -> Option<usize> {

@@ -49,6 +49,9 @@ mod reflect;
 
 mod derive;
 
+#[cfg(feature = "journal")]
+mod journalling;
+
 pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
 pub use command::{Commands, EntityCommands, EntityLater, Later, SpawnCommands};
 pub use event::{Despawned, Joined, Left, ReadableEvent, Related, Removed, Spawned, Unrelated};
@@ -68,7 +71,7 @@ pub mod __private {
     pub use inventory;
     pub use serde;
 
-    pub use crate::base::{DEFAULT_TICK, short_name};
+    pub use crate::base::{DEFAULT_TICK, IdMap, short_name};
     pub use crate::derive::*;
     pub use crate::persist::LinkedType;
     pub use crate::query::{
@@ -86,6 +89,14 @@ pub mod __private {
     pub fn pack_count(world: &crate::World) -> usize {
         world.data().storage.packs().count()
     }
+}
+
+/// What the journal needs of a world. It may change in any release.
+#[cfg(feature = "journal")]
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is no public interface")]
+pub mod __journalling {
+    pub use crate::journalling::*;
 }
 
 /// What the loop crate needs to run systems. It may change in any release.

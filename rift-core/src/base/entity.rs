@@ -1,5 +1,3 @@
-#[cfg(not(feature = "reflect"))]
-use std::convert::identity as mapped;
 use std::fmt;
 use std::num::NonZeroU32;
 
@@ -7,8 +5,7 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Result;
-#[cfg(feature = "reflect")]
-use super::id_map::mapped;
+use super::id_map::{mapped_handle, mapped_id};
 
 /// A handle to an entity. It never comes to mean another entity.
 ///
@@ -37,7 +34,8 @@ pub(crate) const SERDE_NAME: &str = "RiftEntity";
 
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_newtype_struct(SERDE_NAME, &(self.slot, self.generation))
+        let Self { slot, generation } = mapped_handle(*self);
+        serializer.serialize_newtype_struct(SERDE_NAME, &(slot, generation))
     }
 }
 
@@ -58,7 +56,7 @@ impl<'de> Visitor<'de> for EntityVisitor {
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Entity, D::Error> {
         let (slot, generation) = Deserialize::deserialize(deserializer)?;
-        Ok(Entity { slot, generation })
+        Ok(mapped_handle(Entity { slot, generation }))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Entity, A::Error> {
@@ -97,12 +95,12 @@ impl fmt::Display for EntityId {
 
 impl Serialize for EntityId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        mapped(self.0).serialize(serializer)
+        mapped_id(self.0).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for EntityId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        u64::deserialize(deserializer).map(mapped).map(Self)
+        u64::deserialize(deserializer).map(mapped_id).map(Self)
     }
 }

@@ -1,37 +1,60 @@
-//! Renumbering the ids in a value as it goes through serde.
+//! Renumbering the ids and handles in a value as it goes through serde.
 //!
 //! serde shows an id as a plain number, and within `tag`, `untagged` and `flatten` it hides a field's type from the format. So
-//! only `EntityId`'s own code can tell that one is passing.
+//! only the code of `EntityId` and `Entity` can tell that one is passing.
 
 use std::cell::RefCell;
+use std::convert::identity;
 use std::rc::Rc;
+
+use super::Entity;
 
 thread_local!(static IN_FORCE: RefCell<Option<IdMap>> = const { RefCell::new(None) });
 
-/// From one numbering of ids to another.
+/// From one numbering of entities to another.
 #[derive(Clone)]
-pub struct IdMap(Rc<dyn Fn(u64) -> u64>);
+pub struct IdMap {
+    ids: Rc<dyn Fn(u64) -> u64>,
+    handles: Rc<dyn Fn(Entity) -> Entity>,
+}
 
 impl IdMap {
-    /// `map` gives the new number of each.
-    pub fn new(map: impl Fn(u64) -> u64 + 'static) -> Self {
-        Self(Rc::new(map))
+    /// `ids` gives the new number of each id. Handles stay as they are.
+    pub fn new(ids: impl Fn(u64) -> u64 + 'static) -> Self {
+        Self::with_handles(ids, identity)
     }
 
-    /// Each id that `work` serializes or deserializes on this thread goes through the map.
+    /// `handles` gives the new handle for each.
+    pub fn with_handles(ids: impl Fn(u64) -> u64 + 'static, handles: impl Fn(Entity) -> Entity + 'static) -> Self {
+        Self { ids: Rc::new(ids), handles: Rc::new(handles) }
+    }
+
+    /// Each id and handle that `work` serializes or deserializes on this thread goes through the map.
     pub fn during<R>(&self, work: impl FnOnce() -> R) -> R {
-        struct Restore(Option<IdMap>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                IN_FORCE.set(self.0.take());
-            }
-        }
-        let _outer = Restore(IN_FORCE.replace(Some(self.clone())));
-        work()
+        in_force(Some(self.clone()), work)
     }
 }
 
-pub(super) fn mapped(id: u64) -> u64 {
+fn in_force<R>(map: Option<IdMap>, work: impl FnOnce() -> R) -> R {
+    struct Restore(Option<IdMap>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IN_FORCE.set(self.0.take());
+        }
+    }
+    let _outer = Restore(IN_FORCE.replace(map));
+    work()
+}
+
+fn mapped<T: Copy>(value: T, apply: impl FnOnce(&IdMap) -> T) -> T {
     // A value may be saved while its thread ends, and no map is in force then.
-    IN_FORCE.try_with(|map| map.borrow().as_ref().map_or(id, |map| map.0(id))).unwrap_or(id)
+    IN_FORCE.try_with(|map| map.borrow().as_ref().map_or(value, apply)).unwrap_or(value)
+}
+
+pub(super) fn mapped_id(id: u64) -> u64 {
+    mapped(id, |map| (map.ids)(id))
+}
+
+pub(super) fn mapped_handle(handle: Entity) -> Entity {
+    mapped(handle, |map| (map.handles)(handle))
 }

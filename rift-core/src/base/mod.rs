@@ -4,7 +4,6 @@ mod bitset;
 mod chunk;
 mod entity;
 mod error;
-#[cfg(feature = "reflect")]
 mod id_map;
 mod listing;
 mod panics;
@@ -21,7 +20,6 @@ pub(crate) use entity::SERDE_NAME;
 pub use entity::{Entity, EntityId};
 pub(crate) use error::Cause;
 pub use error::{Conflict, Error, Result};
-#[cfg(feature = "reflect")]
 pub use id_map::IdMap;
 pub use listing::{Audience, Listing};
 pub use panics::{FirstPanic, Unshared};

@@ -26,7 +26,6 @@ pub use to_value::ToValue;
 pub use trace::{FieldShape, ValueShape};
 pub use value::{Table, Value};
 
-pub use crate::base::IdMap;
 use crate::base::{Entity, EntityId};
 use crate::world::World;
 

@@ -1,0 +1,1 @@
+//! What a journal reads from a world, and puts back.
