@@ -11,6 +11,9 @@ pub use rift_core::{
     Resource, Result, Rng, SaveFault, Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, Unrelated,
     View, Watch, World, WorldLater,
 };
+#[cfg(feature = "journal")]
+#[doc(inline)]
+pub use rift_journal as journal;
 #[cfg(feature = "kit")]
 #[doc(inline)]
 pub use rift_kit as kit;
@@ -20,6 +23,9 @@ pub use rift_loop::{
     GameLoop, OnRender, OnUpdate, Render, Schedule, ScheduledSystem, System, Turn, Update, game_loop, group, system,
 };
 pub use rift_macros::{Bundle, Component, Event, Relation, Resource, component, event, relation, resource};
+#[cfg(feature = "net")]
+#[doc(inline)]
+pub use rift_net as net;
 #[cfg(feature = "scene")]
 #[doc(inline)]
 pub use rift_scene as scene;

@@ -21,6 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["reflect"],
     &["derive"],
     &["journalling"],
+    &["replicating"],
 ];
 
 fn height_of(module: &str) -> Option<usize> {

@@ -51,6 +51,8 @@ mod derive;
 
 #[cfg(feature = "journal")]
 mod journalling;
+#[cfg(feature = "net")]
+mod replicating;
 
 pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
 pub use command::{Commands, EntityCommands, EntityLater, Later, SpawnCommands};
@@ -97,6 +99,14 @@ pub mod __private {
 #[allow(missing_docs, reason = "it is no public interface")]
 pub mod __journalling {
     pub use crate::journalling::*;
+}
+
+/// What replication needs of a world. It may change in any release.
+#[cfg(feature = "net")]
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is no public interface")]
+pub mod __replicating {
+    pub use crate::replicating::*;
 }
 
 /// What the loop crate needs to run systems. It may change in any release.

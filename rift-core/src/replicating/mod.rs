@@ -1,0 +1,1 @@
+//! What a server reads from a world, and a client writes into its mirror.

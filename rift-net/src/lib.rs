@@ -1,0 +1,1 @@
+//! Replication of a world of the Rift ECS to its clients.
