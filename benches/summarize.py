@@ -18,6 +18,9 @@ LIMITS = {
     ("relation_churn", "relate, unrelate"): 0.7,
     ("waiting_timers", "waiting"): 1.02,
     ("despawn_children", "one parent"): 3,
+    ("save", "save"): 1,
+    ("load", "load"): 1,
+    ("parcel", "in 1,000,000"): 1.5,
     **{(f"space_{crowd}", "position"): 1 for crowd in ["even", "towns", "one_tile"]},
     **{(f"new_keys_{kind}", "key"): 1 for kind in ["sparse", "shared"]},
 }

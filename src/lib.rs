@@ -6,10 +6,10 @@
 pub use rift_core::{
     Bundle, Candidate, Children, Commands, Component, Conflict, Coordinates, Delay, Despawned, Difference, Dropped,
     Entity, EntityCommands, EntityId, EntityLater, Error, Event, Excludable, Filter, Group, GroupView, Inactive,
-    Joined, Joining, Key, KeyedBy, Later, Left, Members, Name, OldValue, OneRelation, Panicked, Parent, PositionedBy,
-    Profile, Query, QueryIter, ReadQuery, Readable, ReadableEvent, ReadableRelation, Related, Relation, Removed,
-    Resource, Result, Rng, SaveFault, Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time, Unrelated,
-    View, Watch, World, WorldLater,
+    Joined, Joining, Key, KeyedBy, Later, Left, Members, Name, OldValue, OneRelation, Panicked, Parcel, Parent,
+    PositionedBy, Profile, Query, QueryIter, ReadQuery, Readable, ReadableEvent, ReadableRelation, Related, Relation,
+    Removed, Resource, Result, Rng, SaveFault, Serializable, Snapshot, SpawnCommands, Spawned, SystemProfile, Time,
+    Unrelated, View, Watch, World, WorldLater,
 };
 #[cfg(feature = "journal")]
 #[doc(inline)]

@@ -18,6 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["system"],
     &["query"],
     &["persist"],
+    &["parcel"],
     &["reflect"],
     &["derive"],
     &["journalling"],

@@ -44,6 +44,8 @@ mod query;
 
 mod persist;
 
+mod parcel;
+
 #[cfg(feature = "reflect")]
 mod reflect;
 
@@ -58,6 +60,7 @@ pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
 pub use command::{Commands, EntityCommands, EntityLater, Later, SpawnCommands};
 pub use event::{Despawned, Joined, Left, ReadableEvent, Related, Removed, Spawned, Unrelated};
 pub use group::{Candidate, Filter, Group, Key, KeyedBy, PositionedBy};
+pub use parcel::Parcel;
 pub use persist::{Difference, Dropped, Serializable, Snapshot};
 pub use query::{GroupView, Joining, Query, QueryIter, ReadQuery, View, Watch};
 pub use space::Coordinates;

@@ -31,9 +31,9 @@ pub use diagnostic::{Diagnostic, Diagnostics, Location, Problem, Severity};
 pub use edit::{NewEntity, SceneFile};
 pub use error::SceneError;
 pub use live::{
-    Archetype, InActiveScene, InScene, LoadOptions, Loaded, LoadedScene, Persistent, SceneActivated, SceneCandidate,
-    SceneDeactivated, SceneFilter, SceneId, SceneLoaded, SceneLoading, SceneUnloaded, SceneUnloading, SceneWorld,
-    Scenes, Written,
+    Archetype, InActiveScene, InScene, LoadOptions, Loaded, LoadedScene, Persistent, Prefab, SceneActivated,
+    SceneCandidate, SceneDeactivated, SceneFilter, SceneId, SceneLoaded, SceneLoading, SceneUnloaded, SceneUnloading,
+    SceneWorld, Scenes, Written,
 };
 pub use query::{Answer, SceneQuery};
 pub use rift_core::__private::{Table, Value};

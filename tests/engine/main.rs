@@ -1,5 +1,6 @@
 //! Rift as its users meet it: through the prelude and the DSL.
 
+mod any_shape;
 mod change_log;
 mod changes;
 mod checksums;

@@ -1,12 +1,12 @@
-//! What `save` accepts comes back equal, whatever its shape in serde. Anything else is refused with the type's name.
+//! What `save` or `export` accepts comes back equal, whatever its shape in serde. Anything else is refused with the type's name.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
-use std::net::SocketAddr;
 
 use rift::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::any_shape::*;
 use crate::saves::{edited, resealed};
 use crate::support::*;
 
@@ -43,117 +43,9 @@ fn save_of(component: impl Bundle) -> Vec<u8> {
     save
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Unit;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Newtype(Option<Option<()>>);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Shape {
-    Bare,
-    Unit(()),
-    UnitStruct(Unit),
-    Flag(bool),
-    Signed(i64),
-    Unsigned(u64),
-    Wide(u128, i128),
-    Floats(f32, f64),
-    Text(String, char),
-    Handle { entity: Entity, id: EntityId },
-    Address(SocketAddr),
-    Nothings(Option<Newtype>),
-    Maybe(Option<Box<Shape>>),
-    List(Vec<Shape>),
-    ByName(HashMap<String, Shape>),
-    ByPair(BTreeMap<(i8, Option<Option<u8>>), Shape>),
-    Tagged(Box<Tagged>),
-    Adjacent(Box<Adjacent>),
-    Untagged(Box<Untagged>),
-    Flat(Box<Flat>),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind")]
-enum Tagged {
-    Empty,
-    Full { shape: Shape },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "data")]
-enum Adjacent {
-    Full(Shape),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-enum Untagged {
-    Small(u8),
-    Large(u64),
-    Name(String),
-    Other(Shape),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Flat {
-    own: Option<Option<u8>>,
-    #[serde(flatten)]
-    rest: BTreeMap<String, Shape>,
-}
-
-/// Without `risky`, a shape that plain MessagePack holds.
-fn any_shape(rng: &mut Rng, depth: u32, risky: bool, entity: Entity) -> Shape {
-    let bits = u64::from(rng.range(0..=u32::MAX)) << 32 | u64::from(rng.range(0..=u32::MAX));
-    let number = bits >> rng.range(0..64);
-    let len = [0, 1, 2, 16][rng.range(0..if depth > 1 { 3 } else { 4 })];
-    let (kind, somes) = (
-        rng.range(
-            0..if depth == 0 {
-                12
-            } else if risky {
-                20
-            } else {
-                16
-            },
-        ),
-        rng.range(0..4),
-    );
-    let mut inner = || any_shape(rng, depth - 1, risky, entity);
-    let nested = [None, Some(Some(1)), Some(None)][somes % if risky { 3 } else { 2 }];
-    match kind {
-        0 => Shape::Bare,
-        1 => Shape::Unit(()),
-        2 => Shape::UnitStruct(Unit),
-        3 => Shape::Flag(bits % 2 == 0),
-        4 => Shape::Signed(bits.cast_signed() >> (number % 64)),
-        5 => Shape::Unsigned(number),
-        6 => Shape::Wide(u128::from(bits) << 40, -i128::from(number)),
-        7 => Shape::Floats(number as f32 / 3.0, -(number as f64).sqrt()),
-        8 => Shape::Text("é".repeat([0, 15, 16, 128, 200][bits as usize % 5]), '∞'),
-        9 => Shape::Handle { entity, id: number.into() },
-        10 => Shape::Address(([10, 0, 0, bits as u8], number as u16).into()),
-        11 if risky => Shape::Nothings([None, Some(None), Some(Some(None)), Some(Some(Some(())))][somes].map(Newtype)),
-        11 => Shape::Nothings(None),
-        12 => Shape::Maybe((len > 0).then(|| inner().into())),
-        13 => Shape::List((0..len).map(|_| inner()).collect()),
-        14 => Shape::ByName((0..len).map(|key| (format!("k{key}"), inner())).collect()),
-        15 => Shape::ByPair((0..len).map(|key| ((key - 8, nested), inner())).collect()),
-        16 => Shape::Tagged(if len == 0 { Tagged::Empty } else { Tagged::Full { shape: inner() } }.into()),
-        17 => Shape::Adjacent(Adjacent::Full(inner()).into()),
-        18 => Shape::Untagged(Box::new(match somes {
-            0 => Untagged::Small(number as u8),
-            1 => Untagged::Large(number),
-            2 => Untagged::Name(number.to_string()),
-            _ => Untagged::Other(inner()),
-        })),
-        _ => Shape::Flat(Flat { own: nested, rest: (0..len).map(|key| (format!("k{key}"), inner())).collect() }.into()),
-    }
-}
-
 #[test]
 fn a_generated_shape_comes_back_equal_or_is_refused_by_name() {
-    let (mut rng, entity, mut refused) = (Rng::new(1), World::new().spawn(()), 0);
+    let (mut rng, entity, mut refused) = (Rng::new(1), (World::new().spawn(()), 1.into()), 0);
     for _ in 0..1500 {
         let shape = any_shape(&mut rng, 3, true, entity);
         if let Err(error) = round_trip(shape.clone()) {
@@ -168,8 +60,37 @@ fn a_generated_shape_comes_back_equal_or_is_refused_by_name() {
 }
 
 #[test]
+fn a_generated_shape_travels_with_its_handles_just_when_a_save_takes_it() {
+    let family = |others: usize| {
+        let mut world = World::new();
+        world.register::<Holder<Shape>>();
+        world.spawn_batch(vec![(); others]);
+        let [root, child] = [(); 2].map(|()| world.spawn(()));
+        world.set_parent(child, root).unwrap();
+        (world, root)
+    };
+    for seed in 0..1000 {
+        let shape_under = |world: &World, root| {
+            let child = world.children(root)[0];
+            Holder { held: any_shape(&mut Rng::new(seed), 3, true, (child, world.id_of(child).unwrap())) }
+        };
+        let ((mut west, root), (mut east, _)) = (family(3), family(200));
+        west.add(root, shape_under(&west, root)).unwrap();
+        let exported = west.export(root);
+        assert_eq!(exported.is_ok(), west.save(Vec::new()).is_ok(), "{seed}");
+        let Ok(parcel) = exported else {
+            assert_fails(exported, &["`Holder<Shape>`", "it would"]);
+            continue;
+        };
+        let (arrived, copy) = (east.import(&parcel).unwrap(), west.duplicate(root).unwrap());
+        assert_eq!(east.get(arrived), Some(&shape_under(&east, arrived)), "{seed}");
+        assert_eq!(west.get(copy), Some(&shape_under(&west, copy)), "{seed}");
+    }
+}
+
+#[test]
 fn a_plain_value_is_the_messagepack_of_other_libraries_in_a_save_of_version_1() {
-    let (mut rng, entity) = (Rng::new(2), World::new().spawn(()));
+    let (mut rng, entity) = (Rng::new(2), (World::new().spawn(()), u64::MAX.into()));
     let long = [Shape::Text("x".repeat(70_000), 'x'), Shape::List(vec![Shape::Bare; 70_000])];
     for held in (0..500).map(|_| any_shape(&mut rng, 3, false, entity)).chain(long) {
         let holder = Holder { held };

@@ -2,8 +2,10 @@
 
 mod declarations;
 mod handles;
+mod hero;
 mod joins;
 mod model;
+mod parcels;
 mod relations;
 mod retiring;
 mod space;

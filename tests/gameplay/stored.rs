@@ -58,6 +58,27 @@ fn the_fixture_of_version_2_loads_and_plays_on() {
     assert_eq!((values_of_a(&world), world.get(b), world.contains(d)), (vec![0, 1, 6], Some(&B(4)), false));
 }
 
+#[rift::component]
+#[derive(Debug, PartialEq)]
+struct Unsure(Option<Option<u8>>, Option<()>);
+
+#[rift::component]
+#[derive(Debug, PartialEq)]
+#[serde(tag = "kind")]
+enum Host {
+    At { address: std::net::Ipv4Addr },
+}
+
+/// This file must never change either.
+#[test]
+fn the_fixture_with_both_extensions_loads() {
+    let (fixture, mut world) = (include_bytes!("../saves/version_2_extensions.rift"), World::new());
+    assert!([b"RiftOpt", b"RiftTxt"].iter().all(|mark| fixture.windows(7).any(|bytes| bytes == *mark)));
+    world.load(&fixture[..]).unwrap();
+    let expected = (&Unsure(Some(None), Some(())), &Host::At { address: [10, 0, 0, 7].into() });
+    assert!(world.query::<(&Unsure, &Host)>().eq([expected]));
+}
+
 pub fn resealed(mut save: Vec<u8>) -> Vec<u8> {
     let end = save.len() - 8;
     let checksum = xxhash_rust::xxh3::xxh3_64(&save[..end]);

@@ -6,6 +6,7 @@ mod ephemeral;
 mod few;
 mod followers;
 mod keys;
+mod parcels;
 mod persistence;
 mod reactive;
 mod relations;
@@ -56,6 +57,7 @@ const PLANS: &[Plan<Cases>] = &[
     plan("restore", persistence::restore, 3, 5),
     plan("save", persistence::save, 1, 1),
     plan("load", persistence::load, 1, 1),
+    plan("parcel", parcels::cases, 10, 200),
 ];
 
 /// Prints figures of its own kind, given the number of rounds.

@@ -5,7 +5,7 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Result;
-use super::id_map::{mapped_handle, mapped_id};
+use super::id_map::Direction::{Reading, Writing};
 
 /// A handle to an entity. It never comes to mean another entity.
 ///
@@ -34,7 +34,7 @@ pub(crate) const SERDE_NAME: &str = "RiftEntity";
 
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { slot, generation } = mapped_handle(*self);
+        let Self { slot, generation } = Writing.handle(*self);
         serializer.serialize_newtype_struct(SERDE_NAME, &(slot, generation))
     }
 }
@@ -56,7 +56,7 @@ impl<'de> Visitor<'de> for EntityVisitor {
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Entity, D::Error> {
         let (slot, generation) = Deserialize::deserialize(deserializer)?;
-        Ok(mapped_handle(Entity { slot, generation }))
+        Ok(Reading.handle(Entity { slot, generation }))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Entity, A::Error> {
@@ -95,12 +95,12 @@ impl fmt::Display for EntityId {
 
 impl Serialize for EntityId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        mapped_id(self.0).serialize(serializer)
+        Writing.id(self.0).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for EntityId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        u64::deserialize(deserializer).map(mapped_id).map(Self)
+        u64::deserialize(deserializer).map(|id| Self(Reading.id(id)))
     }
 }

@@ -67,7 +67,7 @@ pub enum Error {
     /// The `Serialize` of `type_name` failed, or a value of it would not come back as it is.
     #[non_exhaustive]
     Unencodable { type_name: String, reason: String },
-    /// A save cannot be loaded.
+    /// A save cannot be loaded, or a parcel imported.
     BadSave(SaveFault),
     /// An error that was pending when a snapshot or a save was taken, of which only the `message` could be kept.
     #[non_exhaustive]

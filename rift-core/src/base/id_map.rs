@@ -9,7 +9,13 @@ use std::rc::Rc;
 
 use super::Entity;
 
-thread_local!(static IN_FORCE: RefCell<Option<IdMap>> = const { RefCell::new(None) });
+thread_local!(static IN_FORCE: RefCell<Option<[IdMap; 2]>> = const { RefCell::new(None) });
+
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Writing,
+    Reading,
+}
 
 /// From one numbering of entities to another.
 #[derive(Clone)]
@@ -31,30 +37,38 @@ impl IdMap {
 
     /// Each id and handle that `work` serializes or deserializes on this thread goes through the map.
     pub fn during<R>(&self, work: impl FnOnce() -> R) -> R {
-        in_force(Some(self.clone()), work)
+        self.during_with_inverse(self, work)
     }
-}
 
-fn in_force<R>(map: Option<IdMap>, work: impl FnOnce() -> R) -> R {
-    struct Restore(Option<IdMap>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            IN_FORCE.set(self.0.take());
+    /// The same for `work` that reads back what it writes. What it deserializes goes through `inverse`.
+    pub fn during_with_inverse<R>(&self, inverse: &Self, work: impl FnOnce() -> R) -> R {
+        struct Restore(Option<[IdMap; 2]>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                IN_FORCE.set(self.0.take());
+            }
         }
+        let _outer = Restore(IN_FORCE.replace(Some([self.clone(), inverse.clone()])));
+        work()
     }
-    let _outer = Restore(IN_FORCE.replace(map));
-    work()
 }
 
-fn mapped<T: Copy>(value: T, apply: impl FnOnce(&IdMap) -> T) -> T {
-    // A value may be saved while its thread ends, and no map is in force then.
-    IN_FORCE.try_with(|map| map.borrow().as_ref().map_or(value, apply)).unwrap_or(value)
-}
+impl Direction {
+    #[inline]
+    fn map<T: Copy>(self, value: T, apply: impl FnOnce(&IdMap) -> T) -> T {
+        let mapped =
+            |maps: &RefCell<Option<[IdMap; 2]>>| maps.borrow().as_ref().map(|maps| apply(&maps[self as usize]));
+        // A value may be saved while its thread ends, and no map is in force then.
+        IN_FORCE.try_with(mapped).ok().flatten().unwrap_or(value)
+    }
 
-pub(super) fn mapped_id(id: u64) -> u64 {
-    mapped(id, |map| (map.ids)(id))
-}
+    #[inline]
+    pub fn id(self, id: u64) -> u64 {
+        self.map(id, |map| (map.ids)(id))
+    }
 
-pub(super) fn mapped_handle(handle: Entity) -> Entity {
-    mapped(handle, |map| (map.handles)(handle))
+    #[inline]
+    pub fn handle(self, handle: Entity) -> Entity {
+        self.map(handle, |map| (map.handles)(handle))
+    }
 }

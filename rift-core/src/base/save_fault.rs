@@ -1,12 +1,14 @@
 use std::fmt;
 
-/// Why a save cannot be loaded.
+/// Why a save cannot be loaded, or a parcel imported.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
 pub enum SaveFault {
     /// It does not begin as a Rift save does.
     NotASave,
+    /// It does not begin as a Rift parcel does.
+    NotAParcel,
     /// Its format is `version`, which this release does not know.
     #[non_exhaustive]
     NewerFormat { version: u32 },
@@ -41,6 +43,7 @@ impl fmt::Display for SaveFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotASave => write!(f, "this is not a Rift save: it does not begin with `RIFTSAVE`"),
+            Self::NotAParcel => write!(f, "this is not a Rift parcel: it does not begin with `RIFTPRCL`"),
             Self::NewerFormat { version } => {
                 write!(f, "the save has format version {version}, which is newer than this release of Rift; upgrade it")
             }
@@ -50,7 +53,7 @@ impl fmt::Display for SaveFault {
             Self::UnknownType { name } => write!(
                 f,
                 "the save holds the unknown type {name:?}; keep a `serializable` type with that name and \
-                 `register` it if it is generic, or retire it with `load_dropping`"
+                 `register` it if it is generic, or retire it with `load_dropping` or `import_dropping`"
             ),
             Self::TypeVersion { name, saved, current } if saved > current => {
                 write!(f, "the save holds version {saved} of {name:?}, newer than this program's {current}; upgrade it")

@@ -106,6 +106,25 @@ impl<'a> Commands<'a> {
         SpawnCommands { queue: self.queue, record, slots: self.slots }
     }
 
+    /// Queues a call that may spawn several entities. It gets the handle that `id()` has promised, if any, for the one that it
+    /// returns.
+    pub(crate) fn spawn_by(
+        &self,
+        spawn: impl FnOnce(&mut World, Option<Entity>) -> Result<Option<Entity>> + Send + 'static,
+    ) -> SpawnCommands<'a> {
+        let record = self.push(None, |world, aim| {
+            let parent = aim.target.filter(|&parent| world.contains(parent));
+            let result = world.lend(|world| spawn(world, aim.reserved)).and_then(|child| match child.zip(parent) {
+                Some((child, parent)) if world.contains(child) && world.contains(parent) => {
+                    world.set_parent(child, parent)
+                }
+                _ => Ok(()),
+            });
+            world.report(result);
+        });
+        SpawnCommands { queue: self.queue, record, slots: self.slots }
+    }
+
     /// Aims commands at `entity`.
     #[inline]
     pub fn entity(&self, entity: Entity) -> EntityCommands<'a> {

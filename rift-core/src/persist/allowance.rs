@@ -7,7 +7,7 @@ const FREE_BYTES: u64 = 64 << 20;
 const BYTES_PER_SLOT: u64 = 5;
 
 /// A few bytes of a save can ask for a table by slot: one for each labelled component and each watcher.
-pub(super) struct Allowance(u64);
+pub struct Allowance(u64);
 
 impl Allowance {
     pub fn of(body_len: usize) -> Self {

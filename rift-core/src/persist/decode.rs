@@ -18,7 +18,7 @@ use crate::storage::{Entities, MAX_SLOTS, Pool};
 use crate::types::{Role, TypeInfo, Values};
 use crate::world::Progress;
 
-pub(super) fn inconsistent(reason: impl Into<String>) -> Error {
+pub fn inconsistent(reason: impl Into<String>) -> Error {
     SaveFault::inconsistent(reason).into()
 }
 
@@ -55,7 +55,7 @@ pub(super) fn decode(body: &[u8], version: u32, known: &Finder<'_>) -> Result<Co
     Ok(Contents { entities, pools, surroundings })
 }
 
-fn check_used_up(input: &Reader<'_>) -> Result<()> {
+pub fn check_used_up(input: &Reader<'_>) -> Result<()> {
     if input.0.is_empty() { Ok(()) } else { Err(inconsistent("bytes are left after its last table")) }
 }
 
@@ -86,11 +86,14 @@ pub(super) fn read_unless_retired(
     count: usize,
 ) -> Result<Option<Values>> {
     let (version, bytes) = (input.u32()?, input.block()?);
-    let Some(info) = info else { return Ok(None) };
+    info.map(|info| decode_values(info, version, bytes, count)).transpose()
+}
+
+pub fn decode_values(info: &'static TypeInfo, version: u32, bytes: &[u8], count: usize) -> Result<Values> {
     if count > bytes.len() {
         return Err(inconsistent(format!("{:?} has fewer values than its count", info.codec()?.name)));
     }
-    info.codec()?.decode(info, version, bytes, count).map(Some)
+    info.codec()?.decode(info, version, bytes, count)
 }
 
 fn read_progress<'a>(input: &mut Reader<'a>) -> Result<(&'a str, Progress)> {

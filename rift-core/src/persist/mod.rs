@@ -6,6 +6,7 @@ mod contents;
 mod decode;
 mod diff;
 mod encode;
+mod envelope;
 mod facts;
 mod install;
 #[cfg(feature = "json")]
@@ -18,6 +19,11 @@ mod types;
 mod validate;
 mod wire;
 
+pub(crate) use allowance::Allowance;
+pub(crate) use decode::{check_used_up, decode_values, inconsistent};
 pub use diff::Difference;
+pub(crate) use envelope::Envelope;
 pub use snapshot::Snapshot;
 pub use types::{Dropped, LinkedType, Serializable, check_savable};
+pub(crate) use types::{Finder, UsedNames};
+pub(crate) use wire::{Reader, Writer};

@@ -1,27 +1,21 @@
-//! The envelope of a save, and the calls that read and write one.
+//! The calls that read and write a save.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::contents::{Borrowed, Contents};
 use super::decode::decode;
 use super::encode::{Detail, Sorted};
+use super::envelope::{Envelope, Unsealed};
 use super::install::Origin;
 use super::types::{Dropped, Finder};
-use super::wire::Writer;
 use crate::base::{Error, Result, SaveFault};
 use crate::storage::{Incoming, NewPools};
 use crate::world::World;
 
-const MAGIC: &[u8; 8] = b"RIFTSAVE";
-const NEWEST_VERSION: u32 = 2;
-const HEADER_LEN: usize = 20;
-const MAX_BODY_LEN: u64 = 4 << 30;
-const TOO_LARGE: SaveFault = SaveFault::TooLarge { limit: "4 GiB" };
+const SAVE: Envelope = Envelope { magic: b"RIFTSAVE", newest_version: 2, stranger: SaveFault::NotASave };
 
 impl World {
     pub(super) fn with_sorted_contents<R>(&self, read: impl FnOnce(&Sorted<'_>) -> Result<R>) -> Result<R> {
@@ -38,7 +32,7 @@ impl World {
         self.check_between_ticks("save")?;
         // The writer is the user's, and may look at the world, so the lock has gone by then.
         let bytes = unsealed_save(&self.contents(&mut self.lock_tracking()))?;
-        seal(&bytes, writer)
+        bytes.seal(writer)
     }
 
     /// Saves to a file atomically: after a crash or a full disk, the path holds the old save or the new one, whole.
@@ -69,9 +63,9 @@ impl World {
     /// As for [`load`](Self::load), so any other unknown type still is one.
     pub fn load_dropping(&mut self, mut reader: impl Read, retired: &[&str]) -> Result<Vec<Dropped>> {
         self.check_between_ticks("load")?;
-        let (version, bytes) = read_checked(&mut reader)?;
+        let (version, bytes) = SAVE.open(&mut reader)?;
         let finder = Finder::new(self, retired);
-        let Contents { entities, pools, surroundings } = decode(&bytes[HEADER_LEN..], version, &finder)?;
+        let Contents { entities, pools, surroundings } = decode(bytes.body(), version, &finder)?;
         drop(bytes);
         let pools = pools.into_iter().map(|(id, pool)| (id, Incoming::Owned(pool))).collect();
         let pools = NewPools { entities: Cow::Owned(entities), pools, packs: &[], pack_types: &[] };
@@ -90,22 +84,10 @@ impl World {
     }
 }
 
-/// A save without the hash at its end.
-pub(super) fn unsealed_save(contents: &Borrowed<'_>) -> Result<Vec<u8>> {
-    let (sorted, mut version) = (Sorted::of(contents)?, 0);
-    let mut out = Writer { bytes: MAGIC.to_vec(), ..Writer::default() };
-    out.u32(version);
-    out.block(|out| sorted.write(out, Detail::Whole).map(|used| version = used))?;
-    out.bytes[MAGIC.len()..][..4].copy_from_slice(&version.to_le_bytes());
-    let body_len = out.bytes.len() - HEADER_LEN;
-    sorted.check_indexes(body_len)?;
-    if body_len as u64 > MAX_BODY_LEN { Err(TOO_LARGE.into()) } else { Ok(out.bytes) }
-}
-
-pub(super) fn seal(bytes: &[u8], mut writer: impl Write) -> Result<()> {
-    writer.write_all(bytes)?;
-    writer.write_all(&xxh3_64(bytes).to_le_bytes())?;
-    Ok(writer.flush()?)
+pub(super) fn unsealed_save(contents: &Borrowed<'_>) -> Result<Unsealed> {
+    let sorted = Sorted::of(contents)?;
+    let save = SAVE.fill(|out| sorted.write(out, Detail::Whole))?;
+    sorted.check_indexes(save.body().len()).map(|()| save)
 }
 
 pub(super) fn save_atomically(path: &Path, save: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
@@ -117,28 +99,6 @@ fn naming(path: &Path, error: Error) -> Error {
         Error::Io(error) => std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
         other => other,
     }
-}
-
-/// The format version, and the header and the body, once the checksum has been found to match.
-fn read_checked(reader: &mut dyn Read) -> Result<(u32, Vec<u8>)> {
-    let mut bytes = Vec::new();
-    reader.take(HEADER_LEN as u64).read_to_end(&mut bytes)?;
-    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-        return Err(SaveFault::NotASave.into());
-    }
-    let mut header = super::wire::Reader(bytes.get(MAGIC.len()..HEADER_LEN).ok_or(SaveFault::Truncated)?);
-    let (version, body_len) = match (header.u32()?, header.u64()?) {
-        (0, _) => return Err(SaveFault::Corrupt.into()),
-        (version @ ..=NEWEST_VERSION, len @ ..=MAX_BODY_LEN) => (version, len),
-        (..=NEWEST_VERSION, _) => return Err(TOO_LARGE.into()),
-        (version, _) => return Err(SaveFault::NewerFormat { version }.into()),
-    };
-    // One byte more than is due, to notice any that follow.
-    if (reader.take(body_len + 9).read_to_end(&mut bytes)? as u64) < body_len + 8 {
-        return Err(SaveFault::Truncated.into());
-    }
-    let checksum = bytes.split_off(HEADER_LEN + body_len as usize);
-    if checksum == xxh3_64(&bytes).to_le_bytes() { Ok((version, bytes)) } else { Err(SaveFault::Corrupt.into()) }
 }
 
 /// Where a write to `path` would land, even if nothing is there yet. Renaming over a link would replace the link.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::contents::{Contents, cloner_of};
 use super::install::Origin;
-use super::save::{save_atomically, seal, unsealed_save};
+use super::save::{save_atomically, unsealed_save};
 use crate::base::{FirstPanic, Result};
 use crate::storage::{Entities, Incoming, NewPools, PackShape, PoolId};
 use crate::types::TypeInfo;
@@ -96,7 +96,7 @@ impl Snapshot {
     ///
     /// As for `World::save`.
     pub fn save(&self, writer: impl Write) -> Result<()> {
-        seal(&unsealed_save(&self.0.contents.borrowed())?, writer)
+        unsealed_save(&self.0.contents.borrowed())?.seal(writer)
     }
 
     /// The same to a file, atomically, as [`World::save_to_path`] does.

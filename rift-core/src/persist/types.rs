@@ -43,7 +43,7 @@ fn table(types: impl Iterator<Item = &'static TypeInfo>) -> Table {
 }
 
 /// Finds the types of a save that is being read.
-pub(super) struct Finder<'r> {
+pub struct Finder<'r> {
     /// The types that the world has registered, and those that it has met. The program's others come after both.
     tables: [Table; 2],
     /// How many values of each retired type have been passed over.
@@ -99,7 +99,7 @@ impl<'r> Finder<'r> {
 
 /// The saved names that one save uses. Two types may share a name as long as no save holds both.
 #[derive(Default)]
-pub(super) struct UsedNames(RefCell<HashMap<(Role, &'static str), &'static TypeInfo>>);
+pub struct UsedNames(RefCell<HashMap<(Role, &'static str), &'static TypeInfo>>);
 
 impl UsedNames {
     pub fn codec_of(&self, info: &'static TypeInfo) -> Result<&'static Codec> {

@@ -132,6 +132,11 @@ impl Reflected {
         self.placing().is_some()
     }
 
+    /// Whether adding it may change more than itself.
+    pub fn has_hook_or_requirement(self) -> bool {
+        self.placing().is_some_and(Placing::has_hook_or_requirement)
+    }
+
     fn placing(self) -> Option<&'static Placing> {
         self.0.attachment()
     }
@@ -271,6 +276,20 @@ pub struct Parsed {
 }
 
 impl Parsed {
+    pub(super) fn of(value: Values) -> Self {
+        Self { ty: Reflected(value.info()), value, unknown_fields: Vec::new() }
+    }
+
+    pub fn held(&self) -> Held<'_> {
+        Held(self.ty, self.value.all())
+    }
+
+    /// As `add_to`, for an entity that had the value before it was written out. No hook fires, and of what the type requires
+    /// only the transient components are added.
+    pub fn put_back_on(self, world: &mut World, entity: Entity) -> Result<()> {
+        world.put_back(entity, self.value)
+    }
+
     /// As `World::add`, so hooks fire and it counts as a change. Panics unless the type is a writable component.
     pub fn add_to(self, world: &mut World, entity: Entity) -> Result<()> {
         assert!(self.ty.is_writable_component());

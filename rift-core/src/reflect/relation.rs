@@ -86,6 +86,11 @@ impl ReflectedRelation {
         (self.0.pairs)(world, source).into_iter().map(move |(target, data)| (target, Held(self.data(), data)))
     }
 
+    /// The pairs whose source is among `entities`, in an order of relating that gives each list its present order.
+    pub fn ends_in_order(self, world: &World, entities: &[Entity]) -> Vec<[Entity; 2]> {
+        self.0.pairs_in_order(world, entities).into_iter().map(|(ends, _)| ends).collect()
+    }
+
     /// As `World::relate`. Panics unless `data` is of this relation.
     pub fn relate(self, world: &mut World, source: Entity, data: Parsed, target: Entity) -> Result<()> {
         assert_eq!(data.ty, self.data());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::{Entity, Result};
+use crate::base::{Direction, Entity, Result};
 
 /// A component, or a part of one, as plain data. A clone shares its memory.
 #[derive(Clone, Debug, PartialEq)]
@@ -223,7 +223,8 @@ impl Serialize for Value {
             Self::Float(number) => serializer.serialize_f64(*number),
             Self::String(text) => serializer.serialize_str(text),
             Self::Entity(entity) => {
-                serializer.serialize_bytes([entity.slot, entity.generation.get()].map(u32::to_le_bytes).as_flattened())
+                let Entity { slot, generation } = Direction::Writing.handle(*entity);
+                serializer.serialize_bytes([slot, generation.get()].map(u32::to_le_bytes).as_flattened())
             }
             Self::Array(items) => serializer.collect_seq(items.iter()),
             Self::Table(table) => table.serialize(serializer),
@@ -289,7 +290,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
         if let (&[slot, generation], []) = bytes.as_chunks::<4>()
             && let Some(generation) = NonZeroU32::new(u32::from_le_bytes(generation))
         {
-            return Ok(Entity { slot: u32::from_le_bytes(slot), generation }.into());
+            return Ok(Direction::Reading.handle(Entity { slot: u32::from_le_bytes(slot), generation }).into());
         }
         Err(E::invalid_value(de::Unexpected::Bytes(bytes), &"an entity's handle"))
     }

@@ -220,6 +220,11 @@ impl Entities {
         &mut self.footprints[slot as usize]
     }
 
+    /// That of a living slot.
+    pub fn footprint_of(&self, slot: u32) -> Footprint {
+        self.footprints[slot as usize]
+    }
+
     #[inline]
     pub(super) fn try_footprint(&mut self, slot: u32) -> Option<&mut Footprint> {
         self.footprints.get_mut(slot as usize)

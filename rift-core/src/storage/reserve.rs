@@ -41,6 +41,12 @@ impl Entities {
         }
     }
 
+    /// The handles that the next spawns will get.
+    pub fn coming_handles(&mut self) -> impl Iterator<Item = Entity> {
+        self.offer().inspect(|offer| self.reserve_promised(offer));
+        std::iter::successors(Some(self.next_handle(0)), |last| Some(self.next_handle(last.slot + 1)))
+    }
+
     /// Keeps other spawns from the slot of a promised handle. New slots must be reserved in ascending order. It does
     /// nothing if that has been done, or if the handle was promised by another world.
     pub fn reserve(&mut self, handle: Entity) {
@@ -59,7 +65,7 @@ impl Entities {
         self.reserved.insert(handle.slot);
     }
 
-    fn is_reserved(&self, handle: Entity) -> bool {
+    pub fn is_reserved(&self, handle: Entity) -> bool {
         self.reserved.contains(handle.slot) && self.is_latest(handle)
     }
 

@@ -31,6 +31,12 @@ impl Action {
         }
     }
 
+    /// The types that it adds, removes or emits.
+    pub fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
+        let removed = if let Self::Remove(info) = self { Some(*info) } else { None };
+        self.values().iter().map(Values::info).chain(removed)
+    }
+
     /// The values that snapshots and saves hold.
     pub fn lasting_values(&self) -> impl Iterator<Item = &Values> {
         self.values().iter().filter(|value| !value.info().transient)
@@ -102,7 +108,7 @@ struct Entry {
 /// A timer's index and serial. Cancelling leaves the ticket where it is, so one is checked before it is used.
 type Ticket = (u32, u64);
 
-/// The timers of one loop by tick, in the order set.
+/// The timers of one loop by tick.
 type Schedule = BTreeMap<u64, Vec<Ticket>>;
 
 #[derive(Clone, Default)]
@@ -149,12 +155,21 @@ impl Timers {
         self.table[index as usize].as_mut().expect("a listed timer exists")
     }
 
-    /// An entity's despawn and removals, with their indexes.
-    fn keyed(&self, slot: u32) -> impl Iterator<Item = (u32, &Entry)> {
+    /// An entity's timers, with their indexes.
+    fn chain(&self, slot: u32) -> impl Iterator<Item = (u32, &Entry)> {
         let entry = |index: Option<u32>| Some((index?, self.table[index? as usize].as_ref()?));
         let first = entry(self.first_of.get(slot as usize).copied().flatten());
         std::iter::successors(first, move |(_, last)| entry(last.next))
-            .take_while(|(_, entry)| entry.timer.action.key().is_some())
+    }
+
+    /// An entity's timers, in no fixed order.
+    pub fn all_of(&self, slot: u32) -> impl Iterator<Item = &Timer> {
+        self.chain(slot).map(|(_, entry)| &entry.timer)
+    }
+
+    /// An entity's despawn and removals, with their indexes.
+    fn keyed(&self, slot: u32) -> impl Iterator<Item = (u32, &Entry)> {
+        self.chain(slot).take_while(|(_, entry)| entry.timer.action.key().is_some())
     }
 
     fn find(&self, slot: u32, key: TypeId) -> Option<(u32, &Entry)> {
@@ -168,10 +183,14 @@ impl Timers {
 
     /// Sets a timer, on a living entity if it has one. It replaces that entity's pending despawn or removal.
     pub fn set(&mut self, delay: Length, entity: Option<Entity>, action: Action) {
+        self.set_due(Due::After(delay), entity, action);
+    }
+
+    pub fn set_due(&mut self, due: Due, entity: Option<Entity>, action: Action) {
         let number = self.numbers;
         // A transient timer is in no save, so it must leave no trace in the count either.
         self.numbers += u64::from(action.is_lasting());
-        self.insert(Timer { number, due: Due::After(delay), entity, action });
+        self.insert(Timer { number, due, entity, action });
     }
 
     /// Timers must be inserted in the order of their numbers.
@@ -278,7 +297,10 @@ impl Timers {
     /// The timers of a loop that are due by this tick, in order. Each is to be passed to [`claim`](Self::claim).
     pub fn take_due(&mut self, name: &str, tick: u64) -> Option<Vec<Ticket>> {
         let (_, schedule) = self.schedules.iter_mut().find(|(known, _)| **known == *name)?;
-        Some(schedule.first_entry().filter(|first| *first.key() <= tick)?.remove())
+        let mut tickets = schedule.first_entry().filter(|first| *first.key() <= tick)?.remove();
+        // One that came with its loop, as from a parcel, was filed ahead of older ones that had none yet.
+        tickets.sort_unstable_by_key(|&(_, serial)| serial);
+        Some(tickets)
     }
 
     /// Takes out a timer that is due, unless an earlier one has cancelled it.

@@ -2,6 +2,7 @@ use super::components::Attach;
 use super::{Require, World};
 use crate::base::Entity;
 use crate::command::Commands;
+use crate::storage::PoolId;
 use crate::types::{Description, Readable, Slice, Values};
 
 /// What `on_attach` and `on_detach` take.
@@ -53,19 +54,31 @@ pub(super) struct DetachHook(pub fn(Entity, Slice<'_>, &Commands<'_>));
 pub struct Placing {
     /// As one part of a bundle: see [`World::add_untyped`].
     pub(super) put: fn(&mut World, Entity, Values),
+    /// Takes the last of the values. It calls no hook, and adds nothing that the type requires.
+    pub put_quietly: fn(&mut World, PoolId, u32, &mut Values),
     pub(super) requires: Option<Require>,
+    #[cfg(feature = "reflect")]
+    has_on_attach: bool,
     #[cfg(feature = "reflect")]
     pub assign: fn(&mut World, Entity, Values),
     pub remove: fn(&mut World, Entity) -> bool,
 }
 
 impl Placing {
+    #[cfg(feature = "reflect")]
+    pub fn has_hook_or_requirement(&self) -> bool {
+        self.has_on_attach || self.requires.is_some()
+    }
+
     fn of<T: Component>() -> Self {
         Self {
             put: |world, entity, mut value| {
                 value.pop::<T>().into_iter().for_each(|value| Attach(world, entity).put_with_upkeep(value))
             },
+            put_quietly: |world, pool, slot, values| _ = values.pop::<T>().map(|value| world.insert(pool, slot, value)),
             requires: T::REQUIRES,
+            #[cfg(feature = "reflect")]
+            has_on_attach: T::ON_ATTACH.is_some(),
             #[cfg(feature = "reflect")]
             assign: |world, entity, mut value| {
                 if let (Some(old), Some(new)) = (world.get_mut::<T>(entity), value.pop()) {

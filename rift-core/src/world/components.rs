@@ -1,5 +1,6 @@
 //! Adding, removing and reading components.
 
+use super::requires::Wanted;
 use super::{Bundle, Component, ComponentSink, Placing, TypeVisitor, World, check_distinct};
 use crate::base::{Entity, Error, Result};
 use crate::event::Channel;
@@ -64,7 +65,18 @@ impl World {
             requirements.extend(placing.requires);
             (placing.put)(self, entity, value);
         }
-        self.add_requirements(entity, requirements);
+        self.add_requirements(entity, requirements, Wanted::All);
+        self.flush_hooks()
+    }
+
+    /// Adds one value without its hook. What it requires is added only if that is transient, and so was never written out.
+    #[cfg(feature = "reflect")]
+    pub(crate) fn put_back(&mut self, entity: Entity, mut value: Values) -> Result<()> {
+        self.check_alive(entity)?;
+        let placing = value.info().attachment::<Placing>().expect("the type is a writable component");
+        let pool = self.data.storage.register_info(value.info(), None);
+        (placing.put_quietly)(self, pool, entity.slot, &mut value);
+        self.add_requirements(entity, placing.requires.into_iter().collect(), Wanted::Transient);
         self.flush_hooks()
     }
 

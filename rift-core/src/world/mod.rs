@@ -12,6 +12,7 @@ mod hooks;
 mod keepsakes;
 mod lend;
 mod names;
+mod pair_order;
 mod pairs;
 mod pool_notes;
 mod profile;
@@ -37,7 +38,7 @@ pub use profile::{Profile, SystemProfile};
 pub use relation::{OneRelation, Relation, RelationInfo};
 pub use requires::{Require, Requirements};
 pub use status::{Status, Stop};
-pub use timers::WorldLater;
+pub use timers::{Wait, WorldLater};
 
 use crate::base::{Entity, EntityId, Error, Result};
 use crate::change::{ChangeLog, Digests, WatchedResources};

@@ -4,9 +4,7 @@ use super::World;
 use super::pairs::{ListPools, Unlinking};
 use crate::base::{Entity, Result};
 use crate::storage::{Entities, Locate, Pool, ReadableRelation, Rules, SourceList, Sources, TargetList, locate};
-use crate::types::{Children, Description, Link, Parent, Readable, Role, TypeInfo};
-#[cfg(feature = "reflect")]
-use crate::types::{Slice, Values};
+use crate::types::{Children, Description, Link, Parent, Readable, Role, Slice, TypeInfo, Values};
 
 /// A link from one entity to another, with data on each pair. Implement it with `#[derive(Relation)]`.
 #[diagnostic::on_unimplemented(
@@ -98,14 +96,11 @@ pub struct RelationInfo {
     pub(super) unlink: fn(&mut World, Entity, ListPools, &mut Unlinking<'_>),
     pub relink: Relink,
     /// Takes one value as the pair's data. Both ends are alive.
-    #[cfg(feature = "reflect")]
     pub relate: fn(&mut World, Entity, Values, Entity),
     #[cfg(feature = "reflect")]
     pub unrelate: fn(&mut World, Entity, Entity) -> bool,
     /// The targets of an entity in order, each with the pair's data.
-    #[cfg(feature = "reflect")]
     pub pairs: for<'w> fn(&'w World, Entity) -> Vec<(Entity, Slice<'w>)>,
-    #[cfg(feature = "reflect")]
     pub sources_of: fn(&World, Entity) -> Vec<Entity>,
 }
 
@@ -128,15 +123,12 @@ impl RelationInfo {
                 locate: [locate::<R::Targets, false>, locate::<R::Targets, true>],
                 unlink: World::unlink_all::<R>,
                 relink: relink::<R>,
-                #[cfg(feature = "reflect")]
                 sources_of: |world, target| world.sources::<R>(target).collect(),
-                #[cfg(feature = "reflect")]
                 relate: |world, source, mut data, target| {
                     data.pop().into_iter().for_each(|data| world.link::<R>(source, data, target))
                 },
                 #[cfg(feature = "reflect")]
                 unrelate: |world, source, target| world.unlink::<R>(source, target).is_some(),
-                #[cfg(feature = "reflect")]
                 pairs: |world, source| {
                     let data =
                         |target| Some(Slice::from_typed(std::slice::from_ref(world.relation::<R>(source, target)?)));

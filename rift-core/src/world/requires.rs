@@ -16,6 +16,15 @@ pub struct Requirements<'w> {
     entity: Entity,
     /// Those of the bundle, and then of each component added since. Taking them in order lets the nearest one win.
     queue: SmallVec<[Require; 8]>,
+    wanted: Wanted,
+}
+
+/// Which of the missing components to add.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    All,
+    #[cfg_attr(not(feature = "reflect"), expect(dead_code, reason = "only scenes ask for it"))]
+    Transient,
 }
 
 #[diagnostic::on_unimplemented(
@@ -40,7 +49,7 @@ impl Requirements<'_> {
 
     /// Adds a `T` unless the entity has one.
     pub fn add<T: Component>(&mut self, make: fn() -> T) {
-        if !self.world.has::<T>(self.entity) {
+        if (T::TRANSIENT || self.wanted == Wanted::All) && !self.world.has::<T>(self.entity) {
             self.world.hold_panic_of(|world| Attach(world, self.entity).put(make()));
             self.queue.extend(T::REQUIRES.filter(|_| self.world.has::<T>(self.entity)));
         }
@@ -63,12 +72,12 @@ impl World {
         if any.0 {
             let mut queue = SmallVec::new();
             B::__types(&mut queue);
-            self.add_requirements(entity, queue);
+            self.add_requirements(entity, queue, Wanted::All);
         }
     }
 
-    pub(super) fn add_requirements(&mut self, entity: Entity, queue: SmallVec<[Require; 8]>) {
-        let (mut requirements, mut next) = (Requirements { world: self, entity, queue }, 0);
+    pub(super) fn add_requirements(&mut self, entity: Entity, queue: SmallVec<[Require; 8]>, wanted: Wanted) {
+        let (mut requirements, mut next) = (Requirements { world: self, entity, queue, wanted }, 0);
         while let Some(&require) = requirements.queue.get(next) {
             require(&mut requirements);
             next += 1;

@@ -63,12 +63,23 @@ impl World {
             return self.report(Err(error));
         }
         let parent = aim.target.filter(|&parent| self.contains(parent));
-        let entities = &mut self.data.storage.entities;
-        let child =
-            aim.reserved.filter(|&handle| entities.spawn_reserved(handle)).unwrap_or_else(|| entities.allocate());
+        let child = self.allocate_unless_reserved(aim.reserved);
         self.equip(child, bundle);
         parent.into_iter().for_each(|parent| self.link(child, Parent::new(parent), parent));
         self.flush_hooks_or_report();
+    }
+
+    #[inline]
+    fn allocate_unless_reserved(&mut self, reserved: Option<Entity>) -> Entity {
+        let entities = &mut self.data.storage.entities;
+        reserved.filter(|&handle| entities.spawn_reserved(handle)).unwrap_or_else(|| entities.allocate())
+    }
+
+    /// Spawns an entity without components, under the handle that `id()` has promised if there is one.
+    pub(crate) fn spawn_bare(&mut self, reserved: Option<Entity>) -> Entity {
+        let entity = self.allocate_unless_reserved(reserved);
+        self.equip(entity, ());
+        entity
     }
 
     #[inline]

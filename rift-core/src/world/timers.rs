@@ -7,8 +7,16 @@ use super::{Bundle, Component, ComponentSink, Placing, Progress, World, check_di
 use crate::base::{Entity, FirstPanic, Result};
 use crate::event::Channel;
 use crate::storage::Storage;
-use crate::timer::{Action, Delay, Due, Timer, Timers};
+use crate::timer::{Action, Delay, Due, Length, Timer, Timers};
 use crate::types::{Event, TypeInfo, Values};
+
+/// How long a timer has yet to wait, in a form that means the same in another world.
+#[derive(Clone)]
+pub struct Wait {
+    pub length: Length,
+    /// The loop whose ticks count, once one has taken the timer on.
+    pub loop_name: Option<Arc<str>>,
+}
 
 /// What [`World::after`] gives. Each call sets one timer.
 #[must_use = "no timer is set until one of its calls is made"]
@@ -59,6 +67,31 @@ impl World {
     pub(crate) fn ticks_until(&self, timers: &Timers, loop_name: &Arc<str>, tick: u64) -> u64 {
         let begun = self.clocks.ticks_of(loop_name) + u64::from(timers.ticking.as_ref() == Some(loop_name));
         tick.saturating_sub(begun).saturating_add(1)
+    }
+
+    pub(crate) fn wait_for(&self, timers: &Timers, due: &Due) -> Wait {
+        match due {
+            &Due::After(length) => Wait { length, loop_name: None },
+            Due::At(name, tick) => {
+                Wait { length: Length::Ticks(self.ticks_until(timers, name, *tick)), loop_name: Some(name.clone()) }
+            }
+        }
+    }
+
+    /// Sets a timer that has begun its wait elsewhere. It keeps its loop if this world has run one of that name.
+    pub(crate) fn resume_timer(&mut self, wait: Wait, entity: Entity, action: Action) {
+        // A loop that is in the middle of a tick takes the timer on by itself, when that tick ends.
+        let running = self.clocks.active_name().filter(|_| self.is_lent());
+        let name = wait.loop_name.filter(|name| running != Some(name));
+        let due = match name.and_then(|name| self.clocks.lasting().into_iter().find(|known| known.name == name)) {
+            Some(Progress { name, clock, .. }) => {
+                Due::At(name, clock.ticks.saturating_add(wait.length.in_ticks(clock.step) - 1))
+            }
+            None => Due::After(wait.length),
+        };
+        // A save finds a generic type only among those that the world has met.
+        action.types().for_each(|info| _ = self.data.storage.register_info(info, None));
+        self.timers().set_due(due, Some(entity), action);
     }
 
     #[inline(always)]

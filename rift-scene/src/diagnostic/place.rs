@@ -140,7 +140,7 @@ impl Place {
         if matches!(self.part, Part::Key) { spans.key.clone() } else { spans.value.clone() }
     }
 
-    pub(super) fn order(&self) -> Option<(Arc<str>, usize)> {
+    pub(crate) fn order(&self) -> Option<(Arc<str>, usize)> {
         Some((self.source.as_ref()?.name.clone(), self.span()?.start))
     }
 

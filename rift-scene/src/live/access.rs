@@ -90,7 +90,7 @@ fn write(
         report.push(diagnostic.with_severity(Severity::Error).about(owner, Some(field)));
     }
     match built {
-        Some(built) if report.is_empty() => built.put(&kind.name, world, entity),
+        Some(built) if report.is_empty() => built.put(&kind.name, world, entity, true),
         _ => Err(report.into()),
     }
 }

@@ -37,7 +37,7 @@ pub fn layered(own: &Value, defaults: Option<&Value>) -> Value {
 pub struct Kind<'s> {
     pub name: Arc<str>,
     pub schema: Option<&'s ComponentSchema>,
-    rust: Option<Reflected>,
+    pub rust: Option<Reflected>,
     /// The Rust type's own schema, if it has ranges and no file gives it another.
     ranges: Option<ComponentSchema>,
 }
@@ -127,7 +127,7 @@ fn all_faults(ty: Reflected, mut value: Value, resolve: Resolve<'_>) -> Vec<Flaw
 }
 
 impl Built {
-    pub fn put(self, name: &Arc<str>, world: &mut World, entity: Entity) -> Result<()> {
+    pub fn put(self, name: &Arc<str>, world: &mut World, entity: Entity, fires_hooks: bool) -> Result<()> {
         match self {
             Self::RunTime(value) => insert_labelled(world, entity, name, RunTime(value))?,
             Self::Rust(built) => {
@@ -135,7 +135,7 @@ impl Built {
                 // A save from before the name had a Rust type may have left this.
                 take_labelled::<RunTime>(world, entity, name);
                 set_extra_fields(world, entity, name, extra)?;
-                parsed.add_to(world, entity)?;
+                if fires_hooks { parsed.add_to(world, entity) } else { parsed.put_back_on(world, entity) }?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use rift_core::{Entity, World};
 
 use super::events::announce;
 use super::lifecycle::{activate_oldest_if_none_is, remove_scene};
-use super::plan::{Part, Plan, State, report_flaw};
+use super::plan::{Part, Plan, Purpose, State, report_flaw};
 use crate::scene::ORDER;
 use crate::{
     Archetype, Diagnostics, InScene, LoadedScene, Result, Scene, SceneId, SceneLoaded, SceneLoading, Scenes, Schemas,
@@ -51,7 +51,7 @@ pub struct Loaded {
 
 pub fn load(world: &mut World, scene: &Scene, options: &LoadOptions) -> Result<Loaded> {
     let schemas = world.resource::<Schemas>().cloned().unwrap_or_default();
-    let plan = Plan::new(world, scene, &schemas, options)?;
+    let plan = Plan::new(world, scene, &schemas, Purpose::Load(options))?;
     // No hook's command runs before the end, so the plan holds and nothing below fails.
     as_one_operation(world, |world| {
         let (id, id_shift) = (Scenes::of(world).next_id(), last_id(world));
@@ -91,16 +91,26 @@ fn spawn(
     }
     skip_ids_through(world, (loaded.id_shift + scene.last_id).into());
     let handles: Vec<Entity> = handles.into_iter().flatten().collect();
-    let mut children: Vec<_> = new().filter_map(|place| Some((place, scene.entities[place].parent?))).collect();
+    attach_children(world, scene, new(), &handles).map(|()| handles)
+}
+
+/// Gives the entities in these places their parents.
+pub fn attach_children(
+    world: &mut World,
+    scene: &Scene,
+    places: impl Iterator<Item = usize>,
+    handles: &[Entity],
+) -> Result<()> {
+    let mut children: Vec<_> = places.filter_map(|place| Some((place, scene.entities[place].parent?))).collect();
     children
         .sort_by_key(|&(child, _)| scene.entities[child].body.get(ORDER).and_then(Value::as_i64).unwrap_or(i64::MAX));
     for (child, parent) in children {
         world.set_parent(handles[child], handles[parent])?;
     }
-    Ok(handles)
+    Ok(())
 }
 
-fn attach(world: &mut World, scene: &Scene, plan: Plan<'_>, handles: &[Entity]) -> Result<Diagnostics> {
+pub fn attach(world: &mut World, scene: &Scene, plan: Plan<'_>, handles: &[Entity]) -> Result<Diagnostics> {
     let (kinds, mut report) = (plan.kinds, plan.report);
     plan.ids
         .during(|| plan.pairs.into_values().try_for_each(|pairs| pairs.make(world, scene, handles, &mut report)))?;
@@ -112,12 +122,13 @@ fn attach(world: &mut World, scene: &Scene, plan: Plan<'_>, handles: &[Entity]) 
             State::Linking(value) => plan.ids.during(|| kind.build(&value, &resolve, &mut flaws)),
         };
         match built {
-            Some(built) => built.put(&kind.name, world, handles[entity])?,
+            Some(built) => built.put(&kind.name, world, handles[entity], scene.entities[entity].fires_hooks())?,
             // Only a `Deserialize` that judges handles by their numbers can refuse now what it took before.
             None => flaws
                 .into_iter()
                 .for_each(|flaw| report_flaw(scene, &scene.entities[entity], &kind.name, flaw, &mut report)),
         }
     }
+    plan.ids.during(|| plan.timers.set(world, scene, &kinds, handles, &mut report));
     Ok(report)
 }

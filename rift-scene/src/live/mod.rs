@@ -8,11 +8,14 @@ mod kind;
 mod lifecycle;
 mod load;
 mod marks;
+mod orders;
 mod pairs;
 mod plan;
+mod prefab;
 mod relation;
 mod scenes;
 mod stating;
+mod timers;
 mod world;
 mod write_back;
 
@@ -22,6 +25,7 @@ pub use events::{SceneActivated, SceneDeactivated, SceneLoaded, SceneLoading, Sc
 pub use filter::{SceneCandidate, SceneFilter};
 pub use kind::{known_components, layered, rust_type};
 pub use load::{LoadOptions, Loaded};
+pub use prefab::Prefab;
 pub use relation::{RelationKind, known_relations};
 pub use scenes::{LoadedScene, SceneId, Scenes};
 pub use world::SceneWorld;

@@ -10,7 +10,7 @@ use rift_core::{Entity, World};
 use super::components::RunTime;
 use super::marks::unmarked;
 use super::plan::report_flaw;
-use super::relation::{DATA, RelationKind, TARGET};
+use super::relation::{DATA, ORDER, RelationKind, TARGET};
 use crate::schema::Flaw;
 use crate::text::describe;
 use crate::{Diagnostics, Problem, Result, Scene, Table, Value};
@@ -27,6 +27,8 @@ struct Pair {
     source: usize,
     target: End,
     data: Option<Value>,
+    /// Where it comes in the order of relating.
+    order: Option<i64>,
 }
 
 /// The pairs of one relation, in the order stated.
@@ -76,7 +78,7 @@ impl<'a> Pairs<'a> {
         let mut found = Vec::new();
         let fits = self.check_data(data, statement.resolve, &mut found);
         flaws.extend(found.into_iter().map(|flaw| flaw.under(DATA)));
-        let flaw = self.add(name, data, statement).err();
+        let flaw = self.add(name, data, item.get(ORDER).and_then(Value::as_i64), statement).err();
         let can_be_built = fits && flaw.is_none();
         flaws.extend(flaw.map(|flaw| if item.as_table().is_some() { flaw.under(TARGET) } else { flaw }));
         can_be_built
@@ -103,7 +105,13 @@ impl<'a> Pairs<'a> {
         }
     }
 
-    fn add(&mut self, name: &str, data: Option<&Value>, statement: &Statement<'_>) -> Result<(), Flaw> {
+    fn add(
+        &mut self,
+        name: &str,
+        data: Option<&Value>,
+        order: Option<i64>,
+        statement: &Statement<'_>,
+    ) -> Result<(), Flaw> {
         let Statement { scene, source, resolve } = *statement;
         let target = scene.place_of(name).map(End::Own).or_else(|| resolve(name).map(End::Outsider));
         let (own, target) = (End::Own(source), target.ok_or_else(|| Flaw::unknown_entity(name))?);
@@ -128,14 +136,23 @@ impl<'a> Pairs<'a> {
             self.taken.extend(claims.iter().map(|&(end, _, other)| (end, other.into())));
         }
         self.by_ends.insert(ends, self.list.len());
-        self.list.push(Pair { source, target, data: data.cloned() });
+        self.list.push(Pair { source, target, data: data.cloned(), order });
         Ok(())
     }
 
     /// `handles` holds the scene's entities by their places.
-    pub fn make(self, world: &mut World, scene: &Scene, handles: &[Entity], report: &mut Diagnostics) -> Result<()> {
+    pub fn make(
+        mut self,
+        world: &mut World,
+        scene: &Scene,
+        handles: &[Entity],
+        report: &mut Diagnostics,
+    ) -> Result<()> {
         let mut run_time = BTreeMap::<Entity, Vec<Value>>::new();
-        for Pair { source: place, target, data } in self.list {
+        if self.kind.rust.is_some() {
+            self.list.sort_by_key(|pair| pair.order.unwrap_or(i64::MAX));
+        }
+        for Pair { source: place, target, data, .. } in self.list {
             let source = handles[place];
             let target = match target {
                 End::Own(place) => handles[place],
@@ -174,9 +191,12 @@ fn name_in(item: &Value) -> Result<&str, Flaw> {
     match item {
         Value::String(name) => Ok(name),
         Value::Table(pair) => {
-            if let Some((key, _)) = pair.iter().find(|(key, _)| ![TARGET, DATA].contains(&&***key)) {
+            if let Some((key, _)) = pair.iter().find(|(key, _)| ![TARGET, DATA, ORDER].contains(&&***key)) {
                 let predicate = r#"is no part of a pair; write { target = "name", data = … }"#;
                 return Err(Flaw::new(Problem::Malformed, predicate).under(key));
+            }
+            if let Some(other) = pair.get(ORDER).filter(|order| order.as_i64().is_none()) {
+                return Err(wrong("an integer", describe(other)).under(ORDER));
             }
             let name = pair.get(TARGET).ok_or_else(|| Flaw::missing(TARGET))?;
             name.as_str().ok_or_else(|| wrong("the name of an entity", describe(name)).under(TARGET))

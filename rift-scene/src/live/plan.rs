@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use rift_core::__private::{IdMap, last_id, placeholder_entity};
+use rift_core::__private::{IdMap, Resolve, last_id, placeholder_entity};
 use rift_core::{Entity, World};
 
 use super::kind::{Built, Kind, known_components, layered};
 use super::lifecycle::goes_with_its_scene;
 use super::pairs::{Pairs, Statement};
 use super::relation::{RelationKind, TARGET, known_relations};
+use super::timers::{Timers, read_timers};
 use crate::diagnostic::Place;
-use crate::scene::{RESERVED_KEYS, SceneEntity};
+use crate::scene::{RESERVED_KEYS, SceneEntity, TIMERS};
 use crate::schema::Flaw;
 use crate::{
     ArchetypeSchema, Diagnostic, Diagnostics, LoadOptions, Persistent, Problem, Result, Scene, Schemas, Table, Value,
@@ -33,6 +34,13 @@ pub enum State {
     Linking(Value),
 }
 
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Load(&'a LoadOptions),
+    /// The entities get no names, and no scene is unloaded for them.
+    Prefab,
+}
+
 pub struct Plan<'a> {
     scene: &'a Scene,
     schemas: &'a Schemas,
@@ -47,20 +55,22 @@ pub struct Plan<'a> {
     pub parts: Vec<Part>,
     /// By the name of their relation.
     pub pairs: BTreeMap<&'a str, Pairs<'a>>,
+    pub timers: Timers,
     pub report: Diagnostics,
     can_be_built: bool,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(world: &World, scene: &'a Scene, schemas: &'a Schemas, options: &LoadOptions) -> Result<Self> {
-        check_limits(world, scene, schemas, options)?;
+    pub fn new(world: &World, scene: &'a Scene, schemas: &'a Schemas, purpose: Purpose<'_>) -> Result<Self> {
+        let options = if let Purpose::Load(options) = purpose { Some(options) } else { None };
+        check_limits(world, scene, schemas, options.and_then(|options| options.prefix.as_deref()))?;
         let mut order: Vec<usize> = (0..scene.entities.len()).collect();
         order.sort_by_key(|&place| scene.entities[place].id);
-        let stays = |entity: &Entity| options.additive || !goes_with_its_scene(world, *entity);
+        let stays = |entity: &Entity| options.is_none_or(|it| it.additive) || !goes_with_its_scene(world, *entity);
         let outsider = |name: &str| world.by_name(name).filter(stays);
         // A namesake either stands in for the scene's entity, or fails the load.
-        let stand_in =
-            |entity: &SceneEntity| Some((entity.id, world.id_of(outsider(&options.name_of(&entity.name))?)?.get()));
+        let namesake = |entity: &SceneEntity| outsider(&options?.name_of(&entity.name));
+        let stand_in = |entity: &SceneEntity| Some((entity.id, world.id_of(namesake(entity)?)?.get()));
         let ids = ids_in_world(scene.last_id, last_id(world), scene.entities.iter().filter_map(stand_in).collect());
         let mut plan = Self {
             scene,
@@ -72,13 +82,14 @@ impl<'a> Plan<'a> {
             kinds_by_name: HashMap::new(),
             parts: Vec::new(),
             pairs: BTreeMap::new(),
+            timers: Timers::default(),
             report: scene.faults.iter().chain(scene.remarks.iter()).cloned().collect(),
             can_be_built: scene.faults.is_empty(),
         };
         for &place in &order {
             let entity = &scene.entities[place];
             let archetype = plan.archetype_of(entity);
-            if let Some(owner) = outsider(&options.name_of(&entity.name)) {
+            if let Some(owner) = namesake(entity) {
                 plan.meet_namesake(place, archetype, owner, world);
             }
             if plan.survivors[place].is_none() {
@@ -151,6 +162,19 @@ impl<'a> Plan<'a> {
             }
             flaws.drain(..).for_each(|flaw| report_flaw(scene, entity, name, flaw, &mut self.report));
         }
+        entity.body.get(TIMERS).map_or(Ok(()), |stated| self.add_timers(world, place, stated, &resolve))
+    }
+
+    fn add_timers(&mut self, world: &World, place: usize, stated: &Value, resolve: Resolve<'_>) -> Result<()> {
+        let (scene, mut flaws) = (self.scene, Vec::new());
+        for (index, timer) in read_timers(stated, &mut flaws) {
+            let kinds = timer.component_names().map(|name| self.place_of_kind(world, name, &scene.entities[place]));
+            let kinds = kinds.collect::<Result<Vec<_>>>()?;
+            let found = self.timers.add(place, timer, kinds, &self.kinds, resolve).err().unwrap_or_default();
+            flaws.extend(found.into_iter().map(|flaw| flaw.under(index)));
+        }
+        self.can_be_built &= flaws.is_empty();
+        flaws.into_iter().for_each(|flaw| report_flaw(scene, &scene.entities[place], TIMERS, flaw, &mut self.report));
         Ok(())
     }
 
@@ -166,7 +190,7 @@ impl<'a> Plan<'a> {
         Ok(self.pairs.get_mut(name))
     }
 
-    fn kind_of(&mut self, world: &World, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
+    fn place_of_kind(&mut self, world: &World, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
         let kind = *self.kinds_by_name.entry_ref(name).or_insert(self.kinds.len());
         if kind == limits::COMPONENT_NAMES {
             let message = format!("the scene uses more than {kind} kinds of component");
@@ -175,6 +199,12 @@ impl<'a> Plan<'a> {
         if kind == self.kinds.len() {
             self.kinds.push(Kind::of(name.clone(), self.schemas, world)?);
         }
+        Ok(kind)
+    }
+
+    /// The same, with a report if it is neither in a schema nor a Rust type.
+    fn kind_of(&mut self, world: &World, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
+        let kind = self.place_of_kind(world, name, entity)?;
         if !self.kinds[kind].is_known() {
             let known = known_components(self.schemas).chain(known_relations(self.schemas));
             let help = self.report.suggest(name, known.chain(RESERVED_KEYS)).or_else(|| {
@@ -218,8 +248,8 @@ pub fn report_flaw(scene: &Scene, entity: &SceneEntity, component: &str, flaw: F
     report.push(diagnostic.with_help(help).about(Some(entity.name.clone()), Some(field)));
 }
 
-fn check_limits(world: &World, scene: &Scene, schemas: &Schemas, options: &LoadOptions) -> Result<()> {
-    let message = if options.prefix.as_ref().is_some_and(|prefix| prefix.len() > limits::PREFIX_BYTES) {
+fn check_limits(world: &World, scene: &Scene, schemas: &Schemas, prefix: Option<&str>) -> Result<()> {
+    let message = if prefix.is_some_and(|prefix| prefix.len() > limits::PREFIX_BYTES) {
         format!("the prefix is longer than {} bytes", limits::PREFIX_BYTES)
     } else if last_id(world).saturating_add(scene.last_id) > i64::MAX as u64 / 2 {
         "the world has too few ids left for this scene; give its entities smaller ones".to_owned()

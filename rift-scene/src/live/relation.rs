@@ -11,6 +11,7 @@ use crate::{Result, Schemas, Value};
 /// The keys of a pair that is written as a table.
 pub const TARGET: &str = "target";
 pub const DATA: &str = "data";
+pub const ORDER: &str = "order";
 
 /// A relation that has a Rust type, a schema or both. Without the type, an entity's pairs are a run-time component.
 #[derive(Clone, Copy)]

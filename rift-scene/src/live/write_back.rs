@@ -2,18 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::rc::Rc;
 
 use hashbrown::HashMap;
-use rift_core::__private::{Reflected, ReflectedRelation, all_entities, get_labelled, last_id};
+use rift_core::__private::{
+    EntityTimer, Reflected, ReflectedRelation, TimerChange, all_entities, copy_timers_of, get_labelled, last_id,
+    loop_count,
+};
 use rift_core::{Entity, EntityId, World};
 
 use super::components::{ExtraFields, RunTime, is_nameable};
 use super::kind::Kind;
-use super::relation::{DATA, TARGET};
+use super::orders::{places_among_siblings, places_of_pairs, places_of_timers};
+use super::relation::{DATA, ORDER as PAIR_ORDER, TARGET};
 use super::stating::{Original, Stating, name_of};
+use super::timers::{StatedChange, StatedTimer};
 use super::{RelationKind, layered};
 use crate::diagnostic::Place;
-use crate::scene::{LAST_ID, ORDER, RESERVED_KEYS};
+use crate::scene::{HOOKS, LAST_ID, ORDER, RESERVED_KEYS, TIMERS};
 use crate::schema::TRANSFORM;
 use crate::text::{check_writable, write_table};
 use crate::{Archetype, Diagnostic, Diagnostics, Problem, Result, Scenes, Schemas, Severity, Table, Value};
@@ -55,37 +61,42 @@ fn write_shifted(world: &World, entities: &[(EntityId, Entity)], shift: u64) -> 
     let mut text = String::new();
     write_table(&mut text, &[], &settings, 1);
 
+    let handles: Vec<Entity> = entities.iter().map(|&(_, entity)| entity).collect();
+    let timers = handles.iter().map(|&entity| copy_timers_of(world, entity)).collect::<Result<Vec<_>, _>>()?;
+    let relations = ReflectedRelation::all_in(world).into_iter().filter(|it| !it.data().is_transient());
     let schemas = world.resource::<Schemas>().cloned().unwrap_or_default();
     let mut writer = Writer {
         world,
         schemas: &schemas,
-        relations: ReflectedRelation::all_in(world).into_iter().filter(|it| !it.data().is_transient()).collect(),
+        relations: relations.map(|relation| (relation, places_of_pairs(world, &handles, relation))).collect(),
+        timer_places: places_of_timers(timers.iter().flatten().map(|&(number, _)| number).collect()),
+        names_loops: loop_count(world) > 1,
         kinds: BTreeMap::new(),
         stating: Stating::new(world, shift),
         report: Diagnostics::default(),
     };
-    let places = places_among_siblings(world, entities);
-    for &(id, entity) in entities {
+    let places = places_among_siblings(world, &handles);
+    for (&(id, entity), timers) in entities.iter().zip(timers) {
         let name = name_of(world, entity);
         let mut body = writer.body(entity, &name)?;
         body.insert("id", in_file(id.get()));
         places.get(&entity).into_iter().for_each(|&place| body.insert(ORDER, place));
+        if !timers.is_empty() {
+            body.insert(TIMERS, writer.timers(&name, timers)?);
+        }
         write_table(&mut text, &["entities", &name], &body, 1);
     }
     if writer.report.has_errors() { Err(writer.report.into()) } else { Ok(Written { text, warnings: writer.report }) }
 }
 
-/// Only of those children whose ids do not give their order.
-fn places_among_siblings(world: &World, entities: &[(EntityId, Entity)]) -> HashMap<Entity, i64> {
-    let families = entities.iter().map(|&(_, parent)| world.children(parent));
-    let shuffled = families.filter(|children| !children.is_sorted_by_key(|&child| world.id_of(child)));
-    shuffled.flat_map(|children| children.iter().copied().zip(1..)).collect()
-}
-
 struct Writer<'a> {
     world: &'a World,
     schemas: &'a Schemas,
-    relations: Vec<ReflectedRelation>,
+    /// Each with the places of its pairs, where those must be written.
+    relations: Rc<[(ReflectedRelation, HashMap<[Entity; 2], i64>)]>,
+    timer_places: HashMap<u64, i64>,
+    /// With only one loop, a timer need not say whose ticks it counts.
+    names_loops: bool,
     kinds: BTreeMap<&'a str, Kind<'a>>,
     stating: Stating<'a>,
     report: Diagnostics,
@@ -111,6 +122,8 @@ impl<'a> Writer<'a> {
             self.note(Severity::Warning, name, format!("is written without its archetype, which would add `{lost}`"));
             (archetype, given) = (None, None);
         }
+        let acts = |original: &Original<'_>| matches!(original, Original::Rust(held, _) if held.ty().has_hook_or_requirement());
+        let has_acted = components.values().any(acts);
         for (key, original) in components {
             let by_archetype = given.and_then(|given| given.get(key));
             let Some(own) = self.component(name, key, original, by_archetype)? else { continue };
@@ -122,6 +135,7 @@ impl<'a> Writer<'a> {
             let reserved = RESERVED_KEYS.contains(key).then_some("a reserved key as its name");
             reserved.or(check_writable(value).err()).into_iter().for_each(|reason| self.refuse(name, key, reason));
         }
+        stated.extend(has_acted.then_some((HOOKS, false.into())));
         stated.extend(archetype.map(|archetype| ("archetype", archetype.into())));
         stated.extend(self.world.parent(entity).map(|parent| ("parent", name_of(self.world, parent).into())));
         Ok(stated.into_iter().collect())
@@ -172,6 +186,38 @@ impl<'a> Writer<'a> {
         Ok(stated)
     }
 
+    fn timers(&mut self, entity: &str, timers: Vec<(u64, EntityTimer)>) -> Result<Value> {
+        let mut stated = Vec::new();
+        for (number, EntityTimer { wait, loop_name, change }) in timers {
+            let mut key_of = |ty: Reflected| {
+                if !is_nameable(ty) {
+                    self.refuse(entity, TIMERS, &format!("a `{}`, which no file can state", ty.0.name()));
+                }
+                ty.saved_name_or_error()
+            };
+            let change = match change {
+                TimerChange::Despawn => StatedChange::Despawn,
+                TimerChange::Remove(ty) => StatedChange::Remove(key_of(ty)?.into()),
+                TimerChange::Add(bundle) => {
+                    let keys = bundle.iter().map(|part| key_of(part.held().ty())).collect::<Result<Vec<_>, _>>()?;
+                    let mut parts = Vec::new();
+                    for (key, part) in keys.into_iter().zip(&bundle) {
+                        parts.extend(
+                            self.component(entity, key, Original::Rust(part.held(), None), None)?
+                                .map(|it| (key.into(), it)),
+                        );
+                    }
+                    StatedChange::Add(parts)
+                }
+            };
+            let (loop_name, order) = (loop_name.filter(|_| self.names_loops), self.timer_places.get(&number).copied());
+            stated.push(StatedTimer { wait, loop_name, order, change }.into_value());
+        }
+        let stated = Value::Array(stated.into());
+        check_writable(&stated).err().into_iter().for_each(|reason| self.refuse(entity, TIMERS, reason));
+        Ok(stated)
+    }
+
     /// The pairs of a relation that only a schema declares. They do not end when their target is despawned.
     fn run_time_pairs(&mut self, entity: &str, key: &str, pairs: &Value) -> Value {
         pairs.map_leaves(&mut |leaf| match *leaf {
@@ -187,18 +233,21 @@ impl<'a> Writer<'a> {
     /// Each relation in which the entity has a target, with its pairs as a file states them.
     fn relations(&mut self, entity: Entity, name: &str) -> Result<Vec<(&'a str, Value)>> {
         let (world, mut stated) = (self.world, Vec::new());
-        for relation in self.relations.clone().into_iter().filter(|it| it.has_targets(world, entity)) {
+        for (relation, places) in self.relations.clone().iter().filter(|(it, _)| it.has_targets(world, entity)) {
             let (key, mut pairs) = (relation.data().saved_name_or_error()?, Vec::new());
             let kind = RelationKind::of(key, Some(self.schemas))?.filter(|kind| kind.rust.is_some());
             let has_default = kind.as_ref().and_then(|kind| kind.schema?.default_data()).is_some();
             for (target, data) in relation.held_pairs(world, entity) {
+                let place = places.get(&[entity, target]).map(|&place| (PAIR_ORDER, place.into()));
                 let target = Value::from(name_of(world, target));
                 let data = self.stating.state(Original::Rust(data, None), None, &Value::None)?.unwrap_or_else(|| {
                     self.refuse(name, key, DOES_NOT_COME_BACK);
                     Table::new().into()
                 });
                 let is_bare = !has_default && data.as_table().is_some_and(Table::is_empty);
-                pairs.push(if is_bare { target } else { Table::from_iter([(TARGET, target), (DATA, data)]).into() });
+                let rest: Vec<_> = (!is_bare).then_some((DATA, data)).into_iter().chain(place).collect();
+                let as_table = |target| Table::from_iter(rest.iter().cloned().chain([(TARGET, target)])).into();
+                pairs.push(if rest.is_empty() { target } else { as_table(target) });
             }
             if kind.is_none() {
                 let reason = "is generic or has the name of a component";

@@ -6,10 +6,15 @@ use crate::text::describe;
 use crate::{Diagnostic, Problem, Table, Value, limits};
 
 /// The keys of an entity that are not components.
-pub const RESERVED_KEYS: [&str; 4] = ["archetype", "id", "parent", ORDER];
+pub const RESERVED_KEYS: [&str; 6] = ["archetype", "id", "parent", ORDER, HOOKS, TIMERS];
 
 /// Where an entity comes among its siblings.
 pub const ORDER: &str = "rift.order";
+
+/// If it is `false`, the file holds what the entity's hooks and `requires` have done, so a load must not repeat that.
+pub const HOOKS: &str = "rift.hooks";
+
+pub const TIMERS: &str = "rift.timers";
 
 #[derive(Clone)]
 pub struct SceneEntity {
@@ -26,6 +31,10 @@ impl SceneEntity {
     /// An empty string is none.
     pub fn text(&self, key: &str) -> Option<&Arc<str>> {
         if let Value::String(text) = self.body.get(key)? { Some(text).filter(|text| !text.is_empty()) } else { None }
+    }
+
+    pub fn fires_hooks(&self) -> bool {
+        self.body.get(HOOKS) != Some(&Value::Bool(false))
     }
 
     /// The path of its table in the scene's own file, which for an entity of a prefab is that of its overrides.
@@ -62,6 +71,10 @@ impl Scene {
         if let Some(other) = entity.body.get(ORDER).filter(|value| value.as_i64().is_none()) {
             let message = format!("`{ORDER}` should be an integer, not {}", describe(other));
             self.fault(&entity, Problem::Malformed, &[ORDER], message);
+        }
+        if let Some(other) = entity.body.get(HOOKS).filter(|value| !matches!(value, Value::Bool(_))) {
+            let message = format!("`{HOOKS}` should be true or false, not {}", describe(other));
+            self.fault(&entity, Problem::Malformed, &[HOOKS], message);
         }
         match entity.body.get("id").map(read_id).transpose() {
             Ok(id) => entity.id = id.unwrap_or(0),

@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use entity::{ORDER, RESERVED_KEYS, SceneEntity};
+pub use entity::{HOOKS, ORDER, RESERVED_KEYS, SceneEntity, TIMERS};
 use hashbrown::{HashMap, HashSet};
 
 use crate::diagnostic::{Place, Source};
@@ -57,19 +57,24 @@ impl Scene {
         Self::read(Document::parse(&path.as_ref().display().to_string(), text.to_owned())?, path.as_ref())
     }
 
-    fn read(document: Document, path: &Path) -> Result<Self> {
-        let root = document.root();
-        let settings = root.table.iter().filter(|(key, _)| !matches!(&***key, "entities" | "prefabs"));
-        let mut scene = Self {
-            source: document.source.clone(),
-            settings: settings.map(|(key, value)| (key.clone(), value.clone())).collect(),
+    fn empty(source: Arc<Source>, settings: Table) -> Self {
+        Self {
+            source,
+            settings,
             entities: Vec::new(),
             places_by_name: HashMap::new(),
             unexpanded: HashSet::new(),
             last_id: 0,
             faults: Diagnostics::default(),
             remarks: Diagnostics::default(),
-        };
+        }
+    }
+
+    fn read(document: Document, path: &Path) -> Result<Self> {
+        let root = document.root();
+        let settings = root.table.iter().filter(|(key, _)| !matches!(&***key, "entities" | "prefabs"));
+        let settings = settings.map(|(key, value)| (key.clone(), value.clone())).collect();
+        let mut scene = Self::empty(document.source.clone(), settings);
         scene.read_header(&root);
         let own = root.section("entities", &mut scene.faults).map(|section| section.table.clone());
         for (name, body) in own.unwrap_or_default().iter() {

@@ -1,4 +1,4 @@
-//! Expanding `[prefabs.*]` into entities.
+//! Expanding templates into entities: those of `[prefabs.*]`, and one that stands alone.
 
 use std::path::{Component, Path};
 use std::sync::Arc;
@@ -66,8 +66,7 @@ impl Scene {
                 continue;
             };
             entities += template.entities.len();
-            bytes =
-                bytes.saturating_add(prefix.len().saturating_mul(template.prefix_uses) + template.source.text.len());
+            bytes = bytes.saturating_add(template.expanded_len(&prefix));
             if entities > limits::PREFAB_ENTITIES || bytes > limits::PREFAB_BYTES {
                 let (entities, mebibytes) = (limits::PREFAB_ENTITIES, limits::PREFAB_BYTES >> 20);
                 let message = format!("the prefabs expand to more than {entities} entities or {mebibytes} MiB");
@@ -78,6 +77,42 @@ impl Scene {
         }
         instances.iter().for_each(|instance| self.expand(instance));
         Ok(())
+    }
+
+    /// A template as a scene of its own, whose entities answer to their names both with `prefix` and without. The one that the
+    /// file lists first gets the lowest id.
+    pub(crate) fn of_template(document: &Document, mut prefix: String) -> Result<Self> {
+        let mut scene = Self::empty(document.source.clone(), Table::new());
+        let template = Template::read(document, &mut scene.faults, &mut scene.remarks);
+        let names = || template.entities.iter().map(|(name, _)| name);
+        while names().any(|name| template.entities.get(&format!("{prefix}_{name}")).is_some()) {
+            prefix.push('_');
+        }
+        let listed = document.root().place.at("entities");
+        if template.expanded_len(&prefix) > limits::PREFAB_BYTES {
+            let message = format!("the prefab expands to more than {} MiB", limits::PREFAB_BYTES >> 20);
+            return Err(Diagnostic::new(Problem::TooLarge, message, listed).into());
+        }
+        let first = names().min_by_key(|name| listed.at(name).key().order());
+        if first.is_none() {
+            let fault = Diagnostic::new(Problem::Malformed, "the prefab has no entity", listed.clone());
+            scene.faults.push(fault.with_help("add a table such as `[entities.goblin]`".to_owned()));
+        }
+        for (name, written) in template.entities.iter() {
+            let mut body = with_prefix(written, &prefix);
+            if let Value::Table(body) = &mut body {
+                body.remove("id");
+                first.filter(|&first| first == name).into_iter().for_each(|_| body.insert("id", 1));
+            }
+            scene.add_entity(name.clone(), &body, None);
+        }
+        scene.index_names();
+        let prefixed =
+            scene.entities.iter().enumerate().map(|(place, it)| (format!("{prefix}_{}", it.name).into(), place));
+        scene.places_by_name.extend(prefixed);
+        scene.link_parents();
+        scene.number_entities();
+        Ok(scene)
     }
 
     fn open_template(&mut self, name: &str, place: Place, scene: &Path) -> Result<Option<Arc<Template>>> {
@@ -118,13 +153,9 @@ impl Scene {
             }
             overrides.insert(name, own.table);
         }
-        let mut substitute = |leaf: &Value| match leaf {
-            Value::String(text) if text.contains(PLACEHOLDER) => text.replace(PLACEHOLDER, prefix).into(),
-            other => other.clone(),
-        };
         for (name, written) in template.entities.iter() {
             let overrides = overrides.get(name).map(|&own| own.clone()).unwrap_or_default();
-            let mut body = written.map_leaves(&mut substitute);
+            let mut body = with_prefix(written, prefix);
             if let Value::Table(body) = &mut body {
                 // One that holds the placeholder has the prefix by now.
                 let parent = written.get("parent").and_then(Value::as_str);
@@ -141,7 +172,18 @@ impl Scene {
     }
 }
 
+fn with_prefix(written: &Value, prefix: &str) -> Value {
+    written.map_leaves(&mut |leaf| match leaf {
+        Value::String(text) if text.contains(PLACEHOLDER) => text.replace(PLACEHOLDER, prefix).into(),
+        other => other.clone(),
+    })
+}
+
 impl Template {
+    fn expanded_len(&self, prefix: &str) -> usize {
+        prefix.len().saturating_mul(self.prefix_uses).saturating_add(self.source.text.len())
+    }
+
     fn read(document: &Document, faults: &mut Diagnostics, remarks: &mut Diagnostics) -> Self {
         let root = document.root();
         if root.table.get("prefabs").is_some() {

@@ -1,5 +1,7 @@
 //! Scenes as a program uses them.
 
+#[path = "../../../tests/engine/any_shape.rs"]
+mod any_shape;
 mod constraints;
 mod editing;
 mod files;
@@ -8,8 +10,11 @@ mod lifecycle;
 mod prefabs;
 mod queries;
 mod relations;
+mod round_trips;
 mod run_time;
 mod schemas;
+mod spawning;
+mod timers;
 mod typed;
 mod write_back;
 

@@ -1,0 +1,70 @@
+//! Bringing the members of a parcel, or of a copy, to life.
+
+use super::contents::{Column, Contents, Pairs, PendingTimer, Target};
+use crate::base::{Entity, Error, Result};
+use crate::types::Values;
+use crate::world::{Placing, World};
+
+/// The handles and ids that some entities will get if they are the next to be spawned. Their values can thus be made, and
+/// may fail, before the world is touched.
+#[derive(Clone)]
+pub struct Arrival {
+    /// By member.
+    pub handles: Vec<Entity>,
+    /// That of the first member. The others count up from it.
+    pub first_id: u64,
+    root: usize,
+}
+
+impl Arrival {
+    /// `reserved` is the handle that `id()` has promised for the root.
+    pub fn foresee(world: &mut World, count: usize, root: u32, reserved: Option<Entity>) -> Self {
+        let entities = &mut world.parts_mut().0.storage.entities;
+        let reserved = reserved.filter(|&handle| entities.is_reserved(handle));
+        let mut handles: Vec<Entity> =
+            entities.coming_handles().take(count - usize::from(reserved.is_some())).collect();
+        reserved.into_iter().for_each(|handle| handles.insert(root as usize, handle));
+        Self { handles, first_id: entities.last_id() + 1, root: root as usize }
+    }
+
+    /// Returns the root. It fails only on a name that is in use, and changes nothing then.
+    pub fn complete(self, world: &mut World, contents: Contents<Values>) -> Result<Entity> {
+        let Contents { names, components, relations, timers } = contents;
+        if let Some((name, owner)) = names.iter().flatten().find_map(|name| Some((name, world.by_name(name)?))) {
+            return Err(Error::NameTaken { name: name.to_string(), owner });
+        }
+        let root = self.handles[self.root];
+        for (&foreseen, name) in self.handles.iter().zip(names) {
+            let entity = world.spawn_bare((foreseen == root).then_some(root));
+            assert_eq!(entity, foreseen, "something was spawned while a parcel was read");
+            name.map(|name| world.set_name(entity, &name)).transpose()?;
+        }
+        for Column { info, label, owners, mut values } in components {
+            let pool = world.parts_mut().0.storage.register_info(info, label.as_ref());
+            let put = info.attachment::<Placing>().expect("the type is a writable component").put_quietly;
+            owners.into_iter().rev().for_each(|owner| put(world, pool, self.handles[owner as usize].slot, &mut values));
+        }
+        for Pairs { relation, ends, data } in relations {
+            for ((source, target), data) in ends.into_iter().zip(one_by_one(data)) {
+                let target = match target {
+                    Target::Member(place) => self.handles[place as usize],
+                    Target::Outsider(entity) => entity,
+                };
+                (relation.relate)(world, self.handles[source as usize], data, target);
+            }
+        }
+        for PendingTimer { owner, wait, action } in timers {
+            world.resume_timer(wait, self.handles[owner as usize], action);
+        }
+        Ok(root)
+    }
+}
+
+fn one_by_one(mut values: Values) -> impl Iterator<Item = Values> {
+    let mut from_last = Vec::with_capacity(values.len());
+    while let Some(last) = values.len().checked_sub(1) {
+        let single = from_last.push_mut(Values::new(values.info()));
+        values.move_to(last..last + 1, single);
+    }
+    from_last.into_iter().rev()
+}

@@ -1,0 +1,151 @@
+//! What travels with an entity, and gathering it from a world.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use crate::base::{Entity, Result};
+use crate::storage::{Pool, PoolId};
+use crate::timer::Action;
+use crate::types::{Name, Slice, TypeInfo};
+use crate::world::{Placing, RelationInfo, Wait, World};
+
+/// Some entities, the *members*, each known by its place among them. `V` holds values of one type.
+pub struct Contents<V> {
+    /// By member.
+    pub names: Vec<Option<Arc<str>>>,
+    pub components: Vec<Column<V>>,
+    pub relations: Vec<Pairs<V>>,
+    /// In the order set.
+    pub timers: Vec<PendingTimer>,
+}
+
+/// One component of the members that have it.
+pub struct Column<V> {
+    pub info: &'static TypeInfo,
+    pub label: Option<Arc<str>>,
+    /// Ascending.
+    pub owners: Vec<u32>,
+    pub values: V,
+}
+
+/// The pairs of one relation, in the order to relate them.
+pub struct Pairs<V> {
+    pub relation: &'static RelationInfo,
+    pub ends: Vec<(u32, Target)>,
+    pub data: V,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    Member(u32),
+    Outsider(Entity),
+}
+
+pub struct PendingTimer {
+    pub owner: u32,
+    pub wait: Wait,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Export,
+    Duplicate,
+}
+
+/// An entity and all that a despawn of it would take.
+pub struct Members {
+    /// In entity order.
+    pub handles: Vec<Entity>,
+    /// The place of the entity that was asked for.
+    pub root: u32,
+}
+
+fn for_each_pool_of<'w>(world: &'w World, entity: Entity, mut visit: impl FnMut(PoolId, &'w Pool)) {
+    let storage = &world.data().storage;
+    storage.entities.footprint_of(entity.slot).for_each(storage.pool_count(), |id| {
+        if storage.pool(id).members().contains(entity.slot) {
+            visit(id, storage.pool(id));
+        }
+    });
+}
+
+impl Members {
+    pub fn of(world: &World, root: Entity) -> Result<Self> {
+        world.check_alive(root)?;
+        let (mut handles, mut seen, mut next) = (vec![root], HashSet::<_>::from([root]), 0);
+        while let Some(&entity) = handles.get(next) {
+            for_each_pool_of(world, entity, |_, pool| {
+                let takes_along = |it: &&RelationInfo| it.rules.despawns_sources && (it.sources)() == pool.info();
+                if let Some(relation) = pool.info().relation_info().filter(takes_along) {
+                    handles.extend((relation.sources_of)(world, entity).into_iter().filter(|&it| seen.insert(it)));
+                }
+            });
+            next += 1;
+        }
+        handles.sort_unstable();
+        Ok(Self { root: handles.partition_point(|&handle| handle < root) as u32, handles })
+    }
+
+    /// Fails on a type that does not suit the purpose. What is transient is left out.
+    pub fn contents<'w>(&self, world: &'w World, purpose: Purpose) -> Result<Contents<Vec<Slice<'w>>>> {
+        let check = |info: &TypeInfo| match purpose {
+            Purpose::Export => info.codec().map(drop),
+            Purpose::Duplicate => info.cloner().map(drop),
+        };
+        let mut owners_by_pool = BTreeMap::<PoolId, Vec<u32>>::new();
+        for (owner, &entity) in (0..).zip(&self.handles) {
+            for_each_pool_of(world, entity, |id, _| owners_by_pool.entry(id).or_default().push(owner));
+        }
+        let pools = owners_by_pool.into_iter().map(|(id, owners)| (world.data().storage.pool(id), owners));
+        let mut pools: Vec<_> = pools.filter(|(pool, _)| !pool.info().transient).collect();
+        // The order of pools differs after a load, and must not choose the error.
+        pools.sort_by_key(|(pool, _)| (pool.info().full_name, pool.label()));
+
+        let (mut components, mut relations) = (Vec::new(), Vec::new());
+        for (pool, owners) in pools {
+            let info = pool.info();
+            if info.attachment::<Placing>().is_some() {
+                check(info)?;
+                let values = owners.iter().filter_map(|&owner| pool.value(self.handles[owner as usize].slot)).collect();
+                components.push(Column { info, label: pool.label().cloned(), owners, values });
+            } else if let Some(relation) = info.relation_info().filter(|relation| (relation.targets)() == info) {
+                let pairs = self.pairs(world, relation, purpose);
+                if !pairs.ends.is_empty() {
+                    check((relation.data)())?;
+                    relations.push(pairs);
+                }
+            }
+        }
+        let name_of = |&entity| world.get::<Name>(entity).filter(|_| purpose == Purpose::Export).map(|it| it.0.clone());
+        let names = self.handles.iter().map(name_of).collect();
+        Ok(Contents { names, components, relations, timers: self.timers(world, check)? })
+    }
+
+    fn pairs<'w>(&self, world: &'w World, relation: &'static RelationInfo, purpose: Purpose) -> Pairs<Vec<Slice<'w>>> {
+        // A copy would take the original's only partner away from it.
+        let keeps_outsiders = purpose == Purpose::Duplicate && !(relation.rules.is_symmetric && relation.rules.is_one);
+        let place_of = |entity| self.handles.binary_search(&entity).ok().map(|place| place as u32);
+        let kept = relation.pairs_in_order(world, &self.handles).into_iter().filter_map(|([source, target], data)| {
+            let target = place_of(target).map(Target::Member).or(keeps_outsiders.then_some(Target::Outsider(target)))?;
+            Some(((place_of(source)?, target), data))
+        });
+        let (ends, data) = kept.unzip();
+        Pairs { relation, ends, data }
+    }
+
+    fn timers(&self, world: &World, check: impl Fn(&TypeInfo) -> Result<()>) -> Result<Vec<PendingTimer>> {
+        let timers = &world.lock_tracking().timers;
+        let all =
+            (0..).zip(&self.handles).flat_map(|(owner, it)| timers.all_of(it.slot).map(move |timer| (owner, timer)));
+        let mut lasting: Vec<_> = all.filter(|(_, timer)| timer.action.is_lasting()).collect();
+        lasting.sort_unstable_by_key(|(_, timer)| timer.number);
+        let copies = lasting.into_iter().map(|(owner, timer)| {
+            timer.action.lasting_values().try_for_each(|value| check(value.info()))?;
+            Ok(PendingTimer { owner, wait: world.wait_for(timers, &timer.due), action: timer.action.clone() })
+        });
+        copies.collect()
+    }
+}
