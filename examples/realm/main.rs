@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
+use rift::journal::Journal;
 use rift::kit::{ExpirySystem, FlightSystem};
 use rift::prelude::*;
 
@@ -44,6 +45,9 @@ struct Options {
     /// Saves the world after the last tick
     #[arg(long, value_name = "PATH")]
     save: Option<PathBuf>,
+    /// Keeps every tick in this journal, and goes on from its last one if it has any
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
     /// Prints the schedule first
     #[arg(long)]
     describe: bool,
@@ -61,6 +65,12 @@ fn play(options: &Options, out: &mut impl Write) -> rift::Result<()> {
         Some(path) => world.load_from_path(path)?,
         None => _ = world.insert_resource(creatures::Map::for_population(options.entities)),
     }
+    let mut journal = options.journal.as_ref().map(Journal::open).transpose()?;
+    if let Some(journal) = &mut journal
+        && !journal.recover::<Realm>(&mut world)?.is_new
+    {
+        eprintln!("going on from tick {}", world.time().tick);
+    }
     Realm::start(&mut world)?;
     if options.profile {
         world.start_profiling();
@@ -68,10 +78,16 @@ fn play(options: &Options, out: &mut impl Write) -> rift::Result<()> {
 
     let began = Instant::now();
     for _ in 0..options.ticks {
-        Realm::tick(&mut world)?;
+        match &mut journal {
+            Some(journal) => journal.tick::<Realm>(&mut world)?,
+            None => Realm::tick(&mut world)?,
+        }
     }
     let per_tick = began.elapsed().checked_div(options.ticks);
 
+    if let Some(journal) = journal {
+        journal.close(&world)?;
+    }
     if let Some(path) = &options.save {
         world.save_to_path(path)?;
     }
@@ -122,5 +138,20 @@ mod tests {
         let path = folder.path().join("realm.save");
         report(2, &["--ticks=70", "--save", path.to_str().unwrap()]);
         assert_eq!(report(3, &["--ticks=50", "--load", path.to_str().unwrap()]), report(1, &["--ticks=120"]));
+    }
+
+    #[test]
+    fn a_journalled_realm_goes_on_from_its_last_tick() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("realm.db");
+        let journal = ["--journal", path.to_str().unwrap()];
+        assert_eq!(report(2, &[journal[0], journal[1], "--ticks=30"]), report(1, &["--ticks=30"]));
+
+        // This run ends without `close`, so the next must replay its ticks.
+        let (mut unclosed, mut world) = (Journal::open(&path).unwrap(), World::new());
+        unclosed.recover::<Realm>(&mut world).unwrap();
+        (0..40).for_each(|_| unclosed.tick::<Realm>(&mut world).unwrap());
+        drop(unclosed);
+        assert_eq!(report(3, &[journal[0], journal[1], "--ticks=50"]), report(1, &["--ticks=120"]));
     }
 }

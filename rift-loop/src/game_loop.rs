@@ -2,7 +2,7 @@ use std::any::TypeId;
 use std::time::{Duration, Instant};
 
 use rift_core::__driving::check_savable;
-use rift_core::__private::{DEFAULT_TICK, short_name};
+use rift_core::__private::{DEFAULT_TICK, TypeInfo, short_name};
 use rift_core::{Result, World};
 
 use crate::Schedule;
@@ -78,6 +78,10 @@ pub trait GameLoop: sealed::Sealed + 'static {
 
     /// The phases, their systems, what each reads and writes, and how it is run.
     fn describe() -> Schedule;
+
+    /// Every type that the loop's systems name, with repeats.
+    #[doc(hidden)]
+    fn __types() -> Vec<&'static TypeInfo>;
 }
 
 mod sealed {
@@ -204,10 +208,14 @@ impl<L: Phases> GameLoop for L {
     }
 
     fn check_saves() -> Result<()> {
-        check_savable((spec::<L>().declare)().iter().flat_map(|(_, system)| system.types()))
+        check_savable(Self::__types().into_iter())
     }
 
     fn describe() -> Schedule {
         Schedule::new(short_name::<L>(), <L as Phases>::TICK, &(spec::<L>().declare)())
+    }
+
+    fn __types() -> Vec<&'static TypeInfo> {
+        (spec::<L>().declare)().iter().flat_map(|(_, system)| system.types()).collect()
     }
 }

@@ -136,6 +136,12 @@ impl EventQueue {
         self.unsealed_first + (self.live.len() + self.lent - self.sealed) as u64
     }
 
+    /// The rows of `live` that have no lifetime yet. Between two ticks, these events came from outside.
+    #[cfg(feature = "journal")]
+    pub fn unsealed(&self) -> std::ops::Range<usize> {
+        self.sealed..self.live.len()
+    }
+
     fn live_before(&self, next: u64) -> usize {
         count_before(&self.batches, next) + next.saturating_sub(self.unsealed_first) as usize
     }

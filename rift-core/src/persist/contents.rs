@@ -13,7 +13,7 @@ use crate::world::{Data, Progress, Stop, Tracking, World};
 
 /// The plain facts about a world, which hold no value of the user's.
 #[derive(Clone, Default)]
-pub(super) struct Ledger {
+pub(crate) struct Ledger {
     pub seed: u64,
     pub stopped: bool,
     /// By name.
@@ -25,7 +25,7 @@ pub(super) struct Ledger {
 
 /// Everything but the entities and their components.
 #[derive(Default)]
-pub(super) struct Surroundings {
+pub(crate) struct Surroundings {
     pub ledger: Ledger,
     pub resources: Vec<Values>,
     pub queues: Vec<EventQueue>,
@@ -49,7 +49,7 @@ impl Surroundings {
 
 /// Contents apart from any world.
 #[derive(Default)]
-pub(super) struct Contents {
+pub(crate) struct Contents {
     pub entities: Entities,
     /// Each with the id that the entities' footprints know it by.
     pub pools: Vec<(Option<PoolId>, Pool)>,
@@ -57,7 +57,7 @@ pub(super) struct Contents {
 }
 
 /// Contents where they lie. No pool and no resource in here is empty or transient.
-pub(super) struct Borrowed<'a> {
+pub(crate) struct Borrowed<'a> {
     pub ledger: Ledger,
     pub entities: &'a Entities,
     pub pools: Vec<(Option<PoolId>, &'a Pool)>,
@@ -76,7 +76,7 @@ impl World {
         self.data().storage.pools().filter(|(_, pool)| !pool.members().is_empty() && !pool.info().transient)
     }
 
-    pub(super) fn contents<'a>(&'a self, tracking: &'a mut Tracking) -> Borrowed<'a> {
+    pub(crate) fn contents<'a>(&'a self, tracking: &'a mut Tracking) -> Borrowed<'a> {
         let Data { storage, resources, events, seed, .. } = self.data();
         let is_lasting = |watcher: &&Watcher| watcher.listing.audience == Audience::Tick;
         for (id, _) in self.lasting_pools() {

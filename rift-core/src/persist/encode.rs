@@ -16,7 +16,7 @@ use crate::types::{Codec, Equal, Extensions, Slice, TypeInfo, Values};
 pub(super) type ChannelKey<'a> = (u8, &'a str, &'a str);
 
 /// The contents in the order of a save.
-pub(super) struct Sorted<'a> {
+pub(crate) struct Sorted<'a> {
     pub contents: &'a Borrowed<'a>,
     pub pools: Vec<(&'static Codec, Option<PoolId>, &'a Pool)>,
     pub resources: Vec<(&'static Codec, &'a Values)>,
@@ -28,7 +28,7 @@ pub(super) struct Sorted<'a> {
 }
 
 /// What a watcher has yet to tell its system.
-pub(super) struct Unseen<'a> {
+pub(crate) struct Unseen<'a> {
     pub info: &'static TypeInfo,
     pub codec: &'static Codec,
     pub watcher: &'a Watcher,
@@ -56,7 +56,7 @@ impl<'a> Unseen<'a> {
 
 /// How the long parts are written.
 #[derive(Clone, Copy)]
-pub(super) enum Detail<'a> {
+pub(crate) enum Detail<'a> {
     Whole,
     /// As hashes, for a checksum. Those of `pools` go by pool id.
     Digests {

@@ -13,7 +13,7 @@ use crate::types::{Slice, TypeInfo, somes_at};
 
 /// What a fact is about. The order is that in which differences are looked for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Subject {
+pub(crate) enum Subject {
     Entity(Entity, Part),
     Resource(String),
     Clock(String),
@@ -26,7 +26,7 @@ pub(super) enum Subject {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Id,
     Component(String),
     /// Each holds the saved name of a relation.
@@ -65,7 +65,7 @@ fn bytes_of(value: &Value) -> Vec<u8> {
 
 /// How a value of the user's appears in a fact.
 #[derive(Clone, Copy)]
-pub(super) enum Shown {
+pub(crate) enum Shown {
     AsSaved,
     /// As the checksum sees it, so that equal maps are equal in any order.
     AsDigest,

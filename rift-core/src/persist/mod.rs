@@ -22,6 +22,8 @@ mod wire;
 pub(crate) use allowance::Allowance;
 pub(crate) use decode::{check_used_up, decode_values, inconsistent};
 pub use diff::Difference;
+#[cfg(feature = "journal")]
+pub(crate) use encode::{Detail, Sorted};
 pub(crate) use envelope::Envelope;
 pub use snapshot::Snapshot;
 pub use types::{Dropped, LinkedType, Serializable, check_savable};

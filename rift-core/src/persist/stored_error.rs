@@ -5,7 +5,7 @@ use crate::base::{Entity, Error};
 /// The name of an [`Error`]'s variant, its texts and its entities. The error that a hook passed to `fail` is kept as its
 /// message.
 #[derive(Clone)]
-pub(super) struct StoredError {
+pub(crate) struct StoredError {
     pub kind: String,
     pub texts: Vec<String>,
     pub entities: Vec<Entity>,

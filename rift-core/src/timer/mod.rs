@@ -139,6 +139,12 @@ impl Timers {
         self.table.len() == self.vacant.len()
     }
 
+    /// How many timers were ever set, and how many wait. Setting or cancelling any changes one of the two.
+    #[cfg(feature = "journal")]
+    pub fn set_and_waiting(&self) -> (u64, usize) {
+        (self.serials, self.table.len() - self.vacant.len())
+    }
+
     #[inline(always)]
     pub fn has_any_of(&self, slot: u32) -> bool {
         !self.timed.is_empty() && {
