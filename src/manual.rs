@@ -25,8 +25,12 @@ pages! {
     timers "timers.md"
     states "states.md"
     persistence "persistence.md"
+    parcels "parcels.md"
     architecture "architecture.md"
 }
+
+#[cfg(feature = "journal")]
+pages! { journal "journal.md" }
 
 #[cfg(feature = "kit")]
 pages! {

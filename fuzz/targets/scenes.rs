@@ -11,7 +11,9 @@ fn load(scene: &Scene, mut world: World) {
     match world.load_scene(scene) {
         Ok(_) => {
             _ = world.check_constraints().map(|found| found.iter().map(ToString::to_string).collect::<String>());
-            world.write_scene().unwrap();
+            if let Ok(written) = world.write_scene() {
+                Scene::parse("written", &written.text).unwrap();
+            }
             world.checksum().unwrap();
         }
         Err(error) => assert!(!error.to_string().is_empty() && world.is_empty()),

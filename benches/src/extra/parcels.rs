@@ -35,14 +35,16 @@ fn spawn_player(world: &mut World, number: u32) -> Entity {
 /// The whole world is such players, and each step takes another, so that the large world is not in the cache.
 fn travelling(variant: &'static str, entities: u32) -> Case {
     let mut world = World::new();
-    let players = (0..entities / (ITEMS + 1)).map(|number| spawn_player(&mut world, number)).collect();
+    let spawned: Vec<Entity> = (0..entities / (ITEMS + 1)).map(|number| spawn_player(&mut world, number)).collect();
+    let order = shuffled((0..spawned.len() as u32).collect(), 7);
+    let players: Vec<Entity> = order.into_iter().map(|place| spawned[place as usize]).collect();
     let travel = |(world, players): &mut (World, Vec<Entity>), step: u32| {
         let place = step as usize % players.len();
         let parcel = world.export(players[place]).unwrap();
         world.despawn(players[place]).unwrap();
         players[place] = world.import(&parcel).unwrap();
     };
-    case(variant, (world, shuffled(players, 7)), travel, |(world, players)| {
+    case(variant, (world, players), travel, |(world, players)| {
         world.sources::<InBagOf>(players[0]).map(|item| u64::from(world.get::<Item>(item).unwrap().count)).sum()
     })
 }

@@ -184,7 +184,7 @@ impl SavedForm {
                     values.get::<T>(slot).map_or(Ok(0), digest_of).map(|new| digests[slot as usize % 64] = new)
                 }),
             },
-            encode: |values, out| write_checked(values.members().iter().filter_map(|slot| values.get::<T>(slot)), out),
+            encode: |values, out| write_checked(values.stretches::<T>(), out),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{ChangeLog, Cursor, Interest, SavedForm};
 use crate::base::{Error, Result, slots_in};
-use crate::storage::{Entities, Pool, PoolId, Storage};
+use crate::storage::{Entities, Pool, PoolId, Storage, with_wide_registers};
 use crate::types::{Digest, TypeInfo};
 
 /// A sum of one term for each of some slots.
@@ -19,7 +19,7 @@ impl Sum {
 
     #[inline]
     fn set(&mut self, slot: u32, digest: Option<u64>) {
-        let term = |digest: Option<u64>| digest.map_or(0, |digest| Digest::new().with(digest).with(slot.into()).term());
+        let term = |digest: Option<u64>| digest.map_or(0, |digest| term_of(slot, digest));
         let old = match digest {
             Some(digest) => self.digests.insert(slot, digest),
             None => self.digests.get::<u64>(slot).copied().inspect(|_| self.digests.discard_unpacked(slot)),
@@ -28,6 +28,28 @@ impl Sum {
             self.total = self.total.wrapping_sub(term(old)).wrapping_add(term(digest));
         }
     }
+
+    /// Sets these slots of word `index`, each to the digest at its position in the word.
+    fn set_word(&mut self, index: usize, word: u64, digests: &[u64; 64]) {
+        let Some(old) = self.digests.block_mut::<u64>(index).filter(|_| word == u64::MAX) else {
+            return slots_in(index, word).for_each(|slot| self.set(slot, Some(digests[slot as usize % 64])));
+        };
+        // Few differ as a rule, and finding them without a branch for each takes wide registers.
+        let differing = with_wide_registers(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            || (0..64).fold(0, |bits, row| bits | u64::from(old[row] != digests[row]) << row),
+        );
+        for slot in slots_in(index, differing) {
+            let new = digests[slot as usize % 64];
+            let before = std::mem::replace(&mut old[slot as usize % 64], new);
+            self.total = self.total.wrapping_sub(term_of(slot, before)).wrapping_add(term_of(slot, new));
+        }
+    }
+}
+
+#[inline]
+fn term_of(slot: u32, digest: u64) -> u64 {
+    Digest::new().with(digest).with(slot.into()).term()
 }
 
 /// Nothing in here follows the world until a checksum is first asked for.
@@ -52,14 +74,7 @@ impl Digests {
         for (index, word) in unread.nonzero_words() {
             let present = word & values.members().word(index);
             (form.digest_word)(values, index, present, &mut digests).map_err(|reason| info.unencodable(reason))?;
-            let changed = match sum.digests.block::<u64>(index).filter(|_| present == u64::MAX) {
-                Some(old) if *old == digests => 0,
-                Some(old) => {
-                    old.iter().zip(&digests).rev().fold(0, |bits, (old, new)| bits << 1 | u64::from(old != new))
-                }
-                None => present,
-            };
-            slots_in(index, changed).for_each(|slot| sum.set(slot, Some(digests[slot as usize % 64])));
+            sum.set_word(index, present, &digests);
             slots_in(index, word & !present).for_each(|slot| sum.set(slot, None));
         }
         unread.clear();

@@ -72,9 +72,10 @@ impl Unsealed {
         &self.0[HEADER_LEN..]
     }
 
-    pub fn seal(&self, mut writer: impl Write) -> Result<()> {
+    /// It is one write, since a second would make a `Vec` grow and copy the first.
+    pub fn seal(mut self, mut writer: impl Write) -> Result<()> {
+        self.0.extend(xxh3_64(&self.0).to_le_bytes());
         writer.write_all(&self.0)?;
-        writer.write_all(&xxh3_64(&self.0).to_le_bytes())?;
         Ok(writer.flush()?)
     }
 }

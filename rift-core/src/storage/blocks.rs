@@ -1,6 +1,7 @@
 //! Reading and writing a pool's values by whole words of slots, and without their type.
 
 use super::Pool;
+use crate::base::slots_in;
 use crate::types::Values;
 
 /// Whether the processor runs code that is compiled with `avx2,bmi1,bmi2,popcnt` on x86-64, and as usual elsewhere.
@@ -19,12 +20,12 @@ pub fn has_wide_registers() -> bool {
 #[inline(always)]
 pub fn with_wide_registers<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", not(debug_assertions), not(target_feature = "avx2")))]
-    if std::arch::is_x86_feature_detected!("avx2") && std::arch::is_x86_feature_detected!("popcnt") {
-        #[target_feature(enable = "avx2,popcnt")]
+    if has_wide_registers() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the processor has both, as just checked.
+        // SAFETY: the processor has all four, as just checked.
         return unsafe { with_avx2(work) };
     }
     work()
@@ -43,6 +44,15 @@ impl Pool {
         self.assert_holds::<T>();
         // SAFETY: the pool holds `T`, those 64 rows are filled, and `self` stays borrowed.
         self.is_block(index).then(|| unsafe { &*self.values.start().cast::<T>().add(index * 64).cast() })
+    }
+
+    /// Every value in slot order: a block where there is one, and else one value at a time.
+    pub fn stretches<T: 'static>(&self) -> impl Iterator<Item = &[T]> {
+        self.members.nonzero_words().flat_map(|(index, word)| {
+            let block = self.block::<T>(index).map(|block| &block[..]);
+            let singles = slots_in(index, if block.is_some() { 0 } else { word });
+            block.into_iter().chain(singles.filter_map(|slot| self.get::<T>(slot).map(std::slice::from_ref)))
+        })
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::generations::{Generations, HandleChecker};
 use super::id_index::IdIndex;
 use super::release::{copy_table, release_table};
 use super::{Offer, PoolId};
-use crate::base::{BitSet, Entity, EntityId, is_oversized, slots_in};
+use crate::base::{BitSet, Entity, EntityId, is_oversized, slots_in, word_of_range};
 
 /// Slots stay below this, so that `u32::MAX` can stand for no slot.
 pub const MAX_SLOTS: usize = u32::MAX as usize;
@@ -93,10 +93,10 @@ impl Entities {
         assert!(ids.len() == generations.len() && alive.end() <= ids.len());
         IdIndex::of(&alive, &ids, last_id)?;
         let mut free = BitSet::new();
-        for (slot, generation) in (0..).zip(&generations) {
-            if !alive.contains(slot) && *generation != NonZeroU32::MAX {
-                free.insert(slot);
-            }
+        let slots = 0..generations.len();
+        for index in 0..slots.end.div_ceil(64) {
+            let dead = slots_in(index, word_of_range(index, &slots) & !alive.word(index));
+            dead.filter(|&slot| generations[slot as usize] != NonZeroU32::MAX).for_each(|slot| _ = free.insert(slot));
         }
         let footprints = vec![Footprint::default(); ids.len()];
         Some(Self {

@@ -76,7 +76,7 @@ impl Codec {
         Self {
             name,
             version,
-            encode: |slices, out| write_checked(slices.flat_map(Slice::of::<T>), out),
+            encode: |slices, out| write_checked(slices.map(Slice::of::<T>), out),
             show: |values, out| write_each(values.of::<T>().iter(), out),
             decode: decode::<T>,
             digest,
@@ -147,8 +147,12 @@ fn first_value_len(bytes: &[u8]) -> Result<usize, String> {
 
 fn decode<T: DeserializeOwned + 'static>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {
     let mut reader = Reader::new(bytes);
-    for _ in 0..count {
-        values.push(reader.value::<T>()?);
+    let mut left = count;
+    while left > 0 {
+        // The count may be false, so room is made only for about as many bytes as remain.
+        let next = left.min(1 + 2 * reader.rest.len() / size_of::<T>().max(1));
+        values.try_extend(next, || reader.value::<T>())?;
+        left -= next;
     }
     if reader.rest.is_empty() { Ok(()) } else { Err(TOO_MANY.into()) }
 }

@@ -23,7 +23,12 @@ impl Digest {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub const fn with(self, word: u64) -> Self {
-        let product = (self.0 ^ word) as u128 * 0x9E37_79B9_7F4A_7C15;
+        Self::of_product(self.0 ^ word, 0x9E37_79B9_7F4A_7C15)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    const fn of_product(a: u64, b: u64) -> Self {
+        let product = a as u128 * b as u128;
         Self(product as u64 ^ (product >> 64) as u64)
     }
 
@@ -42,7 +47,7 @@ impl Digest {
 /// The hash of a value. The entries of a map or a hash set count in any order.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn digest_of<T: Serialize + ?Sized>(value: &T) -> Result<u64, String> {
-    walk(value, Digest::new(), 0).map(Digest::finish).map_err(String::from)
+    walk(value, InPairs::NEW_ENTRY, 0).map(|words| Digest::from(words).finish()).map_err(String::from)
 }
 
 /// Whether serde shows the same of both values, to the last bit of a float.
@@ -99,6 +104,33 @@ impl Sink for Digest {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, word: u64) {
         *self = self.with(word);
+    }
+}
+
+/// Hashes two words with each multiplication.
+#[derive(Clone, Copy)]
+struct InPairs {
+    digest: Digest,
+    waiting: Option<u64>,
+}
+
+impl Sink for InPairs {
+    type Entry = Self;
+    const NEW_ENTRY: Self = Self { digest: Digest::new(), waiting: None };
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, word: u64) {
+        match self.waiting.take() {
+            Some(first) => self.digest = Digest::of_product(self.digest.0 ^ first, 0xC0AC_29B7_C97C_50DD ^ word),
+            None => self.waiting = Some(word),
+        }
+    }
+}
+
+impl From<InPairs> for Digest {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn from(InPairs { digest, waiting }: InPairs) -> Self {
+        waiting.map_or(digest, |last| digest.with(last))
     }
 }
 

@@ -114,6 +114,21 @@ impl Values {
         self.len = len;
     }
 
+    /// Appends `count` values, or those before the first error.
+    #[inline]
+    pub fn try_extend<T: 'static, E>(&mut self, count: usize, mut next: impl FnMut() -> Result<T, E>) -> Result<(), E> {
+        self.info.shape.assert_is::<T>();
+        self.buffer.reserve(self.len.checked_add(count).expect("capacity overflow"));
+        let start = self.buffer.start().cast::<T>();
+        for _ in 0..count {
+            let value = next()?;
+            // SAFETY: the buffer holds `T`, and has room for `count` more.
+            unsafe { start.add(self.len).write(value) };
+            self.len += 1;
+        }
+        Ok(())
+    }
+
     pub fn pop<T: 'static>(&mut self) -> Option<T> {
         self.info.shape.assert_is::<T>();
         self.len = self.len.checked_sub(1)?;

@@ -32,25 +32,35 @@ pub fn write_each<'a, T: Serialize + 'a>(
 
 /// Appends the values end to end, if each will come back as it is.
 pub fn write_checked<'a, T: Serialize + DeserializeOwned + 'a>(
-    mut values: impl Iterator<Item = &'a T>,
+    mut stretches: impl Iterator<Item = &'a [T]>,
     out: &mut Vec<u8>,
 ) -> Result<Extensions, String> {
     // It owns the bytes, which saves an indirection for each that it writes.
     let mut writer = Writer::new(std::mem::take(out));
     let mut safe_shapes = [None; SHAPES_KEPT];
-    values.try_for_each(|value| {
-        let start = writer.out.len();
-        writer.shape = Digest::new();
-        value.serialize(&mut writer)?;
-        let shape = writer.shape.finish();
-        let known = &mut safe_shapes[shape as usize % SHAPES_KEPT];
-        if *known != Some(shape) && check(value, &mut writer, start)?.is_clean() {
-            *known = Some(shape);
-        }
-        Ok::<(), Refusal>(())
-    })?;
+    stretches.try_for_each(|values| write_stretch(values, &mut writer, &mut safe_shapes))?;
     *out = writer.out;
     Ok(writer.extensions)
+}
+
+/// Not inlined, so that each type gets one copy of this loop, whichever iterator feeds it.
+#[inline(never)]
+fn write_stretch<T: Serialize + DeserializeOwned>(
+    values: &[T],
+    writer: &mut Writer,
+    safe_shapes: &mut [Option<u64>; SHAPES_KEPT],
+) -> Result<(), Refusal> {
+    for value in values {
+        let start = writer.out.len();
+        writer.shape = Digest::new();
+        value.serialize(&mut *writer)?;
+        let shape = writer.shape.finish();
+        let known = &mut safe_shapes[shape as usize % SHAPES_KEPT];
+        if *known != Some(shape) && check(value, writer, start)?.is_clean() {
+            *known = Some(shape);
+        }
+    }
+    Ok(())
 }
 
 /// The value fills the bytes from `start` on.

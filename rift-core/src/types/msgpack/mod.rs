@@ -4,6 +4,7 @@
 
 mod audit;
 mod check;
+mod integer;
 mod read;
 mod write;
 

@@ -1,9 +1,12 @@
 //! From bytes to a value. It trusts no length, and takes any form that the type accepts, so that old saves fit new types.
 
+use std::any::type_name;
+
 use serde::de::value::{BorrowedStrDeserializer, SeqAccessDeserializer, SeqDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Visitor};
 
 use super::audit::Audit;
+use super::integer::narrow_integer;
 use super::{EXT_32, EXTENSION, NIL, Nesting, Refusal, SOMES, somes_at, split_readable};
 
 type Result<T> = std::result::Result<T, Refusal>;
@@ -137,20 +140,14 @@ impl<'de> Reader<'de> {
     /// The commonest integers, where the caller's own code can take them. All else goes the long way.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn integer<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
-        match *self.rest {
-            [marker @ ..=0x7f, ..] => {
-                self.skip(1);
-                visitor.visit_u8(marker)
-            }
-            [marker @ 0xe0..=0xff, ..] => {
-                self.skip(1);
-                visitor.visit_i8(marker.cast_signed())
-            }
-            [0xcc, ..] => visitor.visit_u8(u8::from_be_bytes(self.after_marker()?)),
-            [0xcd, ..] => visitor.visit_u16(u16::from_be_bytes(self.after_marker()?)),
-            [0xce, ..] => visitor.visit_u32(u32::from_be_bytes(self.after_marker()?)),
-            _ => self.any(visitor),
+        // Only serde's own visitors are sure to take a number of any width.
+        if type_name::<V>().starts_with("serde_core::de::impls::")
+            && let Some((value, len)) = self.rest.first_chunk().and_then(|&bytes| narrow_integer(bytes))
+        {
+            self.skip(len);
+            return visitor.visit_i64(value);
         }
+        self.any(visitor)
     }
 
     #[inline(never)]

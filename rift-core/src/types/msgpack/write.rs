@@ -3,6 +3,7 @@
 use serde::{Serialize, ser};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::integer::{write_signed, write_unsigned};
 use super::{EXT_32, EXTENSION, Extensions, NIL, Nesting, Reader, Refusal, SOMES, somes_at};
 use crate::types::Digest;
 
@@ -48,27 +49,14 @@ impl Writer {
         self.out.extend_from_slice(&all[..=N]);
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unsigned(&mut self, value: u64) {
-        match value {
-            ..0x80 => self.out.push(value as u8),
-            0x80..0x100 => self.put(0xcc, [value as u8]),
-            0x100..0x1_0000 => self.put(0xcd, (value as u16).to_be_bytes()),
-            0x1_0000..0x1_0000_0000 => self.put(0xce, (value as u32).to_be_bytes()),
-            _ => self.put(0xcf, value.to_be_bytes()),
-        }
+        write_unsigned(value, &mut self.out);
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn signed(&mut self, value: i64) {
-        match value {
-            -32..0x80 => self.out.push(value as u8),
-            0x80.. => self.unsigned(value.cast_unsigned()),
-            -0x80..-32 => self.put(0xd0, [value as u8]),
-            -0x8000..-0x80 => self.put(0xd1, (value as i16).to_be_bytes()),
-            -0x8000_0000..-0x8000 => self.put(0xd2, (value as i32).to_be_bytes()),
-            _ => self.put(0xd3, value.to_be_bytes()),
-        }
+        write_signed(value, &mut self.out);
     }
 
     /// A length past 32 bits is cut short, and the value then fails to read back.
@@ -86,6 +74,15 @@ impl Writer {
     fn sized(&mut self, markers: Markers, bytes: &[u8]) {
         self.length(markers, bytes.len());
         self.out.extend_from_slice(bytes);
+    }
+
+    /// The name of a field is a constant, so that a short one and its marker take one store.
+    #[inline(always)]
+    fn field_name(&mut self, name: &'static str) {
+        let mut all = [0xa0 | name.len() as u8; 16];
+        let Some(room) = all.get_mut(1..=name.len()) else { return self.sized(TEXT, name.as_bytes()) };
+        room.copy_from_slice(name.as_bytes());
+        self.out.extend_from_slice(&all[..=name.len()]);
     }
 
     /// Begins the map of one entry that holds a variant with its fields.
@@ -298,7 +295,7 @@ macro_rules! in_order {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Result<(), Refusal> {
-                $(self.writer.sized(TEXT, $key.as_bytes());)?
+                $(self.writer.field_name($key);)?
                 self.count += 1;
                 value.serialize(&mut *self.writer)
             }
