@@ -5,6 +5,7 @@
 mod derive;
 mod game_loop;
 mod group;
+mod replicate;
 mod shorthand;
 #[cfg(test)]
 mod snapshots;
@@ -29,6 +30,12 @@ pub fn expand_game_loop(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn expand_group(input: TokenStream) -> TokenStream {
     group::expand(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_replicate(input: TokenStream) -> TokenStream {
+    replicate::expand(input.into()).into()
 }
 
 /// Makes a type a component. Its options go in `#[component(…)]`.

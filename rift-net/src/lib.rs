@@ -1,1 +1,78 @@
-//! Replication of a world of the Rift ECS to its clients.
+//! Replication: a [`Server`] shows each [`Client`] its part of a world, and takes the client's inputs.
+//!
+//! Programs reach this crate as `rift::net`, through the feature `net` of `rift-ecs`. Declare what travels with
+//! [`replicate!`]. Neither end does any I/O: both take and give messages for a reliable, ordered channel.
+//!
+//! ```
+//! use rift::net::{Client, Owner, Server, replicate};
+//! use rift::prelude::*;
+//!
+//! #[rift::component]
+//! struct Health(i32);
+//!
+//! replicate! { Realm { public(Health) } }
+//!
+//! let (mut world, mut mirror) = (World::new(), World::new());
+//! let (mut server, mut client) = (Server::<Realm>::new(), Client::<Realm>::new());
+//! let id = server.connect(&mut world);
+//! let hero = world.spawn((Health(10), Owner(id)));
+//!
+//! server.update(&mut world)?;
+//! while let Some(bytes) = server.take(id) {
+//!     client.receive(&mut mirror, &bytes)?;
+//! }
+//! assert_eq!(mirror.get(client.local(hero).unwrap()), Some(&Health(10)));
+//! # Ok::<(), rift::Error>(())
+//! ```
+
+mod client;
+mod error;
+mod events;
+mod greeting;
+mod limits;
+mod mentions;
+mod ownership;
+mod protocol;
+mod server;
+mod value;
+mod wire;
+
+pub use client::Client;
+pub use error::NetError;
+pub use events::{Connected, Disconnected, Input, Near, To, ToAll};
+pub use greeting::refusal;
+pub use limits::Limits;
+pub use ownership::{ClientId, Everywhere, Owner};
+pub use protocol::{HasInput, Protocol};
+pub use server::Server;
+
+/// Declares a [`Protocol`]: what a server and its clients tell each other. Every part is optional.
+///
+/// ```text
+/// replicate! {
+///     pub Realm {
+///         public(Tile, Health, Targets) // components and relations, for all who see the entity
+///         owner(Gold, Item, InBagOf)    // for its owner alone
+///         resources(Weather)
+///         inputs(Walk, Attack)          // events from clients
+///         events(Chat, Splat)           // events to clients
+///         interest(Around, 15)          // a group with a position, and a radius
+///     }
+/// }
+/// ```
+#[macro_export]
+macro_rules! replicate {
+    ($($input:tt)*) => {
+        $crate::__private::expand_replicate! { [$crate] $($input)* }
+    };
+}
+
+/// What generated code needs. It may change in any release.
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is no public interface")]
+pub mod __private {
+    pub use rift_core::__private::{LinkedType, inventory};
+    pub use rift_macros::expand_replicate;
+
+    pub use crate::protocol::{AmongEvents, AmongParts, AmongResources, Declaration, ListedOnce};
+}

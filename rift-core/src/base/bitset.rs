@@ -54,15 +54,18 @@ pub fn word_of_range(index: usize, slots: &Range<usize>) -> u64 {
 }
 
 impl BitSet {
+    /// An empty set.
     pub const fn new() -> Self {
         Self { words: Vec::new(), summary: Vec::new(), top: Vec::new(), len: 0, end: 0 }
     }
 
+    /// How many slots it holds.
     #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether it holds no slot.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.len == 0
@@ -80,16 +83,19 @@ impl BitSet {
         self.len == self.end
     }
 
+    /// The bits, 64 slots to a word.
     #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words
     }
 
+    /// One word, or 0 past the end.
     #[inline]
     pub fn word(&self, index: usize) -> u64 {
         self.words.get(index).copied().unwrap_or(0)
     }
 
+    /// Whether it holds this slot.
     #[inline]
     pub fn contains(&self, slot: u32) -> bool {
         self.word(slot as usize / 64) & bit(slot as usize) != 0
@@ -144,6 +150,7 @@ impl BitSet {
         true
     }
 
+    /// Adds the slots that are set in one word.
     #[inline]
     pub fn insert_word(&mut self, index: usize, bits: u64) {
         if bits != 0 {
@@ -173,6 +180,7 @@ impl BitSet {
         self.end = self.end.max((first + last + 1) * 64 - words[last].leading_zeros() as usize);
     }
 
+    /// Removes the slots that are set in one word.
     #[inline]
     pub fn remove_word(&mut self, index: usize, bits: u64) {
         if let Some(word) = self.words.get_mut(index).filter(|word| **word & bits != 0) {
@@ -184,6 +192,7 @@ impl BitSet {
         }
     }
 
+    /// Adds each of these slots.
     pub fn insert_range(&mut self, slots: Range<usize>) {
         if slots.is_empty() {
             return;
@@ -202,6 +211,7 @@ impl BitSet {
         }
     }
 
+    /// Adds the slots of another set.
     pub fn insert_all(&mut self, other: &Self) {
         other.nonzero_words().for_each(|(index, word)| self.insert_word(index, word));
     }
@@ -298,6 +308,7 @@ impl BitSet {
         Some(middle * 64 + self.summary[middle].trailing_zeros() as usize)
     }
 
+    /// The lowest slot.
     #[inline]
     pub fn first(&self) -> Option<u32> {
         let index = self.first_word_of_summaries(0)?;
@@ -326,6 +337,7 @@ impl BitSet {
             .map_or(0, |index| index * 64 + 64 - used[index].leading_zeros() as usize)
     }
 
+    /// The words that hold a slot, each after its index, ascending.
     #[inline]
     pub fn nonzero_words(&self) -> impl Iterator<Item = (usize, u64)> {
         let mut from = 0;
@@ -363,6 +375,7 @@ impl BitSet {
         })
     }
 
+    /// Removes the slots that `keep` refuses.
     pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
         self.retain_words(|index, word| {
             slots_in(index, word).fold(0, |kept, slot| kept | u64::from(keep(slot)) << (slot % 64))

@@ -76,6 +76,8 @@ pub enum Error {
     Scene(Cause),
     /// Reading or writing failed.
     Io(std::io::Error),
+    /// Replication failed. It holds the `NetError`.
+    Net(Cause),
 }
 
 /// Why a system cannot run as it is declared. Each variant holds the type at fault.
@@ -199,6 +201,7 @@ impl fmt::Display for Error {
             Self::BadSave(fault) => fault.fmt(f),
             Self::Scene(cause) => cause.fmt(f),
             Self::Io(error) => error.fmt(f),
+            Self::Net(cause) => cause.fmt(f),
         }
     }
 }
@@ -208,6 +211,7 @@ impl std::error::Error for Error {
         match self {
             Self::Failed { cause, .. } | Self::HookFailed { cause } | Self::Scene(cause) => Some(&**cause),
             Self::Io(error) => Some(error),
+            Self::Net(cause) => Some(&**cause),
             _ => None,
         }
     }

@@ -139,6 +139,15 @@ fn bad_value(name: &str, reason: String) -> SaveFault {
     SaveFault::BadValue { name: name.to_owned(), reason }
 }
 
+/// Takes the first value off some MessagePack.
+#[cfg(feature = "net")]
+pub fn read_first<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, String> {
+    let mut reader = Reader::new(bytes);
+    let value = reader.value()?;
+    *bytes = reader.rest;
+    Ok(value)
+}
+
 fn first_value_len(bytes: &[u8]) -> Result<usize, String> {
     let mut reader = Reader::new(bytes);
     reader.value::<IgnoredAny>()?;

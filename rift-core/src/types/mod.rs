@@ -19,6 +19,8 @@ mod values;
 
 pub use buffer::Buffer;
 pub use builtin::{Children, Inactive, Name, Panicked, Parent};
+#[cfg(feature = "net")]
+pub use codec::read_first;
 pub use codec::{Codec, Migrate, OldValue, saved_name};
 #[cfg(feature = "reflect")]
 pub use digest::have_one_outline;

@@ -80,6 +80,12 @@ impl World {
         self.flush_hooks()
     }
 
+    /// Puts a component on a living entity with its hooks, but without what it `requires`. The caller flushes the hooks.
+    #[cfg(feature = "net")]
+    pub(crate) fn attach_alone<T: Component>(&mut self, entity: Entity, component: T) {
+        Attach(self, entity).put(component);
+    }
+
     /// Removes each component of a bundle that the entity has, in order and as one operation.
     #[inline]
     pub(crate) fn remove_all<B: Bundle>(&mut self, entity: Entity) -> Result<()> {

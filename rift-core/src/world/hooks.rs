@@ -146,7 +146,7 @@ impl World {
     }
 
     /// Holds back the commands of hooks until `work` ends.
-    #[cfg(feature = "reflect")]
+    #[cfg(any(feature = "reflect", feature = "net"))]
     pub(crate) fn as_one_operation<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
         let holding = self.mark_applying_hooks();
         let result = work(self);

@@ -1,0 +1,4 @@
+//! Replication as a program uses it.
+
+mod exchange;
+mod realm;
