@@ -68,6 +68,8 @@ impl Resources {
     pub fn replace_lasting(&mut self, resources: Vec<Values>) -> Vec<Values> {
         let lasting = self.cells.iter_mut().filter(|cell| !cell.info().transient);
         let old = lasting.map(|cell| std::mem::replace(cell, Values::new(cell.info()))).collect();
+        // A resource that does not come back must not keep its digest.
+        self.digests.iter_mut().for_each(|digest| *digest.get_mut() = 0);
         for resource in resources {
             let id = self.register(resource.info());
             *self.cell_mut(id) = resource;
