@@ -36,7 +36,6 @@ pub enum NetError {
     #[non_exhaustive]
     Refused { reason: String },
     /// A client was given another world than the one that it has filled so far.
-    #[non_exhaustive]
     OtherMirror,
     /// A value of `type_name` cannot be sent. The update has sent everything else.
     #[non_exhaustive]

@@ -212,7 +212,7 @@ impl<P: Protocol> Host<P> {
     }
 
     #[track_caller]
-    pub fn set<T: Component>(&mut self, entity: Entity, value: T) {
+    pub fn set<T: Bundle>(&mut self, entity: Entity, value: T) {
         self.world.add(entity, value).unwrap();
     }
 }
