@@ -1,7 +1,8 @@
 //! Replication: a [`Server`] shows each [`Client`] its part of a world, and takes the client's inputs.
 //!
 //! Programs reach this crate as `rift::net`, through the feature `net` of `rift-ecs`. Declare what travels with
-//! [`replicate!`]. Neither end does any I/O: both take and give messages for a reliable, ordered channel.
+//! [`replicate!`]. Neither end does any I/O: both take and give messages for a reliable, ordered channel. The manual's
+//! page `docs/replication.md` has the rules, the limits and the wire format.
 //!
 //! ```
 //! use rift::net::{Client, Owner, Server, replicate};

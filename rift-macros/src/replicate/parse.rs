@@ -1,4 +1,4 @@
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, Type};
@@ -81,5 +81,7 @@ fn parse_interest(input: ParseStream<'_>) -> syn::Result<(Type, TokenStream)> {
     let inside;
     syn::parenthesized!(inside in input);
     let (group, _, radius): (Type, Token![,], TokenStream) = (inside.parse()?, inside.parse()?, inside.parse()?);
-    if radius.is_empty() { Err(inside.error("expected a radius")) } else { Ok((group, radius)) }
+    let mut radius = Vec::from_iter(radius);
+    radius.pop_if(|last| matches!(last, TokenTree::Punct(mark) if mark.as_char() == ','));
+    if radius.is_empty() { Err(inside.error("expected a radius")) } else { Ok((group, radius.into_iter().collect())) }
 }

@@ -4,8 +4,6 @@ mod channels;
 mod listed;
 mod parts;
 
-use std::marker::PhantomData;
-
 pub use channels::{Audience, EventType, InputType, ResourceType};
 use channels::{ReplicatedEvent, ReplicatedResource};
 pub use listed::{Listed, Role};
@@ -41,21 +39,17 @@ pub struct AmongResources;
 #[doc(hidden)]
 pub struct AmongEvents;
 
-/// `Kind` is the type of the position. It lets rustc find that type, and report a group without one in these words.
+/// `P` is the type of the position. This trait only lets rustc report a group without one in these words.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a group with a position",
     label = "`interest` needs a `group!` with `position: [i32; 2] {{ … }}`, or with `f32` or three coordinates"
 )]
-pub trait Interest<Kind> {
-    type Radius: Copy + Send + Sync + 'static;
-
-    fn follow(world: &mut World, radius: Self::Radius) -> Box<dyn Surroundings>;
+pub trait Interest<P: Coordinates> {
+    fn follow(world: &mut World, radius: P::Unit) -> Box<dyn Surroundings>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<G: rift_core::Group + PositionedBy<P>, P: Coordinates<Unit: Send + Sync>> Interest<PhantomData<P>> for G {
-    type Radius = P::Unit;
-
+impl<G: rift_core::Group + PositionedBy<P>, P: Coordinates<Unit: Send + Sync>> Interest<P> for G {
     fn follow(world: &mut World, radius: P::Unit) -> Box<dyn Surroundings> {
         surroundings::<G, P>(world, radius)
     }
@@ -103,8 +97,8 @@ impl Declaration {
         self.events.push(E::event_type());
     }
 
-    pub fn interest<G: Interest<Kind>, Kind>(&mut self, radius: G::Radius) {
-        let follow: fn(&mut World, G::Radius) -> _ = G::follow;
+    pub fn interest<G: Interest<P>, P: Coordinates<Unit: Send + Sync>>(&mut self, radius: P::Unit) {
+        let follow: fn(&mut World, P::Unit) -> _ = G::follow;
         self.interest = Some(Box::new(move |world| follow(world, radius)));
     }
 

@@ -40,3 +40,12 @@ fn an_input_moves_its_sender_and_the_mirror_follows() -> rift::Result<()> {
     assert_eq!((client.id(), client.server_tick()), (Some(id), world.time().tick));
     Ok(())
 }
+
+#[test]
+fn each_end_can_work_on_another_thread() {
+    let mut host = Host::new();
+    let (mut player, hero) = host.hero_at(0);
+    host.set(hero, at(1));
+    std::thread::scope(|scope| _ = scope.spawn(|| host.sync(&mut player)));
+    assert_eq!(player.get(hero), Some(&at(1)));
+}

@@ -1,5 +1,6 @@
 //! Replication as a program uses it.
 
+mod compile_errors;
 mod events;
 mod exchange;
 mod greeting;

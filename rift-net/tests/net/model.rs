@@ -27,7 +27,11 @@ system! {
     Drift(mut Tile) {
         parallel = true
         uses { script: Script }
-        run { (tile) -> if rng.chance(script.drifting) { tile.x = (tile.x + 1) % SIDE; } }
+        run { (tile) ->
+            if rng.chance(script.drifting) {
+                tile.x = (tile.x + 1) % SIDE;
+            }
+        }
     }
     Speak {
         uses { script: mut Script }
@@ -40,8 +44,12 @@ system! {
     Stumble {
         uses { script: Script }
         run {
-            if script.fails { commands.fail("it stumbled"); }
-            if script.panics { resume_unwind(Box::new(())); }
+            if script.fails {
+                commands.fail("it stumbled");
+            }
+            if script.panics {
+                resume_unwind(Box::new(()));
+            }
         }
     }
 }
@@ -227,7 +235,7 @@ impl<P: Protocol> Program<P> {
 
             let sendable = Facts::sendable(world, &sight);
             if before.as_ref() == Some(&sendable) && chat.is_empty() {
-                assert_eq!(bytes, [], "{place}: there is no news");
+                assert_eq!(bytes, NOTHING, "{place}: there is no news");
             }
             let gone = client.sight.keys().find(|&&entity| !sight.contains_key(&entity) && player.sees(entity));
             assert_eq!((gone, sight.keys().find(|&&entity| !player.sees(entity))), (None, None), "{place}");

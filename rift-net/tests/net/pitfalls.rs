@@ -13,12 +13,12 @@ fn a_hidden_entity_that_dies_or_loses_a_component_costs_no_byte() {
     let (mut player, _) = host.hero_at(0);
     let far = host.world.spawn((at(FAR), Health(1)));
     let inactive = host.world.spawn((at(1), Health(1), Inactive));
-    assert_eq!(host.sync(&mut player), []);
+    assert_eq!(host.sync(&mut player), NOTHING);
     for hidden in [far, inactive] {
         host.world.remove::<Health>(hidden).unwrap();
-        assert_eq!(host.sync(&mut player), []);
+        assert_eq!(host.sync(&mut player), NOTHING);
         host.world.despawn(hidden).unwrap();
-        assert_eq!(host.sync(&mut player), []);
+        assert_eq!(host.sync(&mut player), NOTHING);
     }
 }
 
@@ -30,7 +30,7 @@ fn an_entity_that_is_born_and_dies_between_two_messages_costs_no_byte() {
         let mayfly = host.world.spawn(at(1));
         (0..updates_between).for_each(|_| host.update());
         host.world.despawn(mayfly).unwrap();
-        assert_eq!(host.sync(&mut player), []);
+        assert_eq!(host.sync(&mut player), NOTHING);
     }
 }
 
@@ -74,7 +74,7 @@ fn an_entity_that_leaves_sight_and_then_dies_is_despawned_once() {
     assert!(!player.mirror.contains(local));
 
     host.world.despawn(rat).unwrap();
-    assert_eq!(host.sync(&mut player), []);
+    assert_eq!(host.sync(&mut player), NOTHING);
     assert_eq!(player.mirror.len(), 1);
 }
 
@@ -141,7 +141,12 @@ fn every_mirror_follows_a_restore_and_a_load() {
 #[test]
 fn every_mirror_follows_three_failed_ticks() {
     system! {
-        Trip(mut Tile) { run { (tile) -> tile.x += 1; commands.fail("it tripped"); } }
+        Trip(mut Tile) {
+            run { (tile) ->
+                tile.x += 1;
+                commands.fail("it tripped");
+            }
+        }
     }
     game_loop! { Clumsy { main(Trip) } }
 

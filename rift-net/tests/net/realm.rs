@@ -4,6 +4,7 @@ use rift::net::{Client, ClientId, Limits, Owner, Protocol, Server, replicate};
 use rift::prelude::*;
 
 pub const RADIUS: i32 = 5;
+pub const NOTHING: [u8; 0] = [];
 
 #[rift::component]
 #[derive(Copy)]

@@ -1,5 +1,6 @@
 //! All that a server does to a world is to emit events that can be saved, so the events alone replay a game.
 
+use rift::journal::Journal;
 use rift::net::{Connected, Disconnected, Input, Near, Owner, To, ToAll};
 use rift::prelude::*;
 
@@ -81,4 +82,32 @@ fn a_save_with_the_servers_events_loads_in_a_new_world() {
     assert_eq!(loaded.checksum().unwrap(), host.world.checksum().unwrap());
     Game::tick(&mut loaded).unwrap();
     assert!(loaded.query::<(&Tile, &Owner)>().eq([(&at(4), &Owner(player.id))]));
+}
+
+#[test]
+fn a_journal_replays_a_served_game_from_its_first_save() {
+    const TICKS: i32 = 20;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("realm.db");
+    let (mut host, mut journal) = (Host::new(), Journal::open(&path).unwrap());
+    journal.recover::<Game>(&mut host.world).unwrap();
+    journal.tick::<Game>(&mut host.world).unwrap();
+    let mut players = Vec::new();
+    for x in 0..TICKS {
+        players.push(host.join());
+        if players.len() > 3 {
+            host.server.disconnect(&mut host.world, players.remove(0).id);
+        }
+        players[0].client.send(Walk { x, y: 0 });
+        host.listen(&mut players[0]);
+        journal.tick::<Game>(&mut host.world).unwrap();
+        host.sync(&mut players[0]);
+    }
+    drop(journal);
+
+    // Had the journal noticed any other change than events, it would have saved again, and would replay less.
+    let mut recovered = World::new();
+    let replayed = Journal::open(&path).unwrap().recover::<Game>(&mut recovered).unwrap().replayed;
+    assert!(replayed >= TICKS as u64, "{replayed}");
+    assert_eq!(recovered.checksum().unwrap(), host.world.checksum().unwrap());
 }

@@ -155,3 +155,19 @@ fn an_interest_takes_a_group_of_floats_with_a_predicate() {
         assert_eq!((player.sees(birds[0]), player.mirror.len()), (health > 0, entities));
     }
 }
+
+#[test]
+fn an_owner_sees_both_ends_of_a_symmetric_relation_that_despawns() {
+    #[rift::relation(symmetric, on_target_despawn = despawn)]
+    struct Bound;
+
+    let mut host = Host::new();
+    let soul = host.world.spawn(Gold(1));
+    let (mut player, hero) = host.hero_at(0);
+    host.world.relate(hero, Bound, soul).unwrap();
+    host.sync(&mut player);
+    assert_eq!(player.get(soul), Some(&Gold(1)));
+    host.world.unrelate::<Bound>(soul, hero).unwrap();
+    host.sync(&mut player);
+    assert!(!player.sees(soul));
+}

@@ -1,0 +1,10 @@
+#![allow(dead_code)]
+
+#[rift::component]
+struct Health(i32);
+
+rift::net::replicate! { Realm { public(Health, Health) } }
+
+fn main() {
+    rift::net::Server::<Realm>::new();
+}
