@@ -37,7 +37,7 @@ enum Command {
     /// Create, list and summarise scene files
     #[command(subcommand)]
     Scene(scene::Command),
-    /// Format system!, game_loop! and group! in Rust files
+    /// Format system!, game_loop!, group! and replicate! in Rust files
     Fmt(fmt::Fmt),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  source <(rift completions bash)")]

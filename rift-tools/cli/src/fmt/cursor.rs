@@ -131,7 +131,8 @@ impl<'t> Cursor<'t> {
             is_in_binder |= token.text == "for";
             let closes_angle = token.text == ">" && angles > 0;
             angles -= usize::from(closes_angle);
-            angles += usize::from(token.text == "<" && (context == Context::Type || !is_whole));
+            let is_operator = context != Context::Type && (is_whole || angles == 0 && before == "<");
+            angles += usize::from(token.text == "<" && !is_operator);
             is_whole = match token.kind {
                 Kind::Word => !is_prefix(token.text),
                 Kind::Lifetime => before != "&",

@@ -9,10 +9,16 @@ pub enum Macro {
     System,
     GameLoop,
     Group,
+    Replicate,
 }
 
 impl Macro {
-    const ALL: [(&str, Self); 3] = [("system", Self::System), ("game_loop", Self::GameLoop), ("group", Self::Group)];
+    const ALL: [(&str, Self); 4] = [
+        ("system", Self::System),
+        ("game_loop", Self::GameLoop),
+        ("group", Self::Group),
+        ("replicate", Self::Replicate),
+    ];
 
     fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().find(|(known, _)| *known == name).map(|&(_, which)| which)
@@ -59,13 +65,18 @@ impl<'t> Invocation<'t> {
 }
 
 /// The macros that an attribute tells rustfmt to leave alone.
-pub fn skipped_by(attribute: &[Token<'_>]) -> Vec<Macro> {
+fn skipped_by(attribute: &[Token<'_>]) -> Vec<Macro> {
     let words: Vec<_> = attribute.iter().filter(|token| !token.is_comment()).map(|token| token.text).collect();
     match words.windows(3).position(|path| path == ["rustfmt", "::", "skip"]).map(|start| &words[start + 3..]) {
         Some(["::", "macros", names @ ..]) => names.iter().filter_map(|name| Macro::named(name)).collect(),
         None | Some(["::", ..]) => Vec::new(),
         Some(_) => Macro::ALL.map(|(_, which)| which).into(),
     }
+}
+
+/// Whether an attribute leaves no macro to be formatted, as `#[rustfmt::skip]` does.
+pub fn skips_everything(attribute: &[Token<'_>]) -> bool {
+    skipped_by(attribute).len() == Macro::ALL.len()
 }
 
 /// In order, each before those in its bodies.

@@ -1,5 +1,7 @@
 //! The DSL's grammar, as far as layout needs it. What is well formed but wrong is for the compiler to report.
 
+use std::cell::Cell;
+
 use super::cursor::{Cursor, Parsed};
 use super::find::{Invocation, Macro, invocations};
 use super::lists::{Rule, parse_list, remarks};
@@ -51,6 +53,7 @@ impl<'t> Cursor<'t> {
             Macro::Group if !has_signature => self.expected("`(`"),
             Macro::Group if self.sees("{") => self.list("{", Shape::Properties, &Self::group_property),
             Macro::Group => Ok(()),
+            Macro::Replicate => self.list("{", Shape::Properties, &Self::protocol_part),
         }
     }
 
@@ -99,6 +102,19 @@ impl<'t> Cursor<'t> {
             self.require("where", "`where`, `key` or `position`")?;
         }
         self.block()
+    }
+
+    fn protocol_part(&mut self) -> Parsed {
+        if self.take_if("interest") {
+            let is_group = Cell::new(true);
+            self.list("(", Shape::Terms, &|cursor| {
+                if is_group.take() { cursor.a_type() } else { cursor.take_phrase(Context::Expression, "a radius") }
+            })
+        } else if ["public", "owner", "resources", "inputs", "events"].iter().any(|part| self.take_if(part)) {
+            self.list("(", Shape::Roster, &Self::a_type)
+        } else {
+            self.expected("`public`, `owner`, `resources`, `inputs`, `events` or `interest`")
+        }
     }
 
     fn use_entry(&mut self) -> Parsed {

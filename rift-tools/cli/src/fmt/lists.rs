@@ -1,7 +1,7 @@
 //! Splitting a list into entries, and deciding which of them each comment belongs to.
 
 use super::cursor::{Cursor, Parsed};
-use super::find::skipped_by;
+use super::find::skips_everything;
 use super::spacing::Context;
 use super::tokens::Token;
 use super::tree::{Entry, List, Part, Piece, Role, Shape};
@@ -51,7 +51,7 @@ pub fn parse_list<'t>(tokens: &'t [Token<'t>], shape: Shape, member: Rule<'_, 't
         let is_long_attribute = is_attribute && typed[1..].iter().any(Token::starts_line);
         let as_typed = || vec![Part { is_spaced: false, piece: Piece::AsTyped(typed) }];
         let parts = if is_long_attribute || is_skipped && !is_attribute { as_typed() } else { cursor.parts };
-        is_skipped = is_attribute && (is_skipped || skipped_by(typed).len() == 3);
+        is_skipped = is_attribute && (is_skipped || skips_everything(typed));
         let shares_line = !cursor.rest[0].starts_line();
         let role =
             if is_attribute { Role::Note { shares_line: shares_line && shape != Shape::Items } } else { Role::Member };

@@ -4,11 +4,11 @@ use super::tokens::Token;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
-    /// The systems, loops or groups of an invocation.
+    /// The systems, loops, groups or protocols of an invocation.
     Items,
     /// What is between the braces of one of those.
     Properties,
-    /// The entries of `uses`, or the systems of a phase.
+    /// The entries of `uses`, the systems of a phase, or the types of a protocol's part.
     Roster,
     /// A signature, a view, a join, `any`, bindings or generics.
     Terms,

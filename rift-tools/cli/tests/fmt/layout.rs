@@ -16,6 +16,31 @@ fn joins_any_watch_and_their_like_are_laid_out() {
 }
 
 #[test]
+fn a_protocol_is_laid_out() {
+    let untidy = "rift::net::replicate!{\npub Realm{\npublic( Tile,Slot < Hand >, ) // for all\nowner(\nGold,#[cfg(test)] Item)\n\
+                  resources() inputs (Walk) ; events(Chat)\ninterest( Around<A,B> ,2 * RADIUS as i32 , )}\nEmpty{ }}\n";
+    let tidy = "\
+rift::net::replicate! {
+    pub Realm {
+        public(Tile, Slot<Hand>) // for all
+        owner(
+            Gold,
+            #[cfg(test)] Item,
+        )
+        resources()
+        inputs(Walk);
+        events(Chat)
+        interest(Around<A, B>, 2 * RADIUS as i32)
+    }
+    Empty {}
+}
+";
+    assert_same(&Project::new().formatted(untidy), tidy);
+    assert_kept("replicate! { Realm { public(Tile) interest(Around, 1 << 4) } }");
+    assert!(Project::new().refusal("replicate! { Realm { private(Gold) } }").contains("`public`, `owner`"));
+}
+
+#[test]
 fn a_type_that_looks_like_a_join_or_a_keyword_stays_a_type() {
     assert_kept("system! { A(Offset<-1>, fn(u8) -> (u8,), Box<dyn Fn() -> [u8; 2]>, any, any::B) { run {} } }");
     assert_kept("system! { A<F>(F) where F: Fn() -> (u8,) { uses { a: watch, b: watch::B } run {} } }");
