@@ -43,6 +43,9 @@ pages! {
 #[cfg(feature = "contacts")]
 pages! { kit_contacts "kit-contacts.md" }
 
+#[cfg(feature = "net")]
+pages! { replication "replication.md" }
+
 #[cfg(feature = "scene")]
 pages! {
     scenes "scenes.md"
