@@ -1,7 +1,7 @@
 //! No module of the core imports from a layer that rests on it. `docs/architecture.md` describes the layers.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// From the bottom up. A world applies commands and a command changes a world, so those two are one layer.
 const LAYERS: &[&[&str]] = &[
@@ -41,6 +41,13 @@ fn upward_paths(module: &str, source: &str) -> Vec<String> {
     code.filter(is_upward).map(|line| line.trim().to_owned()).collect()
 }
 
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
 #[test]
 fn every_import_points_down() {
     let mut files = 0;
@@ -51,10 +58,10 @@ fn every_import_points_down() {
             continue;
         }
         assert!(height_of(module).is_some(), "`{module}` is in no layer");
-        for file in fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path()) {
+        for file in files_under(&folder) {
             let source = fs::read_to_string(&file).unwrap();
-            // In a module's own file, `super` is the crate's root.
-            let source = if file.ends_with("mod.rs") { source.replace("super::", "crate::") } else { source };
+            // In a layer's own file, `super` is the crate's root.
+            let source = if file == folder.join("mod.rs") { source.replace("super::", "crate::") } else { source };
             assert_eq!(upward_paths(module, &source), [""; 0], "in {}", file.display());
             files += 1;
         }

@@ -6,7 +6,7 @@ mod envelope;
 #[path = "../../tests/gameplay/hero.rs"]
 mod hero;
 #[allow(dead_code)]
-#[path = "../../tests/gameplay/support.rs"]
+#[path = "../../tests/engine/support.rs"]
 mod support;
 #[allow(dead_code)]
 #[path = "../../tests/gameplay/types.rs"]
