@@ -158,12 +158,13 @@ impl ExactForm {
     }
 }
 
+type DigestWord = fn(&Pool, usize, u64, Option<&[u64; 64]>, &mut [u64; 64]) -> Result<u64, String>;
+
 /// Attached to a serializable type. It sees what a save does, which `PartialEq` may not: `0.0 == -0.0`.
 pub struct SavedForm {
     pub(super) copier: Copier,
     pub(super) keep_different: KeepDifferent,
-    /// Writes the digest of each of these members of one word to its position in the word.
-    pub(super) digest_word: fn(&Pool, usize, u64, &mut [u64; 64]) -> Result<(), String>,
+    pub(super) digest_word: DigestWord,
     /// Appends every value as MessagePack, in slot order.
     pub encode: fn(&Pool, &mut Vec<u8>) -> Result<Extensions, String>,
 }
@@ -175,16 +176,39 @@ impl SavedForm {
             keep_different: |chunk, values, copy| {
                 keep_different::<T>(chunk, values, copy, |a, b| u32::from(!saves_alike(a, b)));
             },
-            digest_word: |values, index, word, digests| match values.block::<T>(index).filter(|_| word == u64::MAX) {
-                Some(block) => digests
-                    .iter_mut()
-                    .zip(block)
-                    .try_for_each(|(digest, value)| digest_of(value).map(|new| *digest = new)),
-                None => slots_in(index, word).try_for_each(|slot| {
-                    values.get::<T>(slot).map_or(Ok(0), digest_of).map(|new| digests[slot as usize % 64] = new)
-                }),
-            },
+            digest_word: digest_word::<T>,
             encode: |values, out| write_checked(values.stretches::<T>(), out),
         }
     }
+}
+
+/// Hashes these members of word `index`. Returns those whose digest may differ from the `known` one, and writes each of
+/// theirs to its position in `digests`.
+fn digest_word<T: Serialize + 'static>(
+    values: &Pool,
+    index: usize,
+    word: u64,
+    known: Option<&[u64; 64]>,
+    digests: &mut [u64; 64],
+) -> Result<u64, String> {
+    let (Some(block), Some(known), u64::MAX) = (values.block::<T>(index), known, word) else {
+        for slot in slots_in(index, word) {
+            digests[slot as usize % 64] = values.get::<T>(slot).map_or(Ok(0), digest_of)?;
+        }
+        return Ok(word);
+    };
+    let mut differing = 0;
+    // Few differ as a rule, so four at a time share one branch.
+    for first in (0..16).map(|group| 4 * group) {
+        let (mut new, mut unlike) = ([0; 4], 0);
+        for offset in 0..4 {
+            new[offset] = digest_of(&block[first + offset])?;
+            unlike |= new[offset] ^ known[first + offset];
+        }
+        if unlike != 0 {
+            digests[first..first + 4].copy_from_slice(&new);
+            (0..4).for_each(|offset| differing |= u64::from(new[offset] != known[first + offset]) << (first + offset));
+        }
+    }
+    Ok(differing)
 }

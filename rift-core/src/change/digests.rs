@@ -2,7 +2,7 @@
 
 use super::{ChangeLog, Cursor, Interest, SavedForm};
 use crate::base::{Error, Result, slots_in};
-use crate::storage::{Entities, Pool, PoolId, Storage, with_wide_registers};
+use crate::storage::{Entities, Pool, PoolId, Storage};
 use crate::types::{Digest, TypeInfo};
 
 /// A sum of one term for each of some slots.
@@ -31,15 +31,10 @@ impl Sum {
 
     /// Sets these slots of word `index`, each to the digest at its position in the word.
     fn set_word(&mut self, index: usize, word: u64, digests: &[u64; 64]) {
-        let Some(old) = self.digests.block_mut::<u64>(index).filter(|_| word == u64::MAX) else {
+        let Some(old) = self.digests.block_mut::<u64>(index) else {
             return slots_in(index, word).for_each(|slot| self.set(slot, Some(digests[slot as usize % 64])));
         };
-        // Few differ as a rule, and finding them without a branch for each takes wide registers.
-        let differing = with_wide_registers(
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            || (0..64).fold(0, |bits, row| bits | u64::from(old[row] != digests[row]) << row),
-        );
-        for slot in slots_in(index, differing) {
+        for slot in slots_in(index, word) {
             let new = digests[slot as usize % 64];
             let before = std::mem::replace(&mut old[slot as usize % 64], new);
             self.total = self.total.wrapping_sub(term_of(slot, before)).wrapping_add(term_of(slot, new));
@@ -73,8 +68,8 @@ impl Digests {
         let (unread, mut digests) = (changes.unread(storage, *cursor), [0; 64]);
         for (index, word) in unread.nonzero_words() {
             let present = word & values.members().word(index);
-            (form.digest_word)(values, index, present, &mut digests).map_err(|reason| info.unencodable(reason))?;
-            sum.set_word(index, present, &digests);
+            let changed = (form.digest_word)(values, index, present, sum.digests.block(index), &mut digests);
+            sum.set_word(index, changed.map_err(|reason| info.unencodable(reason))?, &digests);
             slots_in(index, word & !present).for_each(|slot| sum.set(slot, None));
         }
         unread.clear();
