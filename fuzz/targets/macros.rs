@@ -6,6 +6,8 @@
 mod game_loop;
 #[path = "../../rift-macros/src/group/mod.rs"]
 mod group;
+#[path = "../../rift-macros/src/replicate/mod.rs"]
+mod replicate;
 #[allow(dead_code, unused_imports, reason = "the derives use the rest")]
 #[path = "../../rift-macros/src/syntax/mod.rs"]
 mod syntax;
@@ -35,6 +37,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let expand = match name.to_string().as_str() {
         "game_loop" => game_loop::expand,
         "group" => group::expand,
+        "replicate" => replicate::expand,
         _ => system::expand,
     };
     let input = input.stream();
