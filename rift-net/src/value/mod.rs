@@ -114,7 +114,7 @@ impl Encoded<'_> {
 /// The value as a save holds it. It fails if a save would.
 pub fn message_pack<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    write_checked(std::iter::once(value), &mut bytes).map(|_| bytes)
+    write_checked(std::iter::once(std::slice::from_ref(value)), &mut bytes).map(|_| bytes)
 }
 
 fn reads_as<T: Serialize + DeserializeOwned>(mut bytes: &[u8], value: &T) -> bool {
