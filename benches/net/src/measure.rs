@@ -34,7 +34,7 @@ pub struct Cost {
     pub in_sight: usize,
 }
 
-/// The first message, which holds all that a client sees, is not counted, and nor is the tick after it.
+/// The first message, which holds all that a client sees, is not counted.
 ///
 /// # Panics
 ///
@@ -52,7 +52,7 @@ pub fn measure<E: Engine>(scenario: Scenario, ticks: usize) -> Cost {
         engine.deliver();
         (time, bytes)
     };
-    let (mut times, bytes): (Vec<_>, Vec<_>) = (0..=ticks).map(tick).collect::<Vec<_>>().into_iter().skip(1).unzip();
+    let (mut times, bytes): (Vec<_>, Vec<_>) = (0..ticks).map(tick).unzip();
     times.sort();
 
     let mut sizes = Vec::new();

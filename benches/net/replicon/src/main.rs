@@ -1,5 +1,5 @@
 //! Rift's server beside bevy_replicon's, on the same steps and with equal mirrors. It exits with 1 if a ratio is over its
-//! limit. The argument `small` takes a tenth of the entities and clients; the full size needs over 10 GB of memory.
+//! limit. The argument `small` takes a tenth of the entities and clients; the full size needs about 10 GB of memory.
 
 mod grid;
 mod on_replicon;
@@ -11,24 +11,23 @@ use net_bench::on_rift::OnRift;
 use net_bench::scenario::Scenario;
 use on_replicon::OnReplicon;
 
-/// Few, since each takes bevy_replicon seconds.
-const TICKS: usize = 3;
 const TIME_LIMIT: f64 = 0.25;
 const BYTES_LIMIT: f64 = 0.7;
 
 fn main() -> ExitCode {
-    let scenario = match std::env::args().nth(1).as_deref() {
-        None => Scenario::STANDARD,
-        Some("small") => Scenario { entities: 10_000, clients: 200, ..Scenario::STANDARD },
+    // At full size, one tick takes bevy_replicon most of a minute.
+    let (scenario, ticks) = match std::env::args().nth(1).as_deref() {
+        None => (Scenario::STANDARD, 1),
+        Some("small") => (Scenario { entities: 10_000, clients: 200, ..Scenario::STANDARD }, 15),
         Some(other) => {
             eprintln!("there is no size `{other}`: name `small` or none");
             return ExitCode::FAILURE;
         }
     };
     println!("{HEADER}");
-    let rift = measure::<OnRift>(scenario, TICKS);
+    let rift = measure::<OnRift>(scenario, ticks);
     rift.print_row("Rift", scenario);
-    let replicon = measure::<OnReplicon>(scenario, TICKS);
+    let replicon = measure::<OnReplicon>(scenario, ticks);
     replicon.print_row("bevy_replicon", scenario);
 
     let (time, bytes) = (rift.time.div_duration_f64(replicon.time), rift.bytes as f64 / replicon.bytes as f64);
