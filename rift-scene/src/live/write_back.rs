@@ -89,11 +89,13 @@ fn write_shifted(world: &World, entities: &[(EntityId, Entity)], shift: u64) -> 
     if writer.report.has_errors() { Err(writer.report.into()) } else { Ok(Written { text, warnings: writer.report }) }
 }
 
+/// The places of a relation's pairs, by source and target, where those must be written.
+type PairPlaces = HashMap<[Entity; 2], i64>;
+
 struct Writer<'a> {
     world: &'a World,
     schemas: &'a Schemas,
-    /// Each with the places of its pairs, where those must be written.
-    relations: Rc<[(ReflectedRelation, HashMap<[Entity; 2], i64>)]>,
+    relations: Rc<[(ReflectedRelation, PairPlaces)]>,
     timer_places: HashMap<u64, i64>,
     /// With only one loop, a timer need not say whose ticks it counts.
     names_loops: bool,
