@@ -36,6 +36,8 @@ mod ownership;
 mod protocol;
 mod server;
 mod value;
+#[cfg(feature = "websocket")]
+pub mod websocket;
 mod wire;
 
 pub use client::Client;

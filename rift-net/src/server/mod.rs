@@ -106,6 +106,11 @@ impl<P: Protocol> Server<P> {
         self.state.connections.keys().copied()
     }
 
+    /// Whether a client is connected.
+    pub fn is_connected(&self, client: ClientId) -> bool {
+        self.state.connections.contains_key(&client)
+    }
+
     /// The largest message that [`receive`](Self::receive) accepts, for a transport to refuse more before it has read it.
     /// That is [`Limits::input_bytes`] plus the size of a client's greeting.
     pub fn largest_message(&self) -> usize {
