@@ -46,6 +46,12 @@ pages! { kit_contacts "kit-contacts.md" }
 #[cfg(feature = "net")]
 pages! { replication "replication.md" }
 
+#[cfg(feature = "websocket")]
+pages! {
+    multiplayer "multiplayer.md"
+    websocket "websocket.md"
+}
+
 #[cfg(feature = "scene")]
 pages! {
     scenes "scenes.md"

@@ -128,6 +128,8 @@ impl<A> Listener<A> {
     pub fn kick(&mut self, client: ClientId, reason: &str) {
         if let Some(member) = self.members.get(&client) {
             member.link.end(SocketError::refused(reason));
+            // If the client has closed first, that reason stays, and would let its inputs through.
+            member.link.take_received();
         }
     }
 
