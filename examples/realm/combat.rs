@@ -3,7 +3,7 @@
 use rift::kit::{Landed, Projectile, Tile};
 use rift::prelude::*;
 
-use crate::creatures::Side;
+use crate::creatures::{Side, Steered};
 
 #[rift::component]
 pub struct Health {
@@ -61,7 +61,7 @@ group! {
 
 system! {
     /// Now and then a creature goes for the nearest enemy in sight.
-    pub PickTarget(Tile, Side, !Targets) {
+    pub PickTarget(Tile, Side, !Targets, !Steered) {
         parallel = true
         uses { neighbours: view(Entity, Side) in Around }
         run { (tile, side) ->

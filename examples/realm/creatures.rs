@@ -6,8 +6,8 @@ use rift::prelude::*;
 use crate::combat::{Archer, Health, Strength, Venomous};
 
 // Rows in the tables that a client would draw from.
-const GOBLIN: u32 = 101;
-const SPIDER: u32 = 61;
+pub const GOBLIN: u32 = 101;
+pub const SPIDER: u32 = 61;
 const TREE: u32 = 1276;
 
 /// A square of tiles.
@@ -22,7 +22,7 @@ impl Map {
         Self { population, side: (population * 12).isqrt().max(8) as i32 }
     }
 
-    fn any_tile(&self, rng: &mut Rng) -> Tile {
+    pub fn any_tile(&self, rng: &mut Rng) -> Tile {
         Tile::new(rng.range(0..self.side), rng.range(0..self.side))
     }
 }
@@ -38,9 +38,13 @@ pub enum Side {
 #[rift::component]
 pub struct Home(pub Tile);
 
+/// A client steers this creature, so it neither wanders nor starts fights by itself.
+#[rift::component]
+pub struct Steered;
+
 /// What the realm adds to the kit's `Actor` and `Npc`.
 #[derive(Bundle)]
-struct Creature {
+pub struct Creature {
     side: Side,
     home: Home,
     health: Health,
@@ -48,7 +52,7 @@ struct Creature {
 }
 
 impl Creature {
-    fn new(side: Side, home: Tile, rng: &mut Rng) -> Self {
+    pub fn new(side: Side, home: Tile, rng: &mut Rng) -> Self {
         let (health, strength) = match side {
             Side::Player => (rng.range(40..100), rng.range(4..12)),
             Side::Npc => (rng.range(10..50), rng.range(1..7)),

@@ -6,9 +6,9 @@ use rift::prelude::*;
 use crate::creatures::Side;
 use crate::death::Died;
 
-const COINS: u32 = 995;
+pub const COINS: u32 = 995;
 const TICKS_ON_THE_GROUND: u32 = 40;
-const INVENTORY_SIZE: usize = 8;
+pub const INVENTORY_SIZE: usize = 8;
 
 group! {
     PlayersByTile(Tile, Side) {

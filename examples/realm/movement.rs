@@ -4,15 +4,15 @@ use rift::kit::{Route, Running, Tile, WalkSystem};
 use rift::prelude::*;
 
 use crate::combat::{Archer, Targets};
-use crate::creatures::{Home, Map, Side};
+use crate::creatures::{Home, Map, Side, Steered};
 
 const WANDER_RADIUS: i32 = 10;
-const GIVE_UP_DISTANCE: u32 = 12;
+pub const GIVE_UP_DISTANCE: u32 = 12;
 
 system! {
     pub Movement { run(Wander, Chase, WalkSystem, CatchBreath) }
 
-    Wander(mut Route, Home, Side, !Targets) {
+    Wander(mut Route, Home, Side, !Targets, !Steered) {
         parallel = true
         uses { map: Map }
         run { (route, home, side) ->

@@ -1,0 +1,78 @@
+//! One client: its connection, its mirror, and the events that it has been sent.
+
+use rift::net::Client;
+use rift::net::websocket::{Connection, Traffic};
+use rift::prelude::*;
+
+use crate::Result;
+use crate::credentials::Credentials;
+use crate::protocol::{Chat, Order, Realm, Refusal, Say};
+use crate::remote::Remote;
+use crate::sight::Sight;
+
+/// An event from the server.
+#[derive(Debug, PartialEq)]
+pub enum News {
+    Chat(Chat),
+    Refusal(Refusal),
+}
+
+#[rift::resource(transient, default)]
+#[derive(Default)]
+struct Inbox(Vec<News>);
+
+system! {
+    Listen {
+        uses { lines: events(Chat), refusals: events(Refusal), inbox: mut Inbox }
+        run {
+            inbox.0.extend(lines.iter().cloned().map(News::Chat));
+            inbox.0.extend(refusals.iter().copied().map(News::Refusal));
+        }
+    }
+}
+
+game_loop! { Mirror { main(Listen) } }
+
+pub struct Player {
+    connection: Connection,
+    client: Client<Realm>,
+    mirror: World,
+}
+
+impl Player {
+    /// Blocks until the server has accepted or refused the login. The character comes into sight a tick or two later.
+    pub fn log_in(remote: &Remote, credentials: &Credentials) -> Result<Self> {
+        let connection = remote.connect(credentials)?;
+        Ok(Self { connection, client: Client::new(), mirror: World::new() })
+    }
+
+    /// Queues an order for the next [`exchange`](Self::exchange).
+    pub fn order(&mut self, order: Order) {
+        self.client.send(order);
+    }
+
+    /// Queues a line for the next [`exchange`](Self::exchange).
+    pub fn say(&mut self, line: impl Into<String>) {
+        self.client.send(Say(line.into()));
+    }
+
+    /// Sends what is queued, brings the mirror up to date, and gives the new events. It does not block.
+    pub fn exchange(&mut self) -> Result<Vec<News>> {
+        let tick_before = self.client.server_tick();
+        self.connection.exchange(&mut self.client, &mut self.mirror)?;
+        if self.client.server_tick() == tick_before {
+            return Ok(Vec::new());
+        }
+        // A mirror keeps its events until it ticks.
+        Mirror::tick(&mut self.mirror)?;
+        Ok(self.mirror.remove_resource::<Inbox>().unwrap_or_default().0)
+    }
+
+    pub fn sight(&self) -> Sight<'_> {
+        Sight(&self.mirror)
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.connection.traffic()
+    }
+}

@@ -1,0 +1,10 @@
+//! Every test has a journal and a port of its own, on the loopback address.
+
+mod accounts;
+mod bad_inputs;
+mod journal;
+mod playing;
+#[cfg(unix)]
+mod process;
+mod screen;
+mod stage;
