@@ -18,6 +18,7 @@ pub mod movement;
 pub mod bots;
 pub mod credentials;
 pub mod game;
+mod interrupt;
 mod open_files;
 pub mod play;
 pub mod player;

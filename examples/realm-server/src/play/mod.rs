@@ -6,7 +6,6 @@ mod outbox;
 mod screen;
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 pub use keys::{Action, Keys};
@@ -17,6 +16,7 @@ pub use screen::Screen;
 
 use crate::Result;
 use crate::credentials::{Credentials, ask_for_secret};
+use crate::interrupt::Interrupt;
 use crate::player::Player;
 use crate::protocol::Say;
 use crate::remote::Remote;
@@ -39,18 +39,17 @@ pub fn run(options: &Options) -> Result<()> {
         return Err("`realm play` draws on a terminal, so do not redirect its output".into());
     }
     let mut player = Player::log_in(&options.remote, &Credentials::new(&options.name, &ask_for_secret()?)?)?;
-    let (interrupt, interrupted) = mpsc::channel();
-    ctrlc::set_handler(move || _ = interrupt.send(()))?;
+    let interrupt = Interrupt::catch()?;
 
     // `try_init` also sets a panic hook, which restores the terminal before the message is printed.
     let terminal = ratatui::try_init().map_err(Into::into);
-    let outcome = terminal.and_then(|mut terminal| play(&mut terminal, &mut player, &interrupted));
+    let outcome = terminal.and_then(|mut terminal| play(&mut terminal, &mut player, &interrupt));
     outcome.and(ratatui::try_restore().map_err(Into::into))
 }
 
-fn play(terminal: &mut DefaultTerminal, player: &mut Player, interrupted: &Receiver<()>) -> Result<()> {
+fn play(terminal: &mut DefaultTerminal, player: &mut Player, interrupt: &Interrupt) -> Result<()> {
     let (mut screen, mut keys, mut outbox) = (Screen::default(), Keys::default(), Outbox::new(Instant::now()));
-    while interrupted.try_recv().is_err() {
+    while !interrupt.has_come() {
         if let Some(order) = outbox.take_order(Instant::now()) {
             player.order(order);
         }

@@ -1,5 +1,6 @@
 //! The world, its journal and its connections, and what one tick does with them.
 
+use std::fs::File;
 use std::net::SocketAddr;
 use std::path::Path;
 
@@ -30,6 +31,7 @@ impl Host {
         most_accounts: usize,
     ) -> Result<(Self, Recovered)> {
         Game::check_saves()?;
+        create_private(journal);
         let mut journal = Journal::open(journal)?;
         let recovered = journal.recover::<Game>(&mut world)?;
         let logins = Logins::of(&world, most_accounts);
@@ -78,6 +80,15 @@ impl Host {
     pub fn clients(&self) -> usize {
         self.server.clients().len()
     }
+}
+
+/// The journal holds the hashes, so a new one is for its owner's eyes alone. It takes an empty file as new.
+fn create_private(path: &Path) {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // If the file exists, there is nothing to do. If it cannot be made, the journal will say why.
+    _ = options.write(true).create_new(true).open(path);
 }
 
 /// Every input goes into the journal, so these also bound how fast one client can fill the disk.

@@ -8,7 +8,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
@@ -17,6 +17,7 @@ use rift::net::websocket::ListenOptions;
 use status::Status;
 
 use crate::game::{self, Game};
+use crate::interrupt::Interrupt;
 use crate::{Result, open_files};
 
 /// How many connections may wait to log in.
@@ -61,8 +62,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     open_files::allow(options.max_clients.saturating_add(PENDING_LOGINS))?;
-    let (interrupt, interrupted) = mpsc::channel();
-    ctrlc::set_handler(move || _ = interrupt.send(()))?;
+    let interrupt = Interrupt::catch()?;
 
     let world = game::new_world(options.npcs, options.seed);
     let (mut host, recovered) = Host::open(&options.journal, world, listen_options(options)?, options.max_accounts)?;
@@ -75,7 +75,7 @@ pub fn run(options: &Options) -> Result<()> {
         log("warning: secrets cross the network in the clear; give --tls-certificate and --tls-key");
     }
 
-    tick_until(&interrupted, &mut host, options)?;
+    tick_until(&interrupt, &mut host, options)?;
     host.close()?;
     log(&format!("saved and closed {}", options.journal.display()));
     Ok(())
@@ -95,10 +95,11 @@ fn listen_options(options: &Options) -> Result<ListenOptions> {
     })
 }
 
-fn tick_until(interrupted: &Receiver<()>, host: &mut Host, options: &Options) -> Result<()> {
+fn tick_until(interrupt: &Interrupt, host: &mut Host, options: &Options) -> Result<()> {
     let tick_length = Duration::from_millis(options.tick_ms);
     let (mut due, mut status) = (Instant::now(), Status::default());
-    while interrupted.recv_timeout(due.saturating_duration_since(Instant::now())).is_err() {
+    while !interrupt.has_come() {
+        thread::sleep(due.saturating_duration_since(Instant::now()));
         host.tick()?;
         status.record(due.elapsed(), tick_length);
         if status.ticks() == options.status_every {

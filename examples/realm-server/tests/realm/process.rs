@@ -1,10 +1,12 @@
 //! The real program, and the signals that end it.
 
 use std::io::{BufRead, BufReader, Read};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use realm_server::game::{Game, Stored};
+use realm_server::player::Player;
 use rift::journal::Journal;
 use rift::kit::{ItemId, Quantity, Tile};
 use rift::prelude::*;
@@ -60,10 +62,13 @@ impl Drop for Serving {
     }
 }
 
-fn folder_with_arena() -> TempDir {
-    let stage = Stage::new();
-    stage.host.close().unwrap();
-    stage.folder
+fn serve_until_ann_has_coins() -> (TempDir, Serving, Player) {
+    let Stage { host, folder } = Stage::new();
+    host.close().unwrap();
+    let mut serving = Serving::start(folder.path());
+    let mut ann = serving.join("ann");
+    serving.earn_coins(&mut ann, REST);
+    (folder, serving, ann)
 }
 
 fn assert_ann_finds(bag: &[(ItemId, Quantity)], folder: &Path) {
@@ -76,20 +81,17 @@ fn assert_ann_finds(bag: &[(ItemId, Quantity)], folder: &Path) {
 
 #[test]
 fn a_player_finds_her_things_after_sigkill() {
-    let folder = folder_with_arena();
-    let mut serving = Serving::start(folder.path());
-    let mut ann = serving.join("ann");
-    serving.earn_coins(&mut ann, REST);
+    let (folder, mut serving, ann) = serve_until_ann_has_coins();
     assert!(!serving.end_with(Signal::KILL).0);
+    for file in ["realm.db", "realm.db-wal"] {
+        assert_eq!(folder.path().join(file).metadata().unwrap().permissions().mode() & 0o077, 0, "{file} is private");
+    }
     assert_ann_finds(&ann.sight().bag(), folder.path());
 }
 
 #[test]
 fn sigint_stores_the_players_and_closes_the_journal() {
-    let folder = folder_with_arena();
-    let mut serving = Serving::start(folder.path());
-    let mut ann = serving.join("ann");
-    serving.earn_coins(&mut ann, REST);
+    let (folder, mut serving, mut ann) = serve_until_ann_has_coins();
     let (ended_well, output) = serving.end_with(Signal::INT);
     assert!(ended_well && output.contains("clients 1 ") && output.contains("saved and closed"), "{output}");
     assert!(!output.contains(SECRET));
