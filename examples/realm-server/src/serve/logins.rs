@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use argon2::Argon2;
-use argon2::password_hash::phc::PasswordHash;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use rift::World;
 
+use super::hasher::Hasher;
 use crate::credentials::Credentials;
 use crate::game::Account;
 
@@ -15,30 +13,32 @@ use crate::game::Account;
 pub struct Logins {
     hashes: Mutex<HashMap<String, String>>,
     most_accounts: usize,
+    hasher: Hasher,
 }
 
 impl Logins {
     pub fn of(world: &World, most_accounts: usize) -> Self {
         let hashes = world.query::<&Account>().map(|account| (account.name.clone(), account.hash.clone())).collect();
-        Self { hashes: Mutex::new(hashes), most_accounts }
+        Self { hashes: Mutex::new(hashes), most_accounts, hasher: Hasher::default() }
     }
 
     /// Gives the account that a login text opens, or the reason to tell the client. An unknown name gets a new account.
     pub fn check(&self, login: &str) -> Result<Account, String> {
         let credentials = Credentials::from_login(login)?;
-        let (name, secret) = (credentials.name(), credentials.secret().as_bytes());
+        let (name, secret) = (credentials.name(), credentials.secret());
+        let failed = |cause| format!("the server has failed to hash the secret: {cause}");
         let known = self.hashes().get(name).cloned();
-        let (hash, is_right) = match known {
-            Some(hash) => (hash.clone(), verify(secret, &hash)),
+        let (hash, is_new) = match known {
+            Some(hash) => (hash, false),
             None => {
-                let own = Argon2::default().hash_password(secret).map_err(|cause| format!("no hash: {cause}"))?;
-                let own = own.to_string();
-                let hash = self.claim(name, &own)?;
+                let own = self.hasher.hash(secret).map_err(failed)?;
                 // Another login may have claimed the name while this one was hashing.
-                (hash.clone(), hash == own || verify(secret, &hash))
+                let hash = self.claim(name, &own)?;
+                let is_new = hash == own;
+                (hash, is_new)
             }
         };
-        if !is_right {
+        if !is_new && !self.hasher.verify(secret, &hash).map_err(failed)? {
             return Err(format!("that is not the secret of `{name}`; if you are new, choose another name"));
         }
         Ok(Account { name: name.to_owned(), hash })
@@ -57,8 +57,4 @@ impl Logins {
         // Every change is one insertion, so a panic cannot leave the map half changed.
         self.hashes.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-fn verify(secret: &[u8], hash: &str) -> bool {
-    PasswordHash::new(hash).is_ok_and(|hash| Argon2::default().verify_password(secret, &hash).is_ok())
 }

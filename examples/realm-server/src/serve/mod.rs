@@ -1,5 +1,6 @@
 //! `realm serve`: a [`Host`] that ticks in real time until it is interrupted.
 
+mod hasher;
 mod host;
 mod logins;
 mod status;
@@ -87,7 +88,7 @@ fn listen_options(options: &Options) -> Result<ListenOptions> {
         .address(options.address)
         .connections(options.max_clients as usize)
         .pending_connections(PENDING_LOGINS as usize)
-        // A hash takes a core and 19 MiB, so a crowd at the door must not run many at once.
+        // The hasher has one work area, so a crowd at the door takes one core at most.
         .login_threads(1);
     Ok(match options.tls_certificate.as_ref().zip(options.tls_key.as_ref()) {
         Some((certificate, key)) => listen.tls(read(certificate)?, read(key)?),
