@@ -197,9 +197,10 @@ fn commands_give_the_handle_at_once_and_the_same_world_on_any_number_of_threads(
         Multiply(A, !Parent) {
             parallel = true,
             uses { stored: Stored }
-            run {
-                (a) -> {
-                    let new = if a.0 % 2 == 0 { commands.duplicate(entity.id()) } else { commands.import(stored.0.clone()) };
+            run { (a) ->
+                {
+                    let new =
+                        if a.0 % 2 == 0 { commands.duplicate(entity.id()) } else { commands.import(stored.0.clone()) };
                     new.child_of(entity.id());
                     entity.relate(Targets, new.id());
                     commands.spawn(Mark);

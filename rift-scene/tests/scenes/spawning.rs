@@ -77,8 +77,8 @@ fn a_command_gives_the_first_entity_at_once() {
     system! {
         Breed(mut Den) {
             uses { prefabs: Prefabs }
-            run {
-                (den) -> {
+            run { (den) ->
+                {
                     commands.spawn_prefab(&prefabs.goblin).child_of(entity.id());
                     den.0.extend([(); 2].map(|()| commands.spawn_prefab(&prefabs.goblin).id()));
                 }
