@@ -120,7 +120,7 @@ impl Journal {
             })?;
         }
 
-        self.witness.iter_mut().for_each(Witness::forget);
+        self.witness.iter_mut().for_each(|witness| witness.forget(world));
         self.owes_transient_inputs = has_transient_inputs;
         let outcome = L::tick(world);
         self.owes_transient_inputs &= outcome.is_err();
@@ -136,7 +136,7 @@ impl Journal {
             }
             self.commit(&states, &saves)
         });
-        stored.inspect_err(|_| self.witness.iter_mut().for_each(Witness::forget))?;
+        stored.inspect_err(|_| self.witness.iter_mut().for_each(|witness| witness.forget(world)))?;
         self.save_if_due(world);
         outcome.map_err(JournalError::Tick)
     }

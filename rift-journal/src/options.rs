@@ -41,8 +41,8 @@ impl Options {
         Self { sync_every_tick: sync, ..self }
     }
 
-    /// Whether every tick is stored with the world's whole checksum. The default is no, and a tick that touches more than
-    /// 32,768 values may then get a hash of a sample, which costs far less but can miss a difference in a few entities.
+    /// Whether every tick is stored with the world's whole checksum. The default is no, and a world of more than
+    /// 32,768 components then gets a hash of a sample, which costs far less but can miss a difference in a few entities.
     pub fn whole_checksums(self, whole: bool) -> Self {
         Self { whole_checksums: whole, ..self }
     }

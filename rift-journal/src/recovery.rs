@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rift_core::__journalling::{Witness, register_types, world_id};
+use rift_core::__journalling::{register_types, world_id};
 use rift_core::__private::short_name;
 use rift_core::{Dropped, World};
 use rift_loop::GameLoop;
@@ -107,7 +107,7 @@ impl Journal {
     /// Replaces the file by one that holds only the newest whole save, or the last state that replays from it.
     fn start_over<L: GameLoop>(&mut self, world: &mut World, replays: bool) -> Result<Recovered> {
         self.saver.wait();
-        self.witness.iter_mut().for_each(Witness::forget);
+        self.witness.iter_mut().for_each(|witness| witness.forget(world));
         let recovered = all_or_nothing(world, |world| {
             let database = self.store.database()?;
             let save = database.newest_whole_save()?;

@@ -76,7 +76,7 @@ pub enum Error {
     Scene(Cause),
     /// Reading or writing failed.
     Io(std::io::Error),
-    /// Replication failed. It holds the `NetError`.
+    /// Replication failed. It holds the `NetError` or the `SocketError`.
     Net(Cause),
 }
 

@@ -98,6 +98,13 @@ impl ChangeLog {
         Cursor { pool, index: self.change_readers(storage, pool, |log| log.follow(interest, members.clone())) }
     }
 
+    /// Changes what a reader hears of, from now on. What has been marked so far reaches it under its old interest.
+    #[cfg(feature = "journal")]
+    pub fn set_interest(&mut self, storage: &Storage, cursor: Cursor, interest: Interest) {
+        self.sweep(storage, cursor.pool);
+        self.change_readers(storage, cursor.pool, |log| log.set_interest(cursor.index, interest));
+    }
+
     /// Hands the marked changes of a pool to its readers. It may call the type's `Clone`, `PartialEq` and `Drop`; after
     /// a panic there, the next sweep finishes the work.
     #[inline]

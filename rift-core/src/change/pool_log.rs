@@ -27,6 +27,12 @@ pub enum Interest {
     Values,
     /// Arrivals, departures, and changes of what a save holds of a value.
     Saved,
+    /// Arrivals, departures and every mutable borrow, which takes no copy of the pool.
+    #[cfg_attr(not(feature = "journal"), expect(dead_code))]
+    Touches,
+    /// Nothing for now, which costs nothing.
+    #[cfg_attr(not(feature = "journal"), expect(dead_code))]
+    Paused,
 }
 
 #[derive(Default)]
@@ -54,11 +60,15 @@ impl PoolLog {
     }
 
     fn follows_values(&self) -> bool {
-        self.compares() || self.readers.iter().any(|(interest, _)| *interest != Interest::Membership)
+        self.compares() || self.has_reader(|interest| matches!(interest, Interest::Values | Interest::Saved))
     }
 
     fn has_readers(&self) -> bool {
-        !self.readers.is_empty() || !self.watchers.is_empty()
+        self.has_reader(|interest| interest != Interest::Paused) || !self.watchers.is_empty()
+    }
+
+    fn has_reader(&self, is_wanted: impl Fn(Interest) -> bool) -> bool {
+        self.readers.iter().any(|&(interest, _)| is_wanted(interest))
     }
 
     /// Tells the pool what to mark from now on, after the readers have changed.
@@ -67,14 +77,23 @@ impl PoolLog {
         if self.follows_values() {
             return values.set_observers(Observers::VALUES);
         }
-        values.set_observers(if self.has_readers() { Observers::MEMBERSHIP } else { Observers::NONE });
-        // Writes are no longer marked, so it would go stale.
+        values.set_observers(match self.has_readers() {
+            _ if self.has_reader(|interest| interest == Interest::Touches) => Observers::VALUES,
+            true => Observers::MEMBERSHIP,
+            false => Observers::NONE,
+        });
+        // Nothing compares with it any more, so it would go stale.
         self.copy = None;
     }
 
     pub(super) fn follow(&mut self, interest: Interest, unread: BitSet) -> usize {
         self.readers.push((interest, unread));
         self.readers.len() - 1
+    }
+
+    #[cfg(feature = "journal")]
+    pub(super) fn set_interest(&mut self, reader: usize, interest: Interest) {
+        self.readers[reader].0 = interest;
     }
 
     #[inline]
@@ -159,7 +178,8 @@ impl PoolLog {
     }
 
     fn log_moves(&mut self, moved: &BitSet, values: &Pool, copier: Option<&Copier>) {
-        let readers = self.readers.iter_mut().filter(|(interest, _)| *interest != Interest::Values);
+        let readers =
+            self.readers.iter_mut().filter(|(interest, _)| !matches!(interest, Interest::Values | Interest::Paused));
         readers.for_each(|(_, unread)| unread.insert_all(moved));
         self.watchers.iter_mut().for_each(|watcher| watcher.log_moves(moved, values.members()));
         let (Some(copy), Some(copier)) = (&mut self.copy, copier) else { return };
@@ -173,7 +193,8 @@ impl PoolLog {
         let for_user_code = if let Some(Some(_)) = self.exact { changed } else { written };
         for (interest, unread) in &mut self.readers {
             match interest {
-                Interest::Membership => {}
+                Interest::Membership | Interest::Paused => {}
+                Interest::Touches => written.add_to(unread),
                 Interest::Values => for_user_code.add_to(unread),
                 Interest::Saved => changed.add_to(unread),
             }

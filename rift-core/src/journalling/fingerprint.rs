@@ -7,15 +7,35 @@ use crate::persist::{Detail, Sorted, Writer};
 use crate::types::Digest;
 use crate::world::{Data, World};
 
-/// A sample holds one in this many of the entities, so that this many ticks in a row cover them all.
-pub(super) const SAMPLE_STRIDE: usize = 32;
+/// A world with no more values than this gets the whole checksum, which then takes a millisecond at most.
+const FEW_VALUES: usize = 1 << 15;
 
-/// A checksum that leaves out the long parts: of the components and the entities it takes only how many there are, and of
-/// the timers how many were set.
+/// About how many values a sample holds at most.
+const SAMPLED_VALUES: usize = 1 << 14;
+
+/// How many events of each type an outline takes.
+const SAMPLED_EVENTS: usize = 256;
+
+fn count_values(world: &World) -> usize {
+    world.data().storage.pools().filter(|(_, pool)| !pool.info().transient).map(|(_, pool)| pool.members().len()).sum()
+}
+
+pub(super) fn is_large(world: &World) -> bool {
+    count_values(world) > FEW_VALUES
+}
+
+/// A checksum that leaves out the long parts: of the components and the entities it takes only how many there are, of
+/// the timers how many were set, and of the events their counts and the first few.
 pub(super) fn outline(world: &World) -> Result<u64> {
     let Data { storage, resources, .. } = world.data();
     let pools: Vec<u64> = storage.pools().map(|(_, pool)| pool.members().len() as u64).collect();
-    let detail = Detail::Digests { entities: world.len() as u64, timers: 0, pools: &pools, resources };
+    let detail = Detail::Digests {
+        entities: world.len() as u64,
+        timers: 0,
+        pools: &pools,
+        resources,
+        most_events: SAMPLED_EVENTS,
+    };
     let mut out = Writer::default();
     Sorted::of(&world.contents(&mut world.lock_tracking()))?.write(&mut out, detail)?;
     Ok(xxh3_64(&out.bytes))
@@ -24,9 +44,11 @@ pub(super) fn outline(world: &World) -> Result<u64> {
 /// Adds to an outline the handles, ids and components of the entities whose turn it is in this tick.
 pub(super) fn with_sample(world: &World, outline: u64) -> Result<u64> {
     let storage = &world.data().storage;
-    let first_word = (world.time().tick % SAMPLE_STRIDE as u64) as usize;
+    // So many ticks in a row cover every entity. A power of two changes seldom as the world grows.
+    let stride = count_values(world).div_ceil(SAMPLED_VALUES).next_power_of_two();
+    let first_word = (world.time().tick % stride as u64) as usize;
     let mut all = Digest::new().with(outline);
-    for slot in sampled(storage.entities.alive(), first_word) {
+    for slot in sampled(storage.entities.alive(), first_word, stride) {
         let (generation, id) = (storage.entities.at(slot).generation, storage.entities.ids()[slot as usize]);
         all = all.with(slot.into()).with(generation.get().into()).with(id.get());
     }
@@ -35,7 +57,9 @@ pub(super) fn with_sample(world: &World, outline: u64) -> Result<u64> {
     for (_, pool) in storage.pools().filter(|(_, pool)| !pool.members().is_empty() && !pool.info().transient) {
         let (name, label) = (&pool.info().codec()?.name, pool.label().map_or("", |label| label));
         let mut digest = Digest::new().with(xxh3_64(name.as_bytes())).with(xxh3_64(label.as_bytes()));
-        for (slot, value) in sampled(pool.members(), first_word).filter_map(|slot| Some((slot, pool.value(slot)?))) {
+        for (slot, value) in
+            sampled(pool.members(), first_word, stride).filter_map(|slot| Some((slot, pool.value(slot)?)))
+        {
             digest = digest.with(slot.into()).with(pool.info().digest(value)?);
         }
         sum = sum.wrapping_add(digest.term());
@@ -44,7 +68,7 @@ pub(super) fn with_sample(world: &World, outline: u64) -> Result<u64> {
 }
 
 /// Whole words are taken, because their values lie side by side in memory.
-fn sampled(slots: &BitSet, first_word: usize) -> impl Iterator<Item = u32> {
-    let words = slots.words().iter().enumerate().skip(first_word).step_by(SAMPLE_STRIDE);
+fn sampled(slots: &BitSet, first_word: usize, stride: usize) -> impl Iterator<Item = u32> {
+    let words = slots.words().iter().enumerate().skip(first_word).step_by(stride);
     words.flat_map(|(index, &word)| slots_in(index, word))
 }

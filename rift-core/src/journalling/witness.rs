@@ -1,12 +1,9 @@
 //! Noticing whether a world has changed between two ticks, and hashing it after each.
 
-use super::fingerprint::{SAMPLE_STRIDE, outline, with_sample};
-use crate::base::Result;
+use super::fingerprint::{is_large, outline, with_sample};
+use crate::base::{BitSet, Result};
 use crate::change::{Cursor, Interest};
 use crate::world::World;
-
-/// A tick that touches no more values than this always gets the whole checksum, which then takes about a millisecond.
-const FEW_VALUES: usize = 1 << 15;
 
 /// A hash of a world, by which a replay knows that it has come to the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +38,7 @@ impl Stamp {
     }
 }
 
-/// A reader of the change log of one world.
+/// A reader of the change log of one world. It listens only between ticks, so that it slows none of them.
 pub struct Witness {
     world_id: u64,
     /// By pool. A transient one has none.
@@ -53,7 +50,7 @@ pub struct Witness {
 }
 
 impl Witness {
-    /// It remembers no state yet. From now on the change log follows every lasting pool of the world.
+    /// It remembers no state yet.
     pub fn new(world: &World) -> Self {
         let lives = world.lock_tracking().changes.follow_lives(&world.data().storage.entities);
         Self { world_id: world.data().id, cursors: Vec::new(), lives, stamp: None }
@@ -63,48 +60,55 @@ impl Witness {
         self.world_id == world.data().id
     }
 
-    /// Remembers the present state, and returns its fingerprint. That is sampled only if `may_sample`, and if so much has
-    /// been touched since the last call that the checksum would cost more.
+    /// Remembers the present state, and returns its fingerprint. That is sampled only if `may_sample` and the world is large.
     pub fn remember(&mut self, world: &World, may_sample: bool) -> Result<Fingerprint> {
         self.stamp = None;
-        let (touched, stamp) = (self.take_touched(world), Stamp::of(world)?);
-        let values: usize = world.data().storage.pools().map(|(_, pool)| pool.members().len()).sum();
-        let is_sampled = may_sample && touched > FEW_VALUES.max(values / SAMPLE_STRIDE);
+        if !self.is_for(world) {
+            *self = Self::new(world);
+        }
+        self.listen(world, Interest::Touches);
+        self.take_touches(world);
+        let (stamp, is_sampled) = (Stamp::of(world)?, may_sample && is_large(world));
         let hash = if is_sampled { with_sample(world, stamp.outline)? } else { world.checksum()? };
         self.stamp = Some(stamp);
         Ok(Fingerprint { is_sampled, hash })
     }
 
     /// From now on the world counts as changed.
-    pub fn forget(&mut self) {
+    pub fn forget(&mut self, world: &World) {
         self.stamp = None;
+        if self.is_for(world) {
+            self.listen(world, Interest::Paused);
+        }
     }
 
     /// Whether the world is in the state remembered. It may say no of a value that was only borrowed mutably.
     pub fn is_unchanged(&mut self, world: &World) -> Result<bool> {
         let Some(stamp) = self.stamp.take().filter(|_| self.is_for(world)) else { return Ok(false) };
-        if self.take_touched(world) == 0 && Stamp::of(world)? == stamp {
+        if !self.take_touches(world) && Stamp::of(world)? == stamp {
             self.stamp = Some(stamp);
         }
         Ok(self.stamp.is_some())
     }
 
-    /// How many entities and lasting values have come, gone or been written since this was last called.
-    fn take_touched(&mut self, world: &World) -> usize {
-        if !self.is_for(world) {
-            *self = Self::new(world);
-        }
+    /// A pool that is made later needs no cursor until the next call, since the outline shows it if it has members.
+    fn listen(&mut self, world: &World, interest: Interest) {
         let (storage, changes) = (&world.data().storage, &mut world.lock_tracking().changes);
         for (id, pool) in storage.pools().skip(self.cursors.len()) {
-            self.cursors.push((!pool.info().transient).then(|| changes.follow(storage, id, Interest::Saved)));
+            self.cursors.push((!pool.info().transient).then(|| changes.follow(storage, id, Interest::Paused)));
         }
-        let mut touched = changes.unread_lives(self.lives).len();
-        changes.unread_lives(self.lives).clear();
-        for &cursor in self.cursors.iter().flatten() {
-            let unread = changes.unread(storage, cursor);
-            touched += unread.len();
+        self.cursors.iter().flatten().for_each(|&cursor| changes.set_interest(storage, cursor, interest));
+    }
+
+    /// Whether an entity or a lasting value has come, gone or been written since this was last called.
+    fn take_touches(&mut self, world: &World) -> bool {
+        let (storage, changes) = (&world.data().storage, &mut world.lock_tracking().changes);
+        let take = |unread: &mut BitSet| {
+            let had_any = !unread.is_empty();
             unread.clear();
-        }
-        touched
+            had_any
+        };
+        let lives = take(changes.unread_lives(self.lives));
+        self.cursors.iter().flatten().fold(lives, |any, &cursor| any | take(changes.unread(storage, cursor)))
     }
 }

@@ -27,7 +27,7 @@ impl World {
         let timers = tracking.timers.digest()?;
 
         let mut out = Writer::default();
-        let detail = Detail::Digests { entities, timers, pools: &pools, resources };
+        let detail = Detail::Digests { entities, timers, pools: &pools, resources, most_events: usize::MAX };
         Sorted::of(&self.contents(tracking))?.write(&mut out, detail)?;
         Ok(xxh3_64(&out.bytes))
     }

@@ -64,6 +64,8 @@ pub(crate) enum Detail<'a> {
         timers: u64,
         pools: &'a [u64],
         resources: &'a Resources,
+        /// How many of each queue's events are hashed.
+        most_events: usize,
     },
 }
 
@@ -323,7 +325,8 @@ fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail
         out.u8(runs);
         Ok(())
     })?;
-    write_values(out, queue.live.info(), [queue.live.all()], detail)?;
+    let most = if let Detail::Digests { most_events, .. } = detail { most_events } else { usize::MAX };
+    write_values(out, queue.live.info(), [queue.live.slice(0..queue.live.len().min(most))], detail)?;
     out.table(&readers, |out, reader| {
         write_listing(out, &reader.listing);
         out.u64(reader.next);

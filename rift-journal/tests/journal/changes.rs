@@ -34,6 +34,11 @@ const CHANGES: &[fn(&mut World)] = &[
         let debtor = world.spawn(());
         world.relate(debtor, Owes, first_owner(world)).unwrap();
     },
+    |world| {
+        let (guest, _) = world.query::<(Entity, &Cheer)>().next().unwrap_or((first_owner(world), &Cheer));
+        world.remove::<Cheer>(guest);
+        world.add(first_owner(world), Cheer).unwrap();
+    },
     |world| world.resource_mut::<Audits>().unwrap().0 += 1,
     |world| _ = world.remove_resource::<Audits>(),
     |world| Later::run_once(world).unwrap(),
@@ -51,9 +56,12 @@ const CHANGES: &[fn(&mut World)] = &[
 
 #[test]
 fn each_change_from_outside_is_noticed_and_saved_first() {
-    for (number, change) in CHANGES.iter().enumerate() {
+    // The whole checksum of a small world follows every pool, which could hide a fault in the journal's own noticing.
+    for ((number, change), crowd) in CHANGES.iter().enumerate().flat_map(|change| [(change, 0), (change, 33_000)]) {
         let place = Place::new();
-        let (mut journal, mut world) = played(&place, Options::new(), 5);
+        let (mut journal, mut world) = played(&place, Options::new(), 0);
+        world.spawn_batch((0..crowd).map(|_| Cheer));
+        play(&mut journal, &mut world, 5);
         emit_inputs(&mut world);
         change(&mut world);
         play(&mut journal, &mut world, 4);
