@@ -118,7 +118,7 @@ enum Mishap {
 system! {
     Listen {
         uses { whispers: events(Whisper), audits: mut Audits }
-        run { audits.0 += 1 + whispers.into_iter().map(|whisper| whisper.0).sum::<u64>(); }
+        run { audits.0 += 1 + whispers.iter().map(|whisper| whisper.0).sum::<u64>(); }
     }
 }
 
