@@ -34,7 +34,7 @@ fn height_of(module: &str) -> Option<usize> {
 fn upward_paths(module: &str, source: &str) -> Vec<String> {
     let code = source.lines().map(|line| line.split("//").next().unwrap_or_default());
     let is_upward = |line: &&str| {
-        let mut targets = line.split("crate::").skip(1).map(|path| path.split("::").next().unwrap_or_default());
+        let mut targets = line.split("crate::").skip(1).map(|path| path.split([':', ')']).next().unwrap_or_default());
         line.contains("super::super")
             || targets.any(|target| height_of(target).is_none_or(|height| Some(height) > height_of(module)))
     };
