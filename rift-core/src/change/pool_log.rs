@@ -28,10 +28,8 @@ pub enum Interest {
     /// Arrivals, departures, and changes of what a save holds of a value.
     Saved,
     /// Arrivals, departures and every mutable borrow, which takes no copy of the pool.
-    #[cfg_attr(not(feature = "journal"), expect(dead_code))]
     Touches,
     /// Nothing for now, which costs nothing.
-    #[cfg_attr(not(feature = "journal"), expect(dead_code))]
     Paused,
 }
 
