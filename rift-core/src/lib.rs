@@ -90,6 +90,11 @@ pub mod __private {
     pub use crate::types::{Defaultable, Description, Property, TypeInfo};
     pub use crate::world::{ComponentSink, Hook, Require, Requirements, TypeVisitor};
 
+    /// A number that no other world of this process has. A restore or a load keeps it.
+    pub fn world_id(world: &crate::World) -> u64 {
+        world.data().id
+    }
+
     /// How many packs the loops have chosen, so that a test can tell that it covers them.
     pub fn pack_count(world: &crate::World) -> usize {
         world.data().storage.packs().count()

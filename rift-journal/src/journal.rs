@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use rift_core::__journalling::{Fingerprint, Witness, has_transient_inputs, without_inputs, world_id, write_inputs};
-use rift_core::__private::short_name;
+use rift_core::__journalling::{Fingerprint, Witness, has_transient_inputs, without_inputs, write_inputs};
+use rift_core::__private::{short_name, world_id};
 use rift_core::World;
 use rift_loop::GameLoop;
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use rift_core::__journalling::{register_types, world_id};
-use rift_core::__private::short_name;
+use rift_core::__journalling::register_types;
+use rift_core::__private::{short_name, world_id};
 use rift_core::{Dropped, World};
 use rift_loop::GameLoop;
 

@@ -1,4 +1,4 @@
-//! Hashes that cost far less than a checksum after a tick that has changed much of a large world.
+//! Hashes that cost far less than the checksum of a large world.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,7 +17,7 @@ const SAMPLED_VALUES: usize = 1 << 14;
 const SAMPLED_EVENTS: usize = 256;
 
 fn count_values(world: &World) -> usize {
-    world.data().storage.pools().filter(|(_, pool)| !pool.info().transient).map(|(_, pool)| pool.members().len()).sum()
+    world.lasting_pools().map(|(_, pool)| pool.members().len()).sum()
 }
 
 pub(super) fn is_large(world: &World) -> bool {
@@ -54,7 +54,7 @@ pub(super) fn with_sample(world: &World, outline: u64) -> Result<u64> {
     }
     // The order of the pools depends on the world's history, so their hashes are summed.
     let mut sum = 0u64;
-    for (_, pool) in storage.pools().filter(|(_, pool)| !pool.members().is_empty() && !pool.info().transient) {
+    for (_, pool) in world.lasting_pools() {
         let (name, label) = (&pool.info().codec()?.name, pool.label().map_or("", |label| label));
         let mut digest = Digest::new().with(xxh3_64(name.as_bytes())).with(xxh3_64(label.as_bytes()));
         for (slot, value) in

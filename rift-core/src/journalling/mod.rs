@@ -9,6 +9,7 @@ pub use aside::without_inputs;
 pub use inputs::{emit_inputs, has_transient_inputs, write_inputs};
 pub use witness::{Fingerprint, Witness};
 
+pub use crate::persist::behind_links;
 use crate::types::TypeInfo;
 use crate::world::World;
 
@@ -27,9 +28,4 @@ pub fn register_types(world: &mut World, types: &[&'static TypeInfo]) {
 fn is_namesake(a: &TypeInfo, b: &TypeInfo) -> bool {
     let names = a.codec.as_ref().zip(b.codec.as_ref());
     a != b && a.role == b.role && names.is_some_and(|(a, b)| a.name == b.name)
-}
-
-/// A number that no other world of this process has.
-pub fn world_id(world: &World) -> u64 {
-    world.data().id
 }

@@ -72,7 +72,7 @@ pub(crate) struct Borrowed<'a> {
 
 impl World {
     /// The pools that snapshots and saves hold.
-    pub(super) fn lasting_pools(&self) -> impl Iterator<Item = (PoolId, &Pool)> {
+    pub(crate) fn lasting_pools(&self) -> impl Iterator<Item = (PoolId, &Pool)> {
         self.data().storage.pools().filter(|(_, pool)| !pool.members().is_empty() && !pool.info().transient)
     }
 

@@ -25,6 +25,8 @@ pub use diff::Difference;
 #[cfg(feature = "journal")]
 pub(crate) use encode::{Detail, Sorted};
 pub(crate) use envelope::Envelope;
+#[cfg(feature = "journal")]
+pub use save::behind_links;
 pub use snapshot::Snapshot;
 pub use types::{Dropped, LinkedType, Serializable, check_savable};
 pub(crate) use types::{Finder, UsedNames};

@@ -102,7 +102,7 @@ fn naming(path: &Path, error: Error) -> Error {
 }
 
 /// Where a write to `path` would land, even if nothing is there yet. Renaming over a link would replace the link.
-fn behind_links(path: &Path) -> std::io::Result<PathBuf> {
+pub fn behind_links(path: &Path) -> std::io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {

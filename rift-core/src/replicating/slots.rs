@@ -45,11 +45,6 @@ pub fn inactive_slots(world: &World) -> &BitSet {
     world.data().storage.pool(PoolId::INACTIVE).members()
 }
 
-/// Unique in the process. A restore or a load keeps it.
-pub fn world_id(world: &World) -> u64 {
-    world.data().id
-}
-
 /// The saved name and the version of a type that is marked `serializable`.
 pub fn saved_as(info: &'static TypeInfo) -> Option<(&'static str, u32)> {
     info.codec.as_ref().map(|codec| (&*codec.name, codec.version))

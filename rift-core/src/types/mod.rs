@@ -29,6 +29,8 @@ pub use erased::ErasedBox;
 pub use info::{Defaultable, Description, Equal, MakeDefault, Property, Role, TypeInfo};
 pub use links::{Link, Links};
 pub use msgpack::{Extensions, mark_readable, somes_at, split_readable, write_checked};
+#[cfg(feature = "net")]
+pub use refusal::Refusal;
 pub use roles::{Event, Excludable, Readable, Resource};
 pub use shape::{Cloner, Rows, Shape};
 pub use values::{EntityWrapper, Slice, Values};

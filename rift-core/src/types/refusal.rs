@@ -8,16 +8,17 @@ pub(super) const MAX_DEPTH: usize = 500;
 /// Boxed, so that a result fits in a register.
 #[derive(Debug)]
 #[expect(clippy::box_collection, reason = "see above")]
-pub(super) struct Refusal(Box<String>);
+pub struct Refusal(Box<String>);
 
 impl Refusal {
+    /// With this reason as its message.
     #[cold]
     pub fn new(reason: impl fmt::Display) -> Self {
         Self(Box::new(reason.to_string()))
     }
 
     #[cold]
-    pub fn too_deep() -> Self {
+    pub(super) fn too_deep() -> Self {
         Self::new(format_args!("it nests more than {MAX_DEPTH} levels deep"))
     }
 }

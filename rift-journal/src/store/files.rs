@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use rift_core::__journalling::behind_links;
+
 use crate::error::JournalError;
 
 pub struct Files {
@@ -25,12 +27,7 @@ pub struct Found {
 impl Files {
     /// Links are followed, even to a file that is not there yet, so that every path to one journal leads to one lock.
     pub fn at(path: &Path) -> io::Result<Self> {
-        const MOST_LINKS: usize = 40;
-        let mut database = std::path::absolute(path)?;
-        for _ in 0..MOST_LINKS {
-            let Ok(target) = database.read_link() else { break };
-            database.set_file_name(target);
-        }
+        let database = behind_links(path)?;
         if database.is_dir() {
             return Err(ErrorKind::IsADirectory.into());
         }

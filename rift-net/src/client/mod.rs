@@ -10,7 +10,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use mirror::Mirror;
-use rift_core::__replicating::{as_one_operation, world_id};
+use rift_core::__private::world_id;
+use rift_core::__replicating::as_one_operation;
 use rift_core::{Entity, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -1,9 +1,8 @@
 //! What has happened in the world since the last update, as far as any client can care.
 
 use rift_core::__private::TypeInfo;
-use rift_core::__replicating::{
-    BitSet, Dependants, EventReader, Follower, Search, Surroundings, inactive_slots, world_id,
-};
+use rift_core::__private::world_id;
+use rift_core::__replicating::{BitSet, Dependants, EventReader, Follower, Search, Surroundings, inactive_slots};
 use rift_core::{Inactive, World};
 
 use super::owners::Owners;

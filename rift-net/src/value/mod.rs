@@ -4,16 +4,18 @@
 //! such a form, so the others travel as they are saved, in MessagePack. The general libraries for compact forms cannot tell
 //! the two kinds apart, and do not limit how deep a value nests.
 
-mod fault;
 mod read;
 mod trace;
 mod write;
 
 use rift_core::__private::IdMap;
-use rift_core::__replicating::{read_first, write_checked};
+use rift_core::__replicating::{Refusal, read_first, write_checked};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// What the compact form's reader, writer and tracer return.
+type Outcome<T> = Result<T, Refusal>;
 
 /// How many levels a compact value may have. A type that needs more is recursive, and travels as MessagePack.
 const MAX_DEPTH: usize = 64;

@@ -3,12 +3,12 @@
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::MAX_DEPTH;
-use super::fault::{Fault, Result};
+use super::{Outcome, Refusal};
 use crate::wire::{take_number, unzigzag};
 
 /// Takes one value off the front of `bytes`.
 #[inline]
-pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T> {
+pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Outcome<T> {
     T::deserialize(Reader { rest: bytes, depth: 0 })
 }
 
@@ -18,50 +18,50 @@ struct Reader<'r, 'de> {
 }
 
 #[cold]
-fn cut_short() -> Fault {
-    Fault::new("it is cut short")
+fn cut_short() -> Refusal {
+    Refusal::new("it is cut short")
 }
 
 impl<'r, 'de> Reader<'r, 'de> {
     #[inline]
-    fn number(&mut self) -> Result<u64> {
+    fn number(&mut self) -> Outcome<u64> {
         take_number(self.rest).ok_or_else(cut_short)
     }
 
     #[inline]
-    fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+    fn array<const N: usize>(&mut self) -> Outcome<[u8; N]> {
         let (bytes, rest) = self.rest.split_first_chunk().ok_or_else(cut_short)?;
         *self.rest = rest;
         Ok(*bytes)
     }
 
     #[inline]
-    fn flag(&mut self) -> Result<bool> {
+    fn flag(&mut self) -> Outcome<bool> {
         match self.array()? {
             [flag @ (0 | 1)] => Ok(flag == 1),
-            _ => Err(Fault::new("a flag is neither 0 nor 1")),
+            _ => Err(Refusal::new("a flag is neither 0 nor 1")),
         }
     }
 
     /// How many bytes or items follow. Each takes a byte at least.
     #[inline]
-    fn len(&mut self) -> Result<usize> {
+    fn len(&mut self) -> Outcome<usize> {
         usize::try_from(self.number()?).ok().filter(|&len| len <= self.rest.len()).ok_or_else(cut_short)
     }
 
-    fn bytes(&mut self) -> Result<&'de [u8]> {
+    fn bytes(&mut self) -> Outcome<&'de [u8]> {
         let len = self.len()?;
         self.rest.split_off(..len).ok_or_else(cut_short)
     }
 
-    fn character(&mut self) -> Result<char> {
-        u32::try_from(self.number()?).ok().and_then(char::from_u32).ok_or_else(|| Fault::new("it is no character"))
+    fn character(&mut self) -> Outcome<char> {
+        u32::try_from(self.number()?).ok().and_then(char::from_u32).ok_or_else(|| Refusal::new("it is no character"))
     }
 
     #[inline]
-    fn part(&mut self) -> Result<Reader<'_, 'de>> {
+    fn part(&mut self) -> Outcome<Reader<'_, 'de>> {
         match self.depth {
-            MAX_DEPTH => Err(Fault::new("it nests too deeply")),
+            MAX_DEPTH => Err(Refusal::new("it nests too deeply")),
             depth => Ok(Reader { rest: self.rest, depth: depth + 1 }),
         }
     }
@@ -72,10 +72,10 @@ impl<'r, 'de> Reader<'r, 'de> {
     }
 
     /// Reads a list or a map, of which `visit` must take every item.
-    fn counted<T>(mut self, visit: impl FnOnce(&mut Items<'r, 'de>) -> Result<T>) -> Result<T> {
+    fn counted<T>(mut self, visit: impl FnOnce(&mut Items<'r, 'de>) -> Outcome<T>) -> Outcome<T> {
         let mut items = Items { left: self.len()?, reader: self, is_counted: true };
         let value = visit(&mut items)?;
-        if items.left == 0 { Ok(value) } else { Err(Fault::new("it has too many items")) }
+        if items.left == 0 { Ok(value) } else { Err(Refusal::new("it has too many items")) }
     }
 }
 
@@ -85,7 +85,7 @@ macro_rules! requests {
     };
     (@one $method:ident ($($name:tt: $type:ty),*) $reader:pat, $visitor:pat, $read:expr) => {
         #[inline]
-        fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Result<V::Value> {
+        fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Outcome<V::Value> {
             let ($reader, $visitor) = (self, visitor);
             $read
         }
@@ -96,11 +96,11 @@ pub(super) use requests;
 pub(super) type Names = &'static [&'static str];
 
 impl<'de> Deserializer<'de> for Reader<'_, 'de> {
-    type Error = Fault;
+    type Error = Refusal;
 
     requests! {
         deserialize_any() | deserialize_ignored_any() | deserialize_identifier() => |_, _| {
-            Err(Fault::new("its type needs a form that describes itself"))
+            Err(Refusal::new("its type needs a form that describes itself"))
         };
         deserialize_bool() => |mut reader, visitor| visitor.visit_bool(reader.flag()?);
         deserialize_u8() => |mut reader, visitor| visitor.visit_u8(u8::from_le_bytes(reader.array()?));
@@ -117,7 +117,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         deserialize_f64() => |mut reader, visitor| visitor.visit_f64(f64::from_le_bytes(reader.array()?));
         deserialize_char() => |mut reader, visitor| visitor.visit_char(reader.character()?);
         deserialize_str() | deserialize_string() => |mut reader, visitor| {
-            visitor.visit_borrowed_str(str::from_utf8(reader.bytes()?).map_err(Fault::new)?)
+            visitor.visit_borrowed_str(str::from_utf8(reader.bytes()?).map_err(Refusal::new)?)
         };
         deserialize_bytes() | deserialize_byte_buf() => |mut reader, visitor| visitor.visit_borrowed_bytes(reader.bytes()?);
         deserialize_option() => |mut reader, visitor| {
@@ -140,8 +140,8 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
 }
 
 #[inline]
-fn narrow<Wide, Narrow: TryFrom<Wide>>(number: Wide) -> Result<Narrow> {
-    Narrow::try_from(number).map_err(|_| Fault::new("a number is out of range"))
+fn narrow<Wide, Narrow: TryFrom<Wide>>(number: Wide) -> Outcome<Narrow> {
+    Narrow::try_from(number).map_err(|_| Refusal::new("a number is out of range"))
 }
 
 /// The items of a list, the entries of a map, or the fields of anything else.
@@ -153,16 +153,16 @@ struct Items<'r, 'de> {
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
-    type Error = Fault;
+    type Error = Refusal;
 
     #[inline]
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Outcome<Option<S::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         let before = self.reader.rest.len();
         self.left = left;
         let value = seed.deserialize(self.reader.part()?)?;
         if self.is_counted && self.reader.rest.len() == before {
-            return Err(Fault::new("an item takes no bytes"));
+            return Err(Refusal::new("an item takes no bytes"));
         }
         Ok(Some(value))
     }
@@ -173,13 +173,13 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
 }
 
 impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
-    type Error = Fault;
+    type Error = Refusal;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Outcome<Option<S::Value>> {
         de::SeqAccess::next_element_seed(self, seed)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Outcome<S::Value> {
         seed.deserialize(self.reader.part()?)
     }
 
@@ -189,32 +189,32 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
 }
 
 impl<'de> de::EnumAccess<'de> for Reader<'_, 'de> {
-    type Error = Fault;
+    type Error = Refusal;
     type Variant = Self;
 
     #[inline]
-    fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<(S::Value, Self)> {
+    fn variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Outcome<(S::Value, Self)> {
         let index: u32 = narrow(self.number()?)?;
-        Ok((seed.deserialize(IntoDeserializer::<Fault>::into_deserializer(index))?, self))
+        Ok((seed.deserialize(IntoDeserializer::<Refusal>::into_deserializer(index))?, self))
     }
 }
 
 impl<'de> de::VariantAccess<'de> for Reader<'_, 'de> {
-    type Error = Fault;
+    type Error = Refusal;
 
-    fn unit_variant(self) -> Result<()> {
+    fn unit_variant(self) -> Outcome<()> {
         Ok(())
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(mut self, seed: S) -> Outcome<S::Value> {
         seed.deserialize(self.part()?)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
+    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Outcome<V::Value> {
         visitor.visit_seq(self.fields(len))
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, names: Names, visitor: V) -> Result<V::Value> {
+    fn struct_variant<V: Visitor<'de>>(self, names: Names, visitor: V) -> Outcome<V::Value> {
         visitor.visit_seq(self.fields(names.len()))
     }
 }

@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::MAX_DEPTH;
-use super::fault::{Fault, Result};
 use super::read::{Names, requests};
+use super::{Outcome, Refusal};
 
 /// Tracing gives up after this many parts of values, which bounds its time for any type.
 const MOST_STEPS: usize = 100_000;
@@ -46,10 +46,10 @@ impl Trace {
         self
     }
 
-    fn part<T>(&mut self, number: usize, trace: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn part<T>(&mut self, number: usize, trace: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         self.steps += 1;
         if self.path.len() == MAX_DEPTH || self.steps > MOST_STEPS {
-            return Err(Fault::new("it has no end"));
+            return Err(Refusal::new("it has no end"));
         }
         self.path.push(number);
         let value = trace(self)?;
@@ -62,7 +62,7 @@ impl Trace {
         Parts { trace: self, numbers: 0..count }
     }
 
-    fn variant<'de, V: Visitor<'de>>(&mut self, names: Names, visitor: V) -> Result<V::Value> {
+    fn variant<'de, V: Visitor<'de>>(&mut self, names: Names, visitor: V) -> Outcome<V::Value> {
         let done = self.variants_done.get(&self.path).copied().unwrap_or(0);
         let (index, unfinished_before) = (if done < names.len() { done } else { 0 }, self.unfinished);
         self.note(("enum", names.len(), names.get(index)));
@@ -87,7 +87,7 @@ macro_rules! scalars {
 }
 
 impl<'de> Deserializer<'de> for &mut Trace {
-    type Error = Fault;
+    type Error = Refusal;
 
     scalars! {
         deserialize_bool => visit_bool(true);
@@ -110,7 +110,7 @@ impl<'de> Deserializer<'de> for &mut Trace {
     }
 
     requests! {
-        deserialize_any() | deserialize_ignored_any() | deserialize_identifier() => |_, _| Err(Fault::new("it will not say"));
+        deserialize_any() | deserialize_ignored_any() | deserialize_identifier() => |_, _| Err(Refusal::new("it will not say"));
         deserialize_option() => |trace, visitor| trace.note("option").part(0, |trace| visitor.visit_some(trace));
         deserialize_unit_struct(_: &'static str) => |trace, visitor| trace.deserialize_unit(visitor);
         deserialize_newtype_struct(_: &'static str) => |trace, visitor| {
@@ -138,22 +138,22 @@ struct Parts<'t> {
 }
 
 impl<'de> de::SeqAccess<'de> for Parts<'_> {
-    type Error = Fault;
+    type Error = Refusal;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Outcome<Option<S::Value>> {
         self.numbers.next().map(|number| self.trace.part(number, |trace| seed.deserialize(trace))).transpose()
     }
 }
 
 impl<'de> de::MapAccess<'de> for Parts<'_> {
-    type Error = Fault;
+    type Error = Refusal;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Outcome<Option<S::Value>> {
         de::SeqAccess::next_element_seed(self, seed)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.next_key_seed(seed)?.ok_or_else(|| Fault::new("it wants a value without a key"))
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Outcome<S::Value> {
+        self.next_key_seed(seed)?.ok_or_else(|| Refusal::new("it wants a value without a key"))
     }
 }
 
@@ -163,30 +163,30 @@ struct Variant<'t> {
 }
 
 impl<'de> de::EnumAccess<'de> for Variant<'_> {
-    type Error = Fault;
+    type Error = Refusal;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(IntoDeserializer::<Fault>::into_deserializer(self.index as u32))?, self))
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Outcome<(S::Value, Self)> {
+        Ok((seed.deserialize(IntoDeserializer::<Refusal>::into_deserializer(self.index as u32))?, self))
     }
 }
 
 impl<'de> de::VariantAccess<'de> for Variant<'_> {
-    type Error = Fault;
+    type Error = Refusal;
 
-    fn unit_variant(self) -> Result<()> {
+    fn unit_variant(self) -> Outcome<()> {
         Ok(())
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Outcome<S::Value> {
         seed.deserialize(self.trace)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
+    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Outcome<V::Value> {
         self.trace.deserialize_tuple(len, visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, names: Names, visitor: V) -> Result<V::Value> {
+    fn struct_variant<V: Visitor<'de>>(self, names: Names, visitor: V) -> Outcome<V::Value> {
         self.trace.deserialize_struct("", names, visitor)
     }
 }

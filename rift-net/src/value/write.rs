@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde::ser::{self, Serializer};
 
 use super::MAX_DEPTH;
-use super::fault::{Fault, Result};
+use super::{Outcome, Refusal};
 use crate::wire::{put_number, zigzag};
 
 #[inline]
-pub fn append<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<()> {
+pub fn append<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Outcome<()> {
     value.serialize(Writer { out, depth: 0 })
 }
 
@@ -25,37 +25,37 @@ impl Writer<'_> {
     }
 
     #[inline]
-    fn bytes(self, bytes: &[u8]) -> Result<()> {
+    fn bytes(self, bytes: &[u8]) -> Outcome<()> {
         self.out.extend_from_slice(bytes);
         Ok(())
     }
 
     #[inline]
-    fn part<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+    fn part<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
         if self.depth == MAX_DEPTH {
-            return Err(Fault::new("it nests too deeply"));
+            return Err(Refusal::new("it nests too deeply"));
         }
         value.serialize(Writer { out: self.out, depth: self.depth + 1 })
     }
 
     /// An item of a list or a key of a map. Each takes a byte at least, so that a short message cannot hold a long list.
     #[inline]
-    fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+    fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome<()> {
         let start = self.out.len();
         self.part(value)?;
-        if self.out.len() > start { Ok(()) } else { Err(Fault::new("an item takes no bytes")) }
+        if self.out.len() > start { Ok(()) } else { Err(Refusal::new("an item takes no bytes")) }
     }
 
     #[inline]
-    fn counted(self, len: Option<usize>) -> Result<Self> {
-        Ok(self.number(len.ok_or_else(|| Fault::new("its length is unknown"))? as u64))
+    fn counted(self, len: Option<usize>) -> Outcome<Self> {
+        Ok(self.number(len.ok_or_else(|| Refusal::new("its length is unknown"))? as u64))
     }
 }
 
 macro_rules! scalars {
     ($($method:ident($value:ident: $type:ty) => |$writer:ident| $write:expr;)*) => {$(
         #[inline]
-        fn $method(self, $value: $type) -> Result<()> {
+        fn $method(self, $value: $type) -> Outcome<()> {
             let $writer = self;
             $write
         }
@@ -64,7 +64,7 @@ macro_rules! scalars {
 
 impl Serializer for Writer<'_> {
     type Ok = ();
-    type Error = Fault;
+    type Error = Refusal;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
@@ -94,27 +94,27 @@ impl Serializer for Writer<'_> {
     }
 
     #[inline]
-    fn serialize_unit(self) -> Result<()> {
+    fn serialize_unit(self) -> Outcome<()> {
         Ok(())
     }
 
     #[inline]
-    fn serialize_none(self) -> Result<()> {
+    fn serialize_none(self) -> Outcome<()> {
         self.bytes(&[0])
     }
 
     #[inline]
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<()> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Outcome<()> {
         self.number(1).part(value)
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(mut self, _: &'static str, value: &T) -> Result<()> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(mut self, _: &'static str, value: &T) -> Outcome<()> {
         self.part(value)
     }
 
     #[inline]
-    fn serialize_unit_variant(self, _: &'static str, index: u32, _: &'static str) -> Result<()> {
+    fn serialize_unit_variant(self, _: &'static str, index: u32, _: &'static str) -> Outcome<()> {
         self.serialize_u32(index)
     }
 
@@ -125,42 +125,42 @@ impl Serializer for Writer<'_> {
         index: u32,
         _: &'static str,
         value: &T,
-    ) -> Result<()> {
+    ) -> Outcome<()> {
         self.number(index.into()).part(value)
     }
 
     #[inline]
-    fn serialize_tuple_variant(self, _: &'static str, index: u32, _: &'static str, _: usize) -> Result<Self> {
+    fn serialize_tuple_variant(self, _: &'static str, index: u32, _: &'static str, _: usize) -> Outcome<Self> {
         Ok(self.number(index.into()))
     }
 
     #[inline]
-    fn serialize_struct_variant(self, _: &'static str, index: u32, _: &'static str, _: usize) -> Result<Self> {
+    fn serialize_struct_variant(self, _: &'static str, index: u32, _: &'static str, _: usize) -> Outcome<Self> {
         Ok(self.number(index.into()))
     }
 
     #[inline]
-    fn serialize_seq(self, len: Option<usize>) -> Result<Self> {
+    fn serialize_seq(self, len: Option<usize>) -> Outcome<Self> {
         self.counted(len)
     }
 
     #[inline]
-    fn serialize_map(self, len: Option<usize>) -> Result<Self> {
+    fn serialize_map(self, len: Option<usize>) -> Outcome<Self> {
         self.counted(len)
     }
 
     #[inline]
-    fn serialize_tuple(self, _: usize) -> Result<Self> {
+    fn serialize_tuple(self, _: usize) -> Outcome<Self> {
         Ok(self)
     }
 
     #[inline]
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Self> {
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Outcome<Self> {
         Ok(self)
     }
 
     #[inline]
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self> {
+    fn serialize_struct(self, _: &'static str, _: usize) -> Outcome<Self> {
         Ok(self)
     }
 
@@ -173,19 +173,19 @@ macro_rules! compounds {
     ($($compound:ident { $($method:ident($($name:ty)?) => $write:ident),* $(; $skip:ident)? })*) => {$(
         impl ser::$compound for Writer<'_> {
             type Ok = ();
-            type Error = Fault;
+            type Error = Refusal;
 
             $(#[inline]
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $name,)? value: &T) -> Result<()> {
+            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $name,)? value: &T) -> Outcome<()> {
                 self.$write(value)
             })*
 
-            $(fn $skip(&mut self, _: &'static str) -> Result<()> {
-                Err(Fault::new("a field is left out"))
+            $(fn $skip(&mut self, _: &'static str) -> Outcome<()> {
+                Err(Refusal::new("a field is left out"))
             })?
 
             #[inline]
-            fn end(self) -> Result<()> {
+            fn end(self) -> Outcome<()> {
                 Ok(())
             }
         }
