@@ -26,7 +26,7 @@ replicate! {
         owner(Steered, Parent)
         resources(Map)
         inputs(Order, Say)
-        events(Chat, Refusal)
+        events(Chat, Refusal, Follow)
         interest(Visible, SIGHT)
     }
 }
@@ -49,6 +49,14 @@ pub struct Say(pub String);
 pub struct Chat {
     pub speaker: String,
     pub text: String,
+}
+
+/// The character is in another zone now. Its client opens a new connection there, with a new mirror.
+#[rift::event]
+pub struct Follow {
+    pub url: String,
+    /// The login text for that connection. It works once.
+    pub ticket: String,
 }
 
 /// Why the server did not act on an input.
