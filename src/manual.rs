@@ -32,6 +32,9 @@ pages! {
 #[cfg(feature = "journal")]
 pages! { journal "journal.md" }
 
+#[cfg(feature = "metrics")]
+pages! { metrics "metrics.md" }
+
 #[cfg(feature = "kit")]
 pages! {
     kit "kit.md"

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rift_core::__journalling::{emit_inputs, register_types};
 use rift_core::__private::short_name;
 use rift_core::{Dropped, World};
+use rift_loop::__private::without_metrics;
 use rift_loop::GameLoop;
 
 use crate::Options;
@@ -43,7 +44,7 @@ impl<'a> Replay<'a> {
             // No tick that failed or panicked is stored for replay, so either is a difference.
             let is_alike = catch_unwind(AssertUnwindSafe(|| {
                 emit_inputs(world, &state.inputs)?;
-                L::tick(world)?;
+                without_metrics(|| L::tick(world))?;
                 state.fingerprint.matches(world)
             }));
             if !matches!(is_alike, Ok(Ok(true))) {

@@ -8,7 +8,7 @@ use rift_core::{Result, World};
 use crate::Schedule;
 use crate::loop_call::LoopCall;
 use crate::outcome::Step;
-use crate::pacing::{ticks_due, time_to_next_frame};
+use crate::pacing::time_to_next_frame;
 use crate::phase::{Declarations, Phase};
 use crate::plans::{LoopSpec, PhaseName};
 
@@ -126,7 +126,7 @@ fn render<L: Phases>(call: &mut LoopCall<'_>) -> Step {
 
 fn frame<L: Phases>(call: &mut LoopCall<'_>, elapsed: Duration) -> Step {
     call.start(|runner| L::startup(runner))?;
-    for _ in 0..ticks_due(call.leftover(), elapsed, <L as Phases>::TICK) {
+    for _ in 0..call.take_due_ticks(elapsed, <L as Phases>::TICK) {
         // However long the frame, the game ends on the tick that stopped it.
         if call.stop_asked() {
             break;
@@ -191,7 +191,7 @@ impl<L: Phases> GameLoop for L {
         while !world.stopped() {
             LoopCall::make(world, spec::<L>(), |call| {
                 let elapsed = await_frame::<L>(call, &mut last);
-                due = ticks_due(call.leftover(), elapsed, <L as Phases>::TICK);
+                due = call.take_due_ticks(elapsed, <L as Phases>::TICK);
                 Ok(())
             })?;
             for _ in 0..due {

@@ -7,6 +7,8 @@ mod describe;
 mod dsl;
 mod game_loop;
 mod loop_call;
+#[cfg(feature = "metrics")]
+mod metrics;
 mod outcome;
 mod pacing;
 mod phase;
@@ -33,4 +35,11 @@ pub mod __private {
     pub use crate::phase::Phase;
     pub use crate::runner::Runner;
     pub use crate::system::SystemProbe;
+
+    /// Runs ticks that an operator should not take for the game's own, such as those of a replay.
+    pub fn without_metrics<R>(ticks: impl FnOnce() -> R) -> R {
+        #[cfg(feature = "metrics")]
+        let _muted = ::metrics::set_default_local_recorder(&::metrics::NoopRecorder);
+        ticks()
+    }
 }

@@ -6,6 +6,7 @@ use rift_core::__driving::{Audience, Driver, ErasedBox, IdleQueue, Lifetime, Loo
 use rift_core::{Result, Time, World};
 
 use crate::outcome::{Halt, Outcome, Step};
+use crate::pacing;
 use crate::plans::{LoopSpec, Plans};
 use crate::review::Reviewer;
 use crate::runner::{Runner, Stretch};
@@ -165,6 +166,16 @@ impl LoopCall<'_> {
         }
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("tick", game_loop = &*self.plans().name).entered();
+        #[cfg(feature = "metrics")]
+        let began = std::time::Instant::now();
+        let step = self.tick_after_startup(phases);
+        #[cfg(feature = "metrics")]
+        self.cache.plans.metrics.record_tick(began.elapsed(), self.world.len());
+        step
+    }
+
+    #[inline(always)]
+    fn tick_after_startup(&mut self, phases: impl FnOnce(&mut Runner<'_>) -> Step) -> Step {
         let time = self.activate_clock();
         if Driver(self.world).has_timers() && self.apply_due_timers().is_err() {
             self.end_tick(true);
@@ -261,6 +272,16 @@ impl LoopCall<'_> {
     /// The frame time that has not made a tick yet.
     pub fn leftover(&mut self) -> &mut Duration {
         &mut self.clock().leftover
+    }
+
+    /// Adds `elapsed` to the frame time, and takes out the ticks that are due.
+    pub fn take_due_ticks(&mut self, elapsed: Duration, tick: Duration) -> u32 {
+        #[cfg(feature = "metrics")]
+        {
+            let late = pacing::late_ticks(*self.leftover(), elapsed, tick);
+            self.plans().metrics.count_late_ticks(late);
+        }
+        pacing::ticks_due(self.leftover(), elapsed, tick)
     }
 
     /// Whether a system has called `stop` during this call.

@@ -15,6 +15,13 @@ pub fn ticks_due(leftover: &mut Duration, elapsed: Duration, tick: Duration) -> 
     (total / tick.as_nanos()).min(MAX_TICKS_PER_FRAME) as u32
 }
 
+/// How many of the ticks that `elapsed` makes due could not begin before the next was due. Dropped ticks count too.
+#[cfg(feature = "metrics")]
+pub fn late_ticks(leftover: Duration, elapsed: Duration, tick: Duration) -> u64 {
+    let due = (leftover.as_nanos() + elapsed.as_nanos()) / tick.as_nanos();
+    due.saturating_sub(1).try_into().unwrap_or(u64::MAX)
+}
+
 /// From the start of the last frame.
 pub fn time_to_next_frame(leftover: Duration, tick: Duration, renders: bool) -> Duration {
     let next_tick = tick.saturating_sub(leftover);

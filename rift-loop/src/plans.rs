@@ -58,6 +58,8 @@ pub struct Plans {
     pub render_start: usize,
     pub has_reactive: bool,
     pub links: Links,
+    #[cfg(feature = "metrics")]
+    pub metrics: crate::metrics::LoopMetrics,
 }
 
 impl Plans {
@@ -78,6 +80,8 @@ impl Plans {
             render_start: start_of(PhaseName::Render),
             has_reactive: systems.iter().any(BoundSystem::is_reactive),
             links: link(world, &name, &mut systems),
+            #[cfg(feature = "metrics")]
+            metrics: crate::metrics::LoopMetrics::new(&name),
             name,
             systems,
             entries,

@@ -57,6 +57,7 @@ impl World {
         tracking.watched_resources.0.extend(resource_watches);
         let old_timers = std::mem::replace(&mut tracking.timers, timers);
         tracking.epoch += 1;
+        tracking.restores += 1;
 
         let old_resources = data.resources.replace_lasting(resources);
         let old_queues = install_queues(&mut data.events, queues);

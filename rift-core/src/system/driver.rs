@@ -16,6 +16,11 @@ impl<'w> Driver<'w> {
         self.0.data().id
     }
 
+    /// How many restores and loads have replaced the contents of the world.
+    pub fn restores(self) -> u64 {
+        self.0.parts_mut().1.restores
+    }
+
     /// Systems that were linked in an earlier epoch must be linked anew.
     #[inline(always)]
     pub fn epoch(self) -> u64 {

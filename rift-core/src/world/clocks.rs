@@ -99,7 +99,7 @@ impl Clocks {
     }
 
     /// How many ticks the loop with this name has finished.
-    pub(super) fn ticks_of(&self, name: &str) -> u64 {
+    pub fn ticks_of(&self, name: &str) -> u64 {
         self.index_of(name).map_or(0, |index| self.loops[index].progress.clock.ticks)
     }
 

@@ -86,6 +86,8 @@ pub struct Tracking {
     pub timers: Timers,
     /// Counts how often watchers and readers of events were replaced or dropped, which systems must then find anew.
     pub epoch: u64,
+    /// How many restores and loads have replaced the contents of the world.
+    pub restores: u64,
 }
 
 /// Work and outcomes that wait for the end of an operation, or for the next tick.

@@ -7,6 +7,8 @@
 mod connection;
 mod mail;
 mod message;
+#[cfg(feature = "metrics")]
+mod metrics;
 mod owners;
 mod shadow;
 mod sight;
@@ -55,6 +57,8 @@ struct State {
     shadow: Shadow,
     /// Set during an update. If a panic in user code leaves it set, the shadow is ahead of the clients' sights.
     is_updating: bool,
+    #[cfg(feature = "metrics")]
+    metrics: metrics::ServerMetrics,
 }
 
 impl<P: Protocol> Server<P> {
@@ -75,6 +79,8 @@ impl<P: Protocol> Server<P> {
             tracker: None,
             shadow: Shadow::new(protocol),
             is_updating: false,
+            #[cfg(feature = "metrics")]
+            metrics: metrics::ServerMetrics::default(),
         };
         Self { state, protocol: PhantomData }
     }
@@ -125,6 +131,8 @@ impl<P: Protocol> Server<P> {
     /// world and the other clients are untouched then. The client stays connected until you
     /// [`disconnect`](Self::disconnect) it.
     pub fn receive(&mut self, world: &mut World, client: ClientId, message: &[u8]) -> Result<()> {
+        #[cfg(feature = "metrics")]
+        self.state.metrics.count_received(message);
         self.state.receive(world, client, message)
     }
 
@@ -136,6 +144,8 @@ impl<P: Protocol> Server<P> {
     ///
     /// If the `Serialize` of a value fails. Clients then lack that value, and get everything else.
     pub fn update(&mut self, world: &mut World) -> Result<()> {
+        #[cfg(feature = "metrics")]
+        self.state.metrics.report(rift_core::__private::short_name::<P>(), self.state.connections.len());
         self.state.update(world)
     }
 
@@ -143,7 +153,10 @@ impl<P: Protocol> Server<P> {
     ///
     /// Send every message that you take. To hold back a slow client, do not take: its updates then merge into one.
     pub fn take(&mut self, client: ClientId) -> Option<Vec<u8>> {
-        self.state.take(client)
+        let message = self.state.take(client)?;
+        #[cfg(feature = "metrics")]
+        self.state.metrics.count_sent(&message);
+        Some(message)
     }
 }
 
