@@ -4,6 +4,16 @@ use std::{fmt, io};
 pub(crate) type Result<T, E = JournalError> = std::result::Result<T, E>;
 
 /// What went wrong with a journal. It converts to `rift::Error`, so `?` works in a function that returns that.
+///
+/// ```
+/// use rift::journal::{Journal, JournalError};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("realm.db");
+/// let _journal = Journal::open(&path)?;
+/// assert!(matches!(Journal::open(&path), Err(JournalError::InUse { .. })));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]

@@ -2,10 +2,15 @@
 ///
 /// ```
 /// use rift::journal::{Journal, Options};
+/// use rift::prelude::*;
+///
+/// system! { Idle { run {} } }
+/// game_loop! { Game { main(Idle) } }
 ///
 /// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("bank.db");
-/// let journal = Journal::open_with(path, Options::new().sync_every_tick(true).keep_saves(10))?;
+/// # let path = folder.path().join("realm.db");
+/// let mut journal = Journal::open_with(path, Options::new().sync_every_tick(true).keep_saves(10))?;
+/// assert!(journal.recover::<Game>(&mut World::new())?.is_new);
 /// # Ok::<(), rift::Error>(())
 /// ```
 #[derive(Clone, Debug)]

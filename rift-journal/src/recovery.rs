@@ -13,6 +13,26 @@ use crate::replay::{Replay, all_or_nothing};
 use crate::store::{Origin, State};
 
 /// What a recovery has done. `world.time()` tells the tick that it reached.
+///
+/// ```
+/// use rift::journal::Journal;
+/// use rift::prelude::*;
+///
+/// system! { Idle { run {} } }
+/// game_loop! { Game { main(Idle) } }
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("realm.db");
+/// let (mut journal, mut world) = (Journal::open(&path)?, World::new());
+/// assert!(journal.recover::<Game>(&mut world)?.is_new);
+/// journal.tick::<Game>(&mut world)?;
+/// journal.close(&world)?;
+///
+/// // After `close` there is nothing to replay.
+/// let recovered = Journal::open(&path)?.recover::<Game>(&mut World::new())?;
+/// assert_eq!((recovered.is_new, recovered.replayed), (false, 0));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Recovered {

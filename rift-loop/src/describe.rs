@@ -7,6 +7,17 @@ use rift_core::__private::Declaration;
 use crate::plans::{Entry, PhaseName};
 
 /// A loop's schedule, as `describe` gives it. It prints as an outline.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// system! { Listen { run {} } Think { run {} } }
+/// game_loop! { Game { main(Think) pre(Listen) } }
+///
+/// let schedule = Game::describe();
+/// println!("{schedule}");
+/// assert!(schedule.systems().iter().map(|system| &system.name).eq(["Listen", "Think"]));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Schedule {
     name: String,
@@ -15,6 +26,21 @@ pub struct Schedule {
 }
 
 /// One listing of a system in a [`Schedule`]. The texts are for people, and may change between releases.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Position(f32);
+/// #[derive(Component)] struct Velocity(f32);
+///
+/// system! { Fly(mut Position, Velocity) { run { (position, velocity) -> position.0 += velocity.0; } } }
+/// game_loop! { Game { main(Fly) } }
+///
+/// let schedule = Game::describe();
+/// let fly = &schedule.systems()[0];
+/// assert_eq!(fly.reads, ["Velocity"]);
+/// assert_eq!(fly.writes, ["Position"]);
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ScheduledSystem {

@@ -48,6 +48,22 @@ pub trait Phases: Sized + 'static {
 ///
 /// Every call that takes a world runs `startup` first if it has not run there. It fails if a system fails or misses a
 /// resource, if the world is poisoned, or if it is made from inside a tick.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// fn skip_ahead<L: GameLoop>(world: &mut World, ticks: u32) -> rift::Result<()> {
+///     (0..ticks).try_for_each(|_| L::tick(world))
+/// }
+///
+/// system! { Idle { run {} } }
+/// game_loop! { Game { tick = 10hz main(Idle) } }
+///
+/// let mut world = World::new();
+/// skip_ahead::<Game>(&mut world, 50)?;
+/// assert_eq!(world.time().elapsed, 5.0);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a game loop", label = "declare it with `game_loop!`")]
 #[allow(clippy::missing_errors_doc, reason = "the trait's doc covers them")]
 pub trait GameLoop: sealed::Sealed + 'static {

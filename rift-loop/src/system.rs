@@ -11,6 +11,20 @@ use crate::plans::{LoopSpec, PhaseName};
 use crate::runner::Runner;
 
 /// Behaviour that a loop can list. Declare one with [`system!`](crate::system).
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Health(i32);
+///
+/// system! { Heal(mut Health) { run { (health) -> health.0 += 1; } } }
+///
+/// let mut world = World::new();
+/// let hero = world.spawn(Health(4));
+/// Heal::run_once(&mut world)?;
+/// assert_eq!(world.get::<Health>(hero).unwrap().0, 5);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     label = "declare it with `system!`",

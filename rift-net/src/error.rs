@@ -7,6 +7,18 @@ use crate::ClientId;
 pub type Result<T, E = NetError> = std::result::Result<T, E>;
 
 /// Why a message was refused, or an update is incomplete. `?` turns it into a `rift::Error`.
+///
+/// ```
+/// use rift::net::{NetError, Server, replicate};
+/// use rift::prelude::*;
+///
+/// replicate! { Realm {} }
+///
+/// let (mut server, mut world) = (Server::<Realm>::new(), World::new());
+/// let id = server.connect(&mut world);
+/// let error = server.receive(&mut world, id, b"nonsense").unwrap_err();
+/// assert!(matches!(error, NetError::Malformed { .. }));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]

@@ -51,17 +51,39 @@ pub use server::Server;
 
 /// Declares a [`Protocol`]: what a server and its clients tell each other. Every part is optional.
 ///
-/// ```text
+/// ```
+/// use rift::net::{Client, Owner, Server, replicate};
+/// use rift::prelude::*;
+/// # #[rift::component] struct Tile([i32; 2]);
+/// # #[rift::component] struct Gold(u32);
+/// # #[rift::relation(one)] struct Targets;
+/// # #[rift::resource] struct Weather;
+/// # #[rift::event] struct Walk;
+/// # #[rift::event] struct Chat;
+/// # group! { Around(Tile) { position: [i32; 2] { (tile) -> tile.0 } } }
+///
 /// replicate! {
 ///     pub Realm {
-///         public(Tile, Health, Targets) // components and relations, for all who see the entity
-///         owner(Gold, Item, InBagOf)    // for its owner alone
+///         public(Tile, Targets) // components and relations, for all who see the entity
+///         owner(Gold)           // for its owner alone
 ///         resources(Weather)
-///         inputs(Walk, Attack)          // events from clients
-///         events(Chat, Splat)           // events to clients
-///         interest(Around, 15)          // a group with a position, and a radius
+///         inputs(Walk)          // events from clients
+///         events(Chat)          // events to clients
+///         interest(Around, 15)  // a group with a position, and a radius
 ///     }
 /// }
+///
+/// let (mut server, mut world) = (Server::<Realm>::new(), World::new());
+/// let (mut client, mut mirror) = (Client::<Realm>::new(), World::new());
+/// let id = server.connect(&mut world);
+/// world.spawn((Tile([0, 0]), Gold(10), Owner(id)));
+/// world.spawn((Tile([5, 0]), Gold(500)));
+/// world.spawn(Tile([90, 0]));
+/// server.update(&mut world)?;
+/// while let Some(bytes) = server.take(id) { client.receive(&mut mirror, &bytes)?; }
+/// assert_eq!(mirror.query::<&Tile>().count(), 2);
+/// assert!(mirror.query::<&Gold>().eq([&Gold(10)]));
+/// # Ok::<(), rift::Error>(())
 /// ```
 #[macro_export]
 macro_rules! replicate {

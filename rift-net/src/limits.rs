@@ -3,11 +3,16 @@
 /// How much a [`Server`](crate::Server) or a [`Client`](crate::Client) accepts and keeps.
 ///
 /// ```
-/// # use rift::net::{Limits, Server, replicate};
-/// # replicate! { Realm {} }
+/// use rift::net::{Limits, NetError, Server, replicate};
+/// use rift::prelude::*;
+///
+/// replicate! { Realm {} }
+///
 /// let mut limits = Limits::default();
 /// limits.input_bytes = 256;
-/// let server = Server::<Realm>::with_limits(limits);
+/// let (mut server, mut world) = (Server::<Realm>::with_limits(limits), World::new());
+/// let id = server.connect(&mut world);
+/// assert!(matches!(server.receive(&mut world, id, &[1; 1000]), Err(NetError::TooLarge { .. })));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -11,6 +11,19 @@ use super::id_map::Direction::{Reading, Writing};
 ///
 /// Ascending `Entity` is *entity order*, the order of queries, views and commands. A handle prints as its slot and
 /// generation: `3v1`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let goblin = world.spawn(());
+/// world.despawn(goblin)?;
+///
+/// // The new entity reuses the slot, but the old handle stays dead.
+/// let troll = world.spawn(());
+/// assert!(world.contains(troll) && !world.contains(goblin));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity {
     pub(crate) slot: u32,
@@ -65,6 +78,15 @@ impl<'de> Visitor<'de> for EntityVisitor {
 }
 
 /// An entity's number. It counts up from 1, is never reused and survives saving.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let hero = world.spawn(());
+/// let id: EntityId = world.id_of(hero).unwrap();
+/// assert_eq!((id.get(), world.by_id(id)), (1, Some(hero)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityId(pub(crate) u64);
 

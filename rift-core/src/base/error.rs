@@ -3,12 +3,38 @@ use std::fmt;
 use super::{Entity, SaveFault};
 
 /// The result of anything in Rift that can fail.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// fn spawn_named(world: &mut World, name: &str) -> rift::Result<Entity> {
+///     let entity = world.spawn(());
+///     world.set_name(entity, name)?;
+///     Ok(entity)
+/// }
+///
+/// let mut world = World::new();
+/// assert!(spawn_named(&mut world, "ada").is_ok());
+/// assert!(spawn_named(&mut world, "ada").is_err());
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// An error of the user's own, as `commands.fail` takes it.
 pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// What went wrong. Each message names the culprit and the way out.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let goblin = world.spawn(());
+/// world.despawn(goblin)?;
+///
+/// let error = world.despawn(goblin).unwrap_err();
+/// assert!(matches!(error, rift::Error::DeadEntity { entity, .. } if entity == goblin));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
@@ -81,6 +107,18 @@ pub enum Error {
 }
 
 /// Why a system cannot run as it is declared. Each variant holds the type at fault.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::{Conflict, Error};
+///
+/// #[derive(Component)] struct Fuel(u32);
+/// system! { Swap<A: Component, B: Component>(mut A, mut B) { run {} } }
+///
+/// // The macro cannot see that both parameters are one type, so the first run reports it.
+/// let error = Swap::<Fuel, Fuel>::run_once(&mut World::new()).unwrap_err();
+/// assert!(matches!(error, Error::Conflict { conflict: Conflict::NamedTwice(_), .. }));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Conflict {

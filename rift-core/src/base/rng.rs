@@ -3,6 +3,15 @@ use std::ops::{Range, RangeInclusive};
 /// A stream of random numbers that is the same on every machine and in every release.
 ///
 /// The algorithm is SplitMix64. It is not for secrets. With the `rand` feature it implements the traits of `rand`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// let (mut here, mut there) = (Rng::new(7), Rng::new(7));
+/// let roll: u8 = here.range(1..=6);
+/// assert!((1..=6).contains(&roll));
+/// assert_eq!(roll, there.range(1..=6));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rng {
     state: u64,

@@ -1,6 +1,19 @@
 use std::fmt;
 
 /// Why a save cannot be loaded, or a parcel imported.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::{Error, SaveFault};
+///
+/// let mut bytes = Vec::new();
+/// World::new().save(&mut bytes)?;
+/// bytes.pop();
+///
+/// let error = World::new().load(&bytes[..]).unwrap_err();
+/// assert!(matches!(error, Error::BadSave(SaveFault::Truncated)));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]

@@ -1,6 +1,22 @@
 use std::time::Duration;
 
 /// A loop's clock, as a system sees it.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Height(f32);
+///
+/// system! { Rise(mut Height) { run { (height) -> height.0 += 3.0 * time.delta; } } }
+/// game_loop! { Game { tick = 500ms main(Rise) } }
+///
+/// let mut world = World::new();
+/// let balloon = world.spawn(Height(0.0));
+/// Game::tick(&mut world)?;
+/// assert_eq!(world.get::<Height>(balloon).unwrap().0, 1.5);
+/// assert_eq!((world.time().tick, world.time().elapsed), (1, 0.5));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Time {

@@ -11,6 +11,25 @@ use crate::world::{Bundle, Component, Relation, World};
 /// Queues changes to the world. They apply when the system ends, in the order written, issuer by issuer.
 ///
 /// A command aimed at an entity or a component that is gone by then does nothing.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Coin;
+///
+/// // A body has `commands` in scope, and can pass it to a helper.
+/// fn drop_loot(commands: &Commands, coins: usize) {
+///     for _ in 0..coins {
+///         commands.spawn(Coin);
+///     }
+/// }
+/// system! { OpenChest { run { drop_loot(commands, 3); } } }
+///
+/// let mut world = World::new();
+/// OpenChest::run_once(&mut world)?;
+/// assert_eq!(world.query::<&Coin>().count(), 3);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Commands<'a> {
     queue: &'a RefCell<Queue>,
@@ -19,6 +38,25 @@ pub struct Commands<'a> {
 }
 
 /// Queues changes to one entity: `entity` in a body, or `commands.entity(e)`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Egg;
+/// #[derive(Component)] struct Chick;
+///
+/// fn hatch(egg: EntityCommands) {
+///     egg.remove::<Egg>();
+///     egg.add(Chick);
+/// }
+/// system! { Hatch(Egg) { run { hatch(entity); } } }
+///
+/// let mut world = World::new();
+/// let bird = world.spawn(Egg);
+/// Hatch::run_once(&mut world)?;
+/// assert!(world.has::<Chick>(bird) && !world.has::<Egg>(bird));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct EntityCommands<'a> {
     commands: Commands<'a>,
@@ -33,6 +71,21 @@ enum Target<'a> {
 }
 
 /// An entity that `commands.spawn` has queued.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Knight;
+/// #[derive(Component)] struct Sword;
+///
+/// system! { Arm(Knight) { run { commands.spawn(Sword).child_of(entity.id()); } } }
+///
+/// let mut world = World::new();
+/// let knight = world.spawn(Knight);
+/// Arm::run_once(&mut world)?;
+/// assert!(world.has::<Sword>(world.children(knight)[0]));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct SpawnCommands<'a> {
     queue: &'a RefCell<Queue>,

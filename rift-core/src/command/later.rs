@@ -6,6 +6,22 @@ use crate::types::Event;
 use crate::world::Bundle;
 
 /// What `commands.after(delay)` gives. Each call sets one timer, which applies at the start of that tick.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Weed;
+///
+/// system! { Sow { when { time.tick == 0 } run { commands.after(2).spawn(Weed); } } }
+/// game_loop! { Game { main(Sow) } }
+///
+/// let mut world = World::new();
+/// for weeds in [0, 0, 1] {
+///     Game::tick(&mut world)?;
+///     assert_eq!(world.len(), weeds);
+/// }
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 #[must_use = "no timer is set until one of its calls is made"]
 pub struct Later<'a> {
@@ -36,6 +52,21 @@ impl<'a> Later<'a> {
 
 /// What `entity.after(delay)` gives. Each call sets one timer, which applies at the start of that tick unless the entity
 /// has died.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Stunned;
+///
+/// system! { WearOff(added Stunned) { run { entity.after(30).remove::<Stunned>(); } } }
+/// game_loop! { Game { main(WearOff) } }
+///
+/// let mut world = World::new();
+/// let ogre = world.spawn(Stunned);
+/// Game::tick(&mut world)?;
+/// assert_eq!(world.ticks_left::<Stunned>(ogre), Some(30));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 #[must_use = "no timer is set until one of its calls is made"]
 pub struct EntityLater<'a> {

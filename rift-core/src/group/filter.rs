@@ -9,6 +9,18 @@ use crate::storage::{PoolId, Storage};
 use crate::types::{Excludable, Readable, TypeInfo};
 
 /// A rule that picks entities, built at run time. See [`World::matching`](crate::World::matching) and [`Group`].
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Fish;
+/// #[derive(Component)] struct Dead;
+///
+/// let mut world = World::new();
+/// let living = world.spawn(Fish);
+/// world.spawn((Fish, Dead));
+/// assert!(world.matching(&Filter::new().with::<Fish>().without::<Dead>()).eq([living]));
+/// ```
 #[derive(Clone, Default)]
 #[must_use = "each method returns the extended filter"]
 pub struct Filter {
@@ -149,6 +161,20 @@ impl fmt::Debug for Filter {
 }
 
 /// An entity that a [`Filter`] is asked about.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Hunger(u8);
+///
+/// fn is_starving(candidate: &rift::Candidate) -> bool {
+///     candidate.get::<Hunger>().is_some_and(|hunger| hunger.0 > 8)
+/// }
+///
+/// let mut world = World::new();
+/// let fish = world.spawn_batch([Hunger(2), Hunger(9)]);
+/// assert!(world.matching(&Filter::new().with::<Hunger>().such_that(is_starving)).eq([fish[1]]));
+/// ```
 pub struct Candidate<'a> {
     terms: &'a [FilterTerm],
     pools: &'a [Option<PoolId>],

@@ -20,6 +20,24 @@ use crate::change::ChangeLog;
 use crate::storage::Storage;
 
 /// A set of entities that the world keeps current. Declare one with `group!`, or implement this by hand.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Fish;
+///
+/// struct School;
+///
+/// impl Group for School {
+///     fn filter() -> Filter {
+///         Filter::new().with::<Fish>()
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// let fish = world.spawn(Fish);
+/// assert!(world.group::<School>().eq([fish]));
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a group", label = "declare it with `group!`")]
 pub trait Group: 'static {
     /// Which entities belong. It is called once for each world.
@@ -27,6 +45,21 @@ pub trait Group: 'static {
 }
 
 /// A [`Group`] with a `key` of type `K`. `group!` implements it.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Room(u32);
+/// group! { ByRoom(Room) { key: u32 { (room) -> room.0 } } }
+///
+/// fn crowd<G: Group + rift::KeyedBy<u32>>(world: &World, room: u32) -> usize {
+///     world.group::<G>().at(&room).len()
+/// }
+///
+/// let mut world = World::new();
+/// world.spawn_batch([Room(1), Room(2), Room(2)]);
+/// assert_eq!(crowd::<ByRoom>(&world, 2), 2);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "the group `{Self}` has no key of this type",
     label = "`at` needs a group declared with `key: Type {{ … }}`"
@@ -34,6 +67,21 @@ pub trait Group: 'static {
 pub trait KeyedBy<K> {}
 
 /// A [`Group`] with a `position` of type `P`. `group!` implements it.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Tile([i32; 2]);
+/// group! { OnMap(Tile) { position: [i32; 2] { (tile) -> tile.0 } } }
+///
+/// fn is_taken<G: Group + rift::PositionedBy<[i32; 2]>>(world: &World, tile: [i32; 2]) -> bool {
+///     world.group::<G>().within(tile, 0).next().is_some()
+/// }
+///
+/// let mut world = World::new();
+/// world.spawn(Tile([3, 4]));
+/// assert!(is_taken::<OnMap>(&world, [3, 4]) && !is_taken::<OnMap>(&world, [0, 0]));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "the group `{Self}` has no position of this type",
     label = "a search needs a group declared with `position: [i32; 2] {{ … }}`, or with `f32` or three coordinates"
@@ -41,6 +89,20 @@ pub trait KeyedBy<K> {}
 pub trait PositionedBy<P> {}
 
 /// What a group's key must be.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// // These derives make a type a key.
+/// #[derive(Component, Clone, PartialEq, Eq, Hash)]
+/// enum Team { Red, Blue }
+///
+/// group! { ByTeam(Team) { key: Team { (team) -> team.clone() } } }
+///
+/// let mut world = World::new();
+/// let players = world.spawn_batch([Team::Red, Team::Blue]);
+/// assert!(world.group::<ByTeam>().at(&Team::Blue).eq([players[1]]));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a group's key",
     label = "needs `#[derive(Clone, PartialEq, Eq, Hash)]`"

@@ -19,7 +19,9 @@ const PARCEL: Envelope = Envelope { magic: b"RIFTPRCL", newest_version: 1, stran
 /// An entity with all that a despawn of it would take, apart from any world. It is cheap to clone.
 ///
 /// ```
-/// # use rift_core::{Parcel, World};
+/// use rift::Parcel;
+/// use rift::prelude::*;
+///
 /// let (mut west, mut east) = (World::new(), World::new());
 /// let ann = west.spawn(());
 /// west.set_name(ann, "ann")?;
@@ -27,7 +29,7 @@ const PARCEL: Envelope = Envelope { magic: b"RIFTPRCL", newest_version: 1, stran
 /// let stored = west.export(ann)?.as_bytes().to_vec();
 /// let arrived = east.import(&Parcel::from_bytes(&stored)?)?;
 /// assert_eq!(east.by_name("ann"), Some(arrived));
-/// # Ok::<(), rift_core::Error>(())
+/// # Ok::<(), rift::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Parcel(Arc<[u8]>);

@@ -5,6 +5,21 @@ use crate::base::{Entity, Result};
 use crate::world::World;
 
 /// The first thing in which two worlds differ. See [`World::diff`].
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[rift::component] struct Health(i32);
+///
+/// let (mut here, mut there) = (World::new(), World::new());
+/// let hero = here.spawn(Health(7));
+/// there.spawn(Health(9));
+///
+/// let difference = here.diff(&there)?.unwrap();
+/// assert_eq!(difference.entity, Some(hero));
+/// assert_eq!((difference.left.as_deref(), difference.right.as_deref()), (Some("7"), Some("9")));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {

@@ -13,6 +13,21 @@ use crate::types::TypeInfo;
 use crate::world::{Claim, Data, World};
 
 /// A copy of a world in memory, for rollback and undo. The default is that of an empty world.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[rift::component] struct Vase;
+///
+/// let mut world = World::new();
+/// let vase = world.spawn(Vase);
+/// let before: Snapshot = world.snapshot()?;
+///
+/// world.despawn(vase)?;
+/// world.restore(&before)?;
+/// assert!(world.has::<Vase>(vase));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Snapshot(Box<Taken>);
 

@@ -11,6 +11,23 @@ use crate::types::{Codec, Role, TypeInfo};
 use crate::world::World;
 
 /// A type that is marked `serializable`. Its derive implements this.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[rift::component] struct Slot<T>(T);
+///
+/// let (mut world, mut bytes) = (World::new(), Vec::new());
+/// let hero = world.spawn(Slot(3_u32));
+/// world.save(&mut bytes)?;
+///
+/// // `load` finds other types by itself, but has to be told of a generic one.
+/// let mut loaded = World::new();
+/// loaded.register::<Slot<u32>>();
+/// loaded.load(&bytes[..])?;
+/// assert_eq!(loaded.get(hero), Some(&Slot(3_u32)));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not serializable, so no save can hold it",
     label = "mark it, as in `#[component(serializable)]`"
@@ -51,6 +68,19 @@ pub struct Finder<'r> {
 }
 
 /// The values of one retired type that a load has left out.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// # #[rift::component] struct Karma<T>(T);
+/// # let (mut old, mut old_save) = (World::new(), Vec::new());
+/// # old.spawn_batch([Karma(1_u8), Karma(2)]);
+/// # old.save(&mut old_save)?;
+/// // An earlier release saved two entities with a `Karma<u8>`, which this program does not know.
+/// let dropped = World::new().load_dropping(&old_save[..], &["karma<u8>"])?;
+/// assert_eq!((dropped[0].name.as_str(), dropped[0].count), ("karma<u8>", 2));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dropped {

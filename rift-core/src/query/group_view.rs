@@ -9,6 +9,29 @@ use crate::group::{GroupState, Key, KeyedBy, PositionedBy};
 use crate::space::{Coordinates, Nearest};
 
 /// A [`View`] of the members of the group `G`, as `view(…) in G` gives it. It derefs to the view.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Tile([i32; 2]);
+/// #[derive(Component)] struct Bomb([i32; 2]);
+///
+/// group! { OnMap(Tile) { position: [i32; 2] { (tile) -> tile.0 } } }
+///
+/// system! {
+///     Explode(Bomb) {
+///         uses { victims: view(Entity) in OnMap }
+///         run { (bomb) -> victims.within(bomb.0, 2).for_each(|victim| commands.entity(victim).despawn()); }
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// world.spawn(Bomb([0, 0]));
+/// let (near, far) = (world.spawn(Tile([1, 1])), world.spawn(Tile([5, 0])));
+/// Explode::run_once(&mut world)?;
+/// assert!(!world.contains(near) && world.contains(far));
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct GroupView<'w, Q: Terms, G> {
     pub(super) view: View<'w, Q>,
     pub(super) group: &'w GroupState,

@@ -35,6 +35,18 @@ impl World {
 }
 
 /// The iterator of [`World::query`] and [`World::query_mut`].
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Fish;
+/// #[derive(Component)] struct Dead;
+///
+/// let mut world = World::new();
+/// let living = world.spawn(Fish);
+/// world.spawn((Fish, Dead));
+/// assert!(world.query::<Entity>().with::<Fish>().without::<Dead>().eq([living]));
+/// ```
 #[must_use = "a query does nothing until it is iterated"]
 pub struct QueryIter<'w, Q: Query> {
     fetch: Q::Fetch,

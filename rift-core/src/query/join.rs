@@ -281,6 +281,28 @@ impl<Q: Terms> Terms for JoinAll<Q> {
 
 /// The items of an entity's targets or sources in the order related, as `R -> […]` and `R <- […]` bind them. `Q` is the
 /// bindings of each: `Joining<(Entity, &Weight)>`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Weight(u32);
+/// #[derive(Component)] struct Load(u32);
+/// #[rift::relation(one)] struct InBagOf;
+///
+/// fn total(items: rift::Joining<&Weight>) -> u32 {
+///     items.map(|weight| weight.0).sum()
+/// }
+/// system! { Weigh(mut Load, InBagOf <- [Weight]) { run { (load, items) -> load.0 = total(items); } } }
+///
+/// let mut world = World::new();
+/// let mule = world.spawn(Load(0));
+/// for item in world.spawn_batch([Weight(2), Weight(5)]) {
+///     world.relate(item, InBagOf, mule)?;
+/// }
+/// Weigh::run_once(&mut world)?;
+/// assert_eq!(world.get::<Load>(mule).unwrap().0, 7);
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct Joining<'a, Q: Terms> {
     fetch: JoinFetch<Q::Fetch>,
     slot: u32,

@@ -185,6 +185,21 @@ pub trait Terms: Sealed {
 }
 
 /// `&T`, `&mut T`, an `Option` of either, [`Entity`], [`EntityId`], or a tuple of those.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Health(i32);
+/// #[derive(Component)] struct Armour(i32);
+///
+/// let mut world = World::new();
+/// world.spawn(Health(10));
+/// world.spawn((Health(10), Armour(3)));
+/// for (health, armour) in world.query_mut::<(&mut Health, Option<&Armour>)>() {
+///     health.0 -= 5 - armour.map_or(0, |armour| armour.0);
+/// }
+/// assert!(world.query::<&Health>().map(|health| health.0).eq([5, 8]));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query",
     label = "expected `&T`, `&mut T`, an `Option` of either, `Entity`, `EntityId`, or a tuple of those"
@@ -192,6 +207,21 @@ pub trait Terms: Sealed {
 pub trait Query: Terms {}
 
 /// A [`Query`] without `&mut`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Wolf;
+///
+/// fn count<Q: rift::ReadQuery>(world: &World) -> usize {
+///     world.query::<Q>().count()
+/// }
+///
+/// let mut world = World::new();
+/// world.spawn(Wolf);
+/// world.spawn(());
+/// assert_eq!((count::<&Wolf>(&world), count::<Entity>(&world)), (1, 2));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a read-only query",
     label = "expected `&T`, `Option<&T>`, `Entity`, `EntityId`, or a tuple of those",

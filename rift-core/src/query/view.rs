@@ -33,6 +33,29 @@ pub struct Scope<'w> {
 ///
 /// A view is live and iterates in entity order. If it shares a component with the signature and either writes it, the
 /// view leaves out the current entity.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Score(u32);
+/// #[derive(Component)] struct Crown;
+///
+/// fn leader(players: &View<(Entity, &Score)>) -> Option<Entity> {
+///     players.iter().max_by_key(|(_, score)| score.0).map(|(player, _)| player)
+/// }
+/// system! {
+///     Reward {
+///         uses { players: view(Entity, Score) }
+///         run { if let Some(winner) = leader(&players) { commands.entity(winner).add(Crown); } }
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// let players = world.spawn_batch([Score(3), Score(8)]);
+/// Reward::run_once(&mut world)?;
+/// assert!(world.has::<Crown>(players[1]));
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct View<'w, Q: Terms> {
     pub(super) fetch: Q::Fetch,
     pub(super) scope: &'w Scope<'w>,

@@ -13,6 +13,29 @@ use crate::system::Use;
 
 /// A resource, as `watch(R)` in `uses` gives it. It derefs to the resource, and compares that with what it was when the
 /// loop last reached this system, whether or not `when` let the system run.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[rift::resource] enum Sky { Day, Night }
+/// #[rift::component] struct Bat;
+///
+/// system! {
+///     Dusk {
+///         uses { sky: watch(Sky) }
+///         when { sky.became(Sky::Night) }
+///         run { commands.spawn(Bat); }
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// for sky in [Sky::Day, Sky::Night, Sky::Night] {
+///     world.insert_resource(sky);
+///     Dusk::run_once(&mut world)?;
+/// }
+/// assert_eq!(world.len(), 1);
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct Watch<'w, R> {
     now: &'w R,
     before: Option<&'w R>,

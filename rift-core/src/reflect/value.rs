@@ -10,6 +10,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::base::{Direction, Entity, Result};
 
 /// A component, or a part of one, as plain data. A clone shares its memory.
+///
+/// ```
+/// use rift::scene::Value;
+///
+/// let speed = Value::Float(2.5);
+/// assert_eq!((speed.as_f64(), speed.as_str()), (Some(2.5), None));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -120,6 +127,15 @@ impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
 }
 
 /// Values by name, in name order. A clone shares its memory until one of the two changes.
+///
+/// ```
+/// use rift::scene::{Table, Value};
+///
+/// let mut health = Table::new();
+/// health.insert("max", Value::Integer(10));
+/// assert_eq!(health.get("max").and_then(Value::as_i64), Some(10));
+/// assert_eq!(health.get("current"), None);
+/// ```
 #[derive(Clone, Default, PartialEq)]
 pub struct Table(Arc<Vec<(Arc<str>, Value)>>);
 

@@ -48,6 +48,17 @@ impl Rough {
 }
 
 /// What a group's position must be: an array of two or three `i32` or `f32`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Star([f32; 3]);
+/// group! { Sky(Star) { position: [f32; 3] { (star) -> star.0 } } }
+///
+/// let mut world = World::new();
+/// let stars = world.spawn_batch([Star([0.0, 0.0, 9.0]), Star([1.0, 2.0, 2.0])]);
+/// assert!(world.group::<Sky>().within([0.0, 0.0, 0.0], 3.0).eq([stars[1]]));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a group's position",
     label = "expected `[i32; 2]`, `[i32; 3]`, `[f32; 2]` or `[f32; 3]`"

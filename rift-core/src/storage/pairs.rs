@@ -13,6 +13,20 @@ use crate::base::{Entity, Result};
 use crate::types::{Children, Link, Links, Parent, Readable, TypeInfo};
 
 /// Any [`Relation`](crate::Relation), or the built-in [`Parent`], which only `set_parent` and `unparent` change.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// fn count_sources<R: rift::ReadableRelation>(world: &World, target: Entity) -> usize {
+///     world.sources::<R>(target).count()
+/// }
+///
+/// let mut world = World::new();
+/// let (cart, wheel) = (world.spawn(()), world.spawn(()));
+/// world.set_parent(wheel, cart)?;
+/// assert_eq!(count_sources::<Parent>(&world, cart), 1);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a relation",
     label = "needs `#[derive(Relation)]`",

@@ -2,6 +2,25 @@ use std::time::Duration;
 
 /// How long a timer waits: a number of ticks, or a [`Duration`], which is rounded up to ticks. Less than one tick counts
 /// as one. `after` takes anything that converts to it.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Comet;
+/// system! { Idle { run {} } }
+/// game_loop! { Game { tick = 100ms main(Idle) } }
+///
+/// let mut world = World::new();
+/// world.after(2).spawn(Comet);
+/// world.after(Duration::from_millis(250)).spawn(Comet);
+/// for comets in [0, 1, 2] {
+///     Game::tick(&mut world)?;
+///     assert_eq!(world.len(), comets);
+/// }
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Delay(pub(crate) Length);
 

@@ -11,6 +11,18 @@ use super::{Link, Links};
 use crate::base::{Entity, Result};
 
 /// Hides an entity from the signatures, views, groups and queries that do not name `Inactive`, but not from `get`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Guard;
+///
+/// let mut world = World::new();
+/// let sleeper = world.spawn((Guard, Inactive));
+/// assert_eq!(world.query::<&Guard>().count(), 0);
+/// assert_eq!(world.query::<(&Guard, Option<&Inactive>)>().count(), 1);
+/// assert!(world.get::<Guard>(sleeper).is_some());
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Inactive;
 
@@ -27,6 +39,17 @@ impl<'de> Deserialize<'de> for Inactive {
 }
 
 /// An entity's unique name, given by `World::set_name`. It derefs to `str`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let hero = world.spawn(());
+/// world.set_name(hero, "ada")?;
+/// assert_eq!(world.get::<Name>(hero).unwrap().as_str(), "ada");
+/// assert_eq!(world.by_name("ada"), Some(hero));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(pub(crate) Arc<str>);
 
@@ -64,6 +87,16 @@ impl fmt::Display for Name {
 }
 
 /// The entity that this one is a child of. It derefs to that [`Entity`].
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let (cart, wheel) = (world.spawn(()), world.spawn(()));
+/// world.set_parent(wheel, cart)?;
+/// assert_eq!(world.get::<Parent>(wheel).unwrap().get(), cart);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Parent(pub(crate) Link);
@@ -108,6 +141,18 @@ impl fmt::Debug for Parent {
 }
 
 /// An entity's children in the order that they were attached. It derefs to `[Entity]`, and is absent if there are none.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let [cart, left, right] = [(); 3].map(|()| world.spawn(()));
+/// world.set_parent(left, cart)?;
+/// world.set_parent(right, cart)?;
+/// assert_eq!(world.get::<Children>(cart).unwrap()[..], [left, right]);
+/// assert!(!world.has::<Children>(left));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[repr(C)]
 pub struct Children {
     pub(crate) links: Links,
@@ -195,11 +240,20 @@ saved_as_target!(Children, Children::new);
 /// A body has panicked in a loop with `survive_panics = true`. Its turn has ended, and the tick has gone on.
 ///
 /// ```
-/// # use rift_core::{Panicked, World};
-/// # let world = World::new();
-/// for Panicked { system, entity, message, .. } in world.events::<Panicked>() {
-///     eprintln!("`{system}` panicked on {entity:?}: {message}");
-/// }
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Loot { coins: u32, heirs: u32 }
+///
+/// system! { Share(mut Loot) { run { (loot) -> loot.coins /= loot.heirs; } } }
+/// game_loop! { Game { survive_panics = true main(Share) } }
+///
+/// let mut world = World::new();
+/// let broken = world.spawn(Loot { coins: 9, heirs: 0 });
+/// Game::tick(&mut world)?;
+///
+/// let panicked = &world.events::<rift::Panicked>()[0];
+/// assert_eq!((panicked.system.as_str(), panicked.entity), ("Share", Some(broken)));
+/// # Ok::<(), rift::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

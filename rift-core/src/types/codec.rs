@@ -11,6 +11,31 @@ use crate::base::{Error, Result, SaveFault, short_name, snake_case};
 pub type Migrate<T> = fn(OldValue<'_>) -> Result<T>;
 
 /// A value that an earlier version of a type saved, as its `migrate` function gets it.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[rift::component(name = "purse", version = 2, migrate = from_gold)]
+/// struct Purse { copper: u32 }
+///
+/// // Version 1 was `struct Purse(u32)`, which counted gold.
+/// fn from_gold(old: rift::OldValue) -> rift::Result<Purse> {
+///     match old.version() {
+///         1 => Ok(Purse { copper: old.read::<u32>()? * 100 }),
+///         _ => Err(old.refuse("there was no such version")),
+///     }
+/// }
+/// # #[rift::component(name = "purse")] struct OldPurse(u32);
+/// # let (mut old, mut old_save) = (World::new(), Vec::new());
+/// # let hero = old.spawn(OldPurse(3));
+/// # old.save(&mut old_save)?;
+///
+/// let mut world = World::new();
+/// # world.register::<Purse>();
+/// world.load(&old_save[..])?;
+/// assert_eq!(world.get(hero), Some(&Purse { copper: 300 }));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct OldValue<'a> {
     name: &'a str,

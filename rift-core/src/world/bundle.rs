@@ -4,6 +4,19 @@ use super::Component;
 use crate::base::{Error, Result, short_name, without_paths};
 
 /// A component, a tuple of bundles, or a struct with `#[derive(Bundle)]`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Health(i32);
+/// #[derive(Component)] struct Hostile;
+/// #[derive(Component)] struct Boss;
+/// #[derive(Bundle)] struct Monster { health: Health, hostile: Hostile }
+///
+/// let mut world = World::new();
+/// let dragon = world.spawn((Monster { health: Health(90), hostile: Hostile }, Boss));
+/// assert!(world.has::<Hostile>(dragon) && world.has::<Boss>(dragon));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a bundle",
     label = "expected a component, a tuple of components or a `#[derive(Bundle)]` struct",

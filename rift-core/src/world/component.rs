@@ -9,6 +9,17 @@ use crate::types::{Description, Readable, Slice, Values};
 pub type Hook<T> = fn(Entity, &T, &Commands<'_>);
 
 /// Data that an entity can have. Implement it with `#[derive(Component)]`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Health(i32);
+///
+/// let mut world = World::new();
+/// let goblin = world.spawn(Health(10));
+/// world.get_mut::<Health>(goblin).unwrap().0 -= 3;
+/// assert_eq!(world.remove::<Health>(goblin).unwrap().0, 7);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component that can be written",
     label = "needs `#[derive(Component)]`",

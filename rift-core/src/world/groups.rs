@@ -21,6 +21,19 @@ impl World {
 }
 
 /// The iterator of [`World::group`].
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Hunger(u8);
+/// group! { Hungry(Hunger) { where { (hunger) -> hunger.0 > 5 } } }
+///
+/// let mut world = World::new();
+/// let fish = world.spawn_batch([Hunger(2), Hunger(9)]);
+/// let hungry = world.group::<Hungry>();
+/// assert_eq!((hungry.len(), hungry.contains(fish[0])), (1, false));
+/// assert!(hungry.eq([fish[1]]));
+/// ```
 pub struct Members<'w, G> {
     world: &'w World,
     group: GroupId,

@@ -49,6 +49,20 @@ use crate::timer::Timers;
 use crate::types::{ErasedBox, TypeInfo};
 
 /// All the state of a game: entities, components, resources, events and clocks.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Position(f32);
+/// #[derive(Component)] struct Velocity(f32);
+///
+/// let mut world = World::new();
+/// let ball = world.spawn((Position(0.0), Velocity(2.0)));
+/// for (position, velocity) in world.query_mut::<(&mut Position, &Velocity)>() {
+///     position.0 += velocity.0;
+/// }
+/// assert_eq!(world.get::<Position>(ball).unwrap().0, 2.0);
+/// ```
 pub struct World {
     data: Data,
     /// Behind a lock, so that `group` and `checksum` can bring it up to date through `&World`. With `&mut World` nothing

@@ -8,6 +8,19 @@ use super::World;
 use crate::base::Listing;
 
 /// Where a world's ticks have spent their time. It prints as a table.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// system! { Think { run {} } }
+/// game_loop! { Game { main(Think) } }
+///
+/// let mut world = World::new();
+/// world.start_profiling();
+/// Game::tick(&mut world)?;
+/// assert!(world.profile().unwrap().to_string().contains("Think"));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     systems: Vec<SystemProfile>,
@@ -15,6 +28,24 @@ pub struct Profile {
 }
 
 /// The totals of one listing of one system.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Age(u32);
+///
+/// system! { Grow(mut Age) { run { (age) -> age.0 += 1; } } }
+/// game_loop! { Game { main(Grow) } }
+///
+/// let mut world = World::new();
+/// world.spawn_batch([Age(0), Age(5), Age(9)]);
+/// world.start_profiling();
+/// Game::tick(&mut world)?;
+///
+/// let grow = &world.profile().unwrap().systems()[0];
+/// assert_eq!((grow.name.as_str(), grow.runs, grow.entities), ("Grow", 1, 3));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SystemProfile {

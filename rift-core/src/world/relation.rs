@@ -7,6 +7,19 @@ use crate::storage::{Entities, Locate, Pool, ReadableRelation, Rules, SourceList
 use crate::types::{Children, Description, Link, Parent, Readable, Role, Slice, TypeInfo, Values};
 
 /// A link from one entity to another, with data on each pair. Implement it with `#[derive(Relation)]`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(rift::Relation)] struct Owes(u32);
+///
+/// let mut world = World::new();
+/// let (farmer, bank) = (world.spawn(()), world.spawn(()));
+/// world.relate(farmer, Owes(90), bank)?;
+/// assert_eq!(world.relation::<Owes>(farmer, bank).unwrap().0, 90);
+/// assert!(world.sources::<Owes>(bank).eq([farmer]));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a relation that can be written",
     label = "needs `#[derive(Relation)]`",
@@ -54,6 +67,21 @@ impl ReadableRelation for Parent {
 }
 
 /// A [`Relation`] that is marked `one`, or [`Parent`]. Only these can be followed with `R -> (…)`. The derive implements it.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Burning;
+///
+/// system! { CatchFire<R: rift::OneRelation>(R -> (Burning)) { run { entity.add(Burning); } } }
+///
+/// let mut world = World::new();
+/// let (house, roof) = (world.spawn(Burning), world.spawn(()));
+/// world.set_parent(roof, house)?;
+/// CatchFire::<Parent>::run_once(&mut world)?;
+/// assert!(world.has::<Burning>(roof));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a `one` relation, so `-> (…)` cannot follow it",
     label = "write `{Self} -> […]` to visit each target, or mark the type `#[rift::relation(one)]`"

@@ -19,6 +19,23 @@ pub struct Wait {
 }
 
 /// What [`World::after`] gives. Each call sets one timer.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Event)] struct Alarm;
+///
+/// system! { Wake { uses { alarms: events(Alarm) } when { !alarms.is_empty() } run { commands.stop(); } } }
+/// game_loop! { Game { main(Wake) } }
+///
+/// let mut world = World::new();
+/// world.after(3).emit(Alarm);
+/// while !world.stopped() {
+///     Game::tick(&mut world)?;
+/// }
+/// assert_eq!(world.time().tick, 3);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[must_use = "no timer is set until one of its calls is made"]
 pub struct WorldLater<'w> {
     world: &'w mut World,

@@ -25,7 +25,27 @@ use crate::wire::{Unread, put_number, tag};
 use crate::{ClientId, Limits, greeting};
 
 /// Keeps a world, the *mirror*, equal to what a server shows it, and sends inputs. It does no I/O. One client serves one
-/// connection and one mirror. The [crate's page](crate) has an example.
+/// connection and one mirror.
+///
+/// ```
+/// use rift::net::{Client, Server, replicate};
+/// use rift::prelude::*;
+///
+/// #[rift::component] struct Door { is_open: bool }
+/// replicate! { Realm { public(Door) } }
+///
+/// let (mut server, mut world) = (Server::<Realm>::new(), World::new());
+/// let (mut client, mut mirror) = (Client::<Realm>::new(), World::new());
+/// let id = server.connect(&mut world);
+/// let door = world.spawn(Door { is_open: true });
+/// server.update(&mut world)?;
+/// while let Some(bytes) = server.take(id) { client.receive(&mut mirror, &bytes)?; }
+///
+/// // The mirror has handles of its own.
+/// let local = client.local(door).unwrap();
+/// assert_eq!(mirror.get(local), Some(&Door { is_open: true }));
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct Client<P> {
     state: State,
     protocol: PhantomData<fn() -> P>,

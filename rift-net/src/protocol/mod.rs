@@ -16,6 +16,21 @@ use rift_core::{Coordinates, PositionedBy, World};
 use crate::Connected;
 
 /// What a server and its clients tell each other. Declare one with [`replicate!`](crate::replicate).
+///
+/// ```
+/// use rift::net::{Protocol, Server, replicate};
+/// use rift::prelude::*;
+///
+/// fn is_full<P: Protocol>(server: &Server<P>) -> bool {
+///     server.clients().len() >= 2
+/// }
+///
+/// replicate! { Duel {} }
+///
+/// let (mut server, mut world) = (Server::<Duel>::new(), World::new());
+/// server.connect(&mut world);
+/// assert!(!is_full(&server));
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a protocol", label = "declare it with `replicate!`")]
 pub trait Protocol: 'static {
     #[doc(hidden)]
@@ -23,6 +38,23 @@ pub trait Protocol: 'static {
 }
 
 /// A [`Protocol`] that lists `E` among its `inputs`. `replicate!` implements it.
+///
+/// ```
+/// use rift::net::{Client, HasInput, Protocol, replicate};
+///
+/// #[rift::event] struct Wave;
+///
+/// fn greet<P: Protocol + HasInput<Wave>>(client: &mut Client<P>) {
+///     client.send(Wave);
+/// }
+///
+/// replicate! { Realm { inputs(Wave) } }
+///
+/// let mut client = Client::<Realm>::new();
+/// greet(&mut client);
+/// // The protocol's own greeting goes first, and then the input.
+/// assert_eq!(std::iter::from_fn(|| client.take()).count(), 2);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{E}` is not an input of `{Self}`",
     label = "list it in `inputs(…)` of the `replicate!`"

@@ -39,7 +39,29 @@ const CLIENTS_PER_JOB: usize = 32;
 const IDS_PER_TICK: u64 = 1_000_000;
 
 /// Shows each client its part of a world, and turns the clients' messages into events. It does no I/O, and all that it does
-/// to the world is to emit events. The [crate's page](crate) has an example.
+/// to the world is to emit events.
+///
+/// ```
+/// use rift::net::{Server, replicate};
+/// use rift::prelude::*;
+///
+/// #[rift::component] struct Door { is_open: bool }
+/// replicate! { Realm { public(Door) } }
+///
+/// let (mut server, mut world) = (Server::<Realm>::new(), World::new());
+/// let id = server.connect(&mut world);
+/// let door = world.spawn(Door { is_open: false });
+/// server.update(&mut world)?;
+/// while let Some(_message) = server.take(id) { /* Send it to the client. */ }
+///
+/// // From now on there is a message only when something has changed.
+/// server.update(&mut world)?;
+/// assert!(server.take(id).is_none());
+/// world.add(door, Door { is_open: true })?;
+/// server.update(&mut world)?;
+/// assert!(server.take(id).is_some());
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct Server<P> {
     state: State,
     protocol: PhantomData<fn() -> P>,

@@ -7,8 +7,14 @@ use crate::Limits;
 /// Whom a [`Connection`](super::Connection) trusts, and how much it takes from its server.
 ///
 /// ```
-/// # use rift::net::websocket::ConnectOptions;
-/// let options = ConnectOptions::default().login_timeout(std::time::Duration::from_secs(5));
+/// use std::time::Duration;
+///
+/// use rift::net::websocket::{ConnectOptions, Connection, ListenOptions, Listener};
+///
+/// let listener = Listener::open(ListenOptions::port(0), |_| Ok(()))?;
+/// let options = ConnectOptions::default().login_timeout(Duration::from_secs(60));
+/// assert!(Connection::open_with(&format!("ws://{}", listener.address()), "guest", options).is_ok());
+/// # Ok::<(), rift::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]

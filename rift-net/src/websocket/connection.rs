@@ -21,7 +21,30 @@ const OUTBOX_BYTES: usize = 256 << 10;
 
 /// A WebSocket to a server, for one [`Client`]. All connections of a process share two threads.
 ///
-/// The [module's page](super) has an example. To drop a connection closes it in the background.
+/// Dropping a connection closes it in the background.
+///
+/// ```
+/// use rift::net::websocket::{Connection, ListenOptions, Listener};
+/// use rift::net::{Client, Server, replicate};
+/// use rift::prelude::*;
+///
+/// replicate! { Realm {} }
+/// # let (mut server, mut world) = (Server::<Realm>::new(), World::new());
+/// # let mut listener = Listener::open(ListenOptions::port(0), |_| Ok(()))?;
+/// # let url = format!("ws://{}", listener.address());
+///
+/// let (mut client, mut mirror) = (Client::<Realm>::new(), World::new());
+/// let mut connection = Connection::open(&url, "guest")?;
+/// # listener.receive(&mut server, &mut world);
+/// # server.update(&mut world)?;
+/// # listener.send(&mut server);
+///
+/// // The server's first message tells the client its id.
+/// connection.wait(std::time::Duration::from_secs(60));
+/// connection.exchange(&mut client, &mut mirror)?;
+/// assert!(client.id().is_some());
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct Connection {
     link: Arc<Link>,
     counters: Arc<Counters>,

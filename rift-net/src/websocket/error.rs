@@ -12,6 +12,15 @@ use crate::error::printable;
 pub type Result<T, E = SocketError> = std::result::Result<T, E>;
 
 /// Why a socket did not open, or has closed. `?` turns it into a `rift::Error`. Text from a peer has lost its control codes.
+///
+/// ```
+/// use rift::net::websocket::{Connection, ListenOptions, Listener, SocketError};
+///
+/// let listener = Listener::<()>::open(ListenOptions::port(0), |_| Err("the realm is closed".into()))?;
+/// let outcome = Connection::open(&format!("ws://{}", listener.address()), "guest");
+/// assert!(matches!(outcome, Err(SocketError::Refused { reason, .. }) if reason == "the realm is closed"));
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]

@@ -8,8 +8,13 @@ use super::tls::Identity;
 /// Where a [`Listener`](super::Listener) listens, and how much it takes from its clients.
 ///
 /// ```
-/// # use rift::net::websocket::ListenOptions;
-/// let options = ListenOptions::port(4000).connections(100).silence_timeout(std::time::Duration::from_secs(10));
+/// use rift::net::websocket::{Connection, ListenOptions, Listener};
+///
+/// let listener = Listener::open(ListenOptions::port(0).connections(100).login_bytes(8), |_| Ok(()))?;
+/// let url = format!("ws://{}", listener.address());
+/// assert!(Connection::open(&url, "ada").is_ok());
+/// assert!(Connection::open(&url, "a login of over eight bytes").is_err());
+/// # Ok::<(), rift::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]

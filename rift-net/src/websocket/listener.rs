@@ -26,8 +26,24 @@ const OUTBOX_BYTES: usize = 1 << 10;
 
 /// Accepts WebSocket connections for one [`Server`]. `A` is what the login function makes of a login, such as an account.
 ///
-/// The [module's page](super) has an example. To drop a listener cuts its connections, and [`close`](Self::close) ends
-/// them in good order.
+/// Dropping a listener cuts its connections, and [`close`](Self::close) ends them in good order.
+///
+/// ```
+/// use rift::net::websocket::{Connection, ListenOptions, Listener};
+/// use rift::net::{Server, replicate};
+/// use rift::prelude::*;
+///
+/// replicate! { Realm {} }
+///
+/// let (mut server, mut world) = (Server::<Realm>::new(), World::new());
+/// let mut listener = Listener::open(ListenOptions::port(0), |login| Ok(login.to_uppercase()))?;
+/// let _connection = Connection::open(&format!("ws://{}", listener.address()), "ada")?;
+///
+/// let (client, account) = listener.receive(&mut server, &mut world).remove(0);
+/// assert!(server.is_connected(client));
+/// assert_eq!(account, "ADA");
+/// # Ok::<(), rift::Error>(())
+/// ```
 pub struct Listener<A> {
     address: SocketAddr,
     members: BTreeMap<ClientId, Arc<Member>>,
