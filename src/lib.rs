@@ -3,6 +3,9 @@
 //! Behaviour is written with [`system!`], [`game_loop!`] and [`group!`], and all state lives in a [`World`]. A tick gives
 //! the same result on any number of threads and across a save. The manual is in the package's `docs` folder.
 
+#[cfg(feature = "console")]
+#[doc(inline)]
+pub use rift_console as console;
 pub use rift_core::{
     Bundle, Candidate, Children, Commands, Component, Conflict, Coordinates, Delay, Despawned, Difference, Dropped,
     Entity, EntityCommands, EntityId, EntityLater, Error, Event, Excludable, Filter, Group, GroupView, Inactive,

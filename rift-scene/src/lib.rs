@@ -40,4 +40,17 @@ pub use rift_core::__private::{Table, Value};
 pub use scene::Scene;
 pub use schema::{ArchetypeSchema, ComponentSchema, Schemas};
 
+/// What Rift's other crates need. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::live::{edit_component, edit_resource, read_component};
+    pub use crate::query::FieldPath;
+    pub use crate::text::{inline, parse_value, printable, timer_in_words};
+
+    /// "did you mean …?", if one of `known` is near `word`.
+    pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+        crate::Diagnostics::default().suggest(word, known)
+    }
+}
+
 type Result<T, E = SceneError> = std::result::Result<T, E>;

@@ -4,12 +4,12 @@ use rift_core::__private::{Reflected, get_labelled, take_labelled};
 use rift_core::{Entity, Name, World};
 
 use super::components::{ExtraFields, RunTime, is_nameable};
+use super::draft::Draft;
 use super::kind::{Kind, known_components, layered, rust_type_in, set_extra_fields};
 use crate::diagnostic::Place;
 use crate::query::FieldPath;
 use crate::scene::RESERVED_KEYS;
-use crate::schema::{QUATERNION, TRANSFORM};
-use crate::{Diagnostic, Diagnostics, Problem, Result, SceneError, Schemas, Severity, Value};
+use crate::{Diagnostic, Diagnostics, Problem, Result, SceneError, Schemas, Value};
 
 pub fn component_names(world: &World, entity: Entity) -> Vec<&str> {
     let mut names: Vec<&str> = Reflected::components_of(world, entity)
@@ -25,6 +25,7 @@ pub fn has_component(world: &World, entity: Entity, name: &str) -> Result<bool> 
         || rust_type_in(world, name)?.is_some_and(|ty| ty.is_on(world, entity)))
 }
 
+/// The whole component with this name, whether it has a Rust type or not.
 pub fn read_component(world: &World, entity: Entity, name: &str) -> Result<Option<Value>> {
     if let Some(RunTime(value)) = get_labelled(world, entity, name) {
         return Ok(Some(value.clone()));
@@ -40,57 +41,35 @@ pub fn remove_component(world: &mut World, entity: Entity, name: &str) -> Result
 }
 
 pub fn set_field(world: &mut World, entity: Entity, path: &FieldPath, value: Value) -> Result<()> {
-    let component = path.component.to_string();
-    let old = read_component(world, entity, &component)?.ok_or(SceneError::MissingComponent { entity, component })?;
-    let mut new = path.replace_in(&old, value).ok_or_else(|| {
-        let message = format!("`{path}` cannot be set, as it lies in no table or array of {entity:?}");
-        Diagnostic::new(Problem::WrongType, message, Place::default())
-    })?;
-    // Scenes are often untidy, and what was wrong before should not stand in the way of this write.
-    let (field, existed) = (path.keys().into_iter().next(), path.within(&old).is_some());
-    if let (TRANSFORM, Some("rotation"), Value::Table(transform)) = (&*path.component, field.as_deref(), &mut new) {
-        // It would win over the angles that were just set.
-        transform.remove(QUATERNION);
-    }
-    write(world, entity, &path.component, new, |problem, flawed| {
-        (field.is_none() || flawed == field.as_ref()) && !(existed && problem == Problem::UndeclaredField)
-    })
+    let draft = Draft::with_field(&read_to_change(world, entity, &path.component)?, path, value)?;
+    write(world, entity, &path.component, draft)
 }
 
 pub fn set_component(world: &mut World, entity: Entity, name: &str, value: Value) -> Result<()> {
-    write(world, entity, name, value, |_, _| true)
+    write(world, entity, name, Draft::whole(value))
 }
 
-/// `counts` says whether a problem in the given field refuses the write.
-fn write(
-    world: &mut World,
-    entity: Entity,
-    name: &str,
-    value: Value,
-    counts: impl Fn(Problem, Option<&String>) -> bool,
-) -> Result<()> {
-    let schemas = world.resource::<Schemas>().cloned();
-    let known = schemas.clone().unwrap_or_default();
-    let kind = Kind::of(name.into(), &known, world)?;
-    if schemas.is_none() && !kind.is_known() {
+pub fn read_to_change(world: &World, entity: Entity, name: &str) -> Result<Value> {
+    read_component(world, entity, name)?.ok_or_else(|| SceneError::MissingComponent { entity, component: name.into() })
+}
+
+fn write(world: &mut World, entity: Entity, name: &str, draft: Draft) -> Result<()> {
+    let schemas = world.resource::<Schemas>().cloned().unwrap_or_default();
+    let kind = kind_to_write(world, entity, name, &schemas)?;
+    let built = draft.build(&kind, world.get::<Name>(entity), &|name| world.by_name(name))?;
+    built.put(&kind.name, world, entity, true)
+}
+
+/// It is an error if nothing says what a component of this name may hold.
+pub fn kind_to_write<'s>(world: &World, entity: Entity, name: &str, schemas: &'s Schemas) -> Result<Kind<'s>> {
+    let kind = Kind::of(name.into(), schemas, world)?;
+    if world.resource::<Schemas>().is_none() && !kind.is_known() {
         return Err(SceneError::NoSchemas { component: name.to_owned() });
     }
-    let mut report = Diagnostics::default();
     if RESERVED_KEYS.contains(&name) || !(kind.is_known() || has_component(world, entity, name)?) {
-        let help = report.suggest(name, known_components(&known));
+        let help = Diagnostics::default().suggest(name, known_components(schemas));
         let message = format!("there is no component called `{name}`");
         return Err(Diagnostic::new(Problem::UnknownComponent, message, Place::default()).with_help(help).into());
     }
-    let mut flaws = Vec::new();
-    let built = kind.build(&kind.with_defaults(value), &|name| world.by_name(name), &mut flaws);
-    for flaw in flaws.into_iter().filter(|flaw| built.is_none() || counts(flaw.problem, flaw.path.first())) {
-        let field = flaw.field_of(name);
-        let diagnostic = flaw.into_diagnostic(&format!("`{field}`"), Place::default(), &mut report);
-        let owner = world.get::<Name>(entity).map(|name| name.as_str().into());
-        report.push(diagnostic.with_severity(Severity::Error).about(owner, Some(field)));
-    }
-    match built {
-        Some(built) if report.is_empty() => built.put(&kind.name, world, entity, true),
-        _ => Err(report.into()),
-    }
+    Ok(kind)
 }

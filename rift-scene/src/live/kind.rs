@@ -51,6 +51,10 @@ pub enum Built {
 impl<'s> Kind<'s> {
     pub fn of(name: Arc<str>, schemas: &'s Schemas, world: &World) -> Result<Self> {
         let (schema, rust) = (schemas.component(&name), rust_type_in(world, &name)?);
+        Self::of_parts(name, schema, rust)
+    }
+
+    pub fn of_parts(name: Arc<str>, schema: Option<&'s ComponentSchema>, rust: Option<Reflected>) -> Result<Self> {
         let ranged = rust.filter(|ty| schema.is_none() && ty.0.properties.iter().any(|field| field.range.is_some()));
         Ok(Self { name, schema, rust, ranges: ranged.map(ComponentSchema::of_type).transpose()? })
     }

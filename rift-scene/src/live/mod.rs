@@ -2,8 +2,10 @@
 
 mod access;
 mod components;
+mod draft;
 mod events;
 mod filter;
+mod in_place;
 mod kind;
 mod lifecycle;
 mod load;
@@ -23,6 +25,7 @@ pub use access::{component_names, has_component, read_component};
 pub use components::{Archetype, InActiveScene, InScene, Persistent};
 pub use events::{SceneActivated, SceneDeactivated, SceneLoaded, SceneLoading, SceneUnloaded, SceneUnloading};
 pub use filter::{SceneCandidate, SceneFilter};
+pub use in_place::{edit_component, edit_resource};
 pub use kind::{known_components, layered, rust_type};
 pub use load::{LoadOptions, Loaded};
 pub use prefab::Prefab;

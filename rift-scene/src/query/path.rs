@@ -10,8 +10,10 @@ use super::token::is_in_word;
 use crate::live::read_component;
 use crate::{Result, Value};
 
+/// A path such as `bag.items[0]`.
 #[derive(Clone, Debug)]
 pub struct FieldPath {
+    /// Its first word.
     pub component: Arc<str>,
     pub(super) steps: Vec<Step>,
 }
@@ -52,6 +54,7 @@ impl Step {
 }
 
 impl FieldPath {
+    /// Reads a path as the query language writes it.
     pub fn parse(text: &str) -> Result<Self> {
         super::parse::path(text)
     }
@@ -65,11 +68,22 @@ impl FieldPath {
         self.steps.iter().map(key).collect()
     }
 
-    pub fn within<'v>(&self, component: &'v Value) -> Option<&'v Value> {
-        self.steps.iter().try_fold(component, |value, step| step.within(value)).filter(|value| **value != Value::None)
+    /// The path of a field below this one.
+    pub fn join(&self, key: &Arc<str>) -> Self {
+        Self { component: self.component.clone(), steps: [&self.steps[..], &[Step::Key(key.clone())]].concat() }
     }
 
-    pub fn value_of(&self, world: &World, entity: Entity) -> Result<Option<Value>> {
+    /// What lies at this path, even if that is an empty `Option`.
+    pub fn lookup<'v>(&self, component: &'v Value) -> Option<&'v Value> {
+        self.steps.iter().try_fold(component, |value, step| step.within(value))
+    }
+
+    /// The same, but an empty `Option` counts as missing.
+    pub fn within<'v>(&self, component: &'v Value) -> Option<&'v Value> {
+        self.lookup(component).filter(|value| **value != Value::None)
+    }
+
+    pub(crate) fn value_of(&self, world: &World, entity: Entity) -> Result<Option<Value>> {
         Ok(read_component(world, entity, &self.component)?.and_then(|component| self.within(&component).cloned()))
     }
 
@@ -99,7 +113,8 @@ fn replace(steps: &[Step], old: Option<&Value>, new: Value) -> Option<Value> {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let written = |key: &str| if key.chars().all(is_in_word) { key.to_owned() } else { SceneQuery::quote(key) };
+        let is_word = |key: &str| !key.is_empty() && key.chars().all(is_in_word);
+        let written = |key: &str| if is_word(key) { key.to_owned() } else { SceneQuery::quote(key) };
         f.write_str(&written(&self.component))?;
         self.steps.iter().try_for_each(|step| match step {
             Step::Key(key) => write!(f, ".{}", written(key)),

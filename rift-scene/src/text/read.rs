@@ -64,6 +64,15 @@ impl Document {
     }
 }
 
+/// One value, as it would stand after `=` in a file.
+pub fn parse_value(text: &str) -> Result<Value> {
+    let source = Source::new("value", text.to_owned());
+    let parsed = DeValue::parse(&source.text).map_err(|error| syntax_errors(&source, &[error]))?;
+    let mut converter = Converter { source: &source, keys: HashSet::new(), report: Diagnostics::default() };
+    let value = converter.value(parsed, 0);
+    if converter.report.is_empty() { Ok(value) } else { Err(converter.report.into()) }
+}
+
 /// One for each line, as the rest of a line's errors follow from its first.
 fn syntax_errors(source: &Arc<Source>, errors: &[toml::de::Error]) -> Diagnostics {
     let diagnostics = errors.iter().map(|error| {

@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 use std::{fmt, io};
 
+use rift::console::ConsoleError;
 use rift::scene::SceneError;
 
 use crate::output;
@@ -16,6 +17,8 @@ pub enum Failure {
         nearest: Option<String>,
     },
     BadProps(String),
+    Console(ConsoleError),
+    Input(io::Error),
     Output(io::Error),
     /// The command has printed what is wrong.
     Reported,
@@ -34,7 +37,11 @@ impl Failure {
             Self::Reported => {}
             other => output::warn(&format!("error: {other}")),
         }
-        ExitCode::FAILURE
+        match self {
+            Self::Console(ConsoleError::Connection(_) | ConsoleError::Denied { .. }) => ExitCode::from(3),
+            Self::Console(ConsoleError::Unconfirmed { .. }) => ExitCode::from(4),
+            _ => ExitCode::FAILURE,
+        }
     }
 }
 
@@ -49,9 +56,18 @@ impl fmt::Display for Failure {
             Self::BadProps(reason) => {
                 write!(f, r#"--props: {reason}; it takes components as JSON, such as {{"door": {{"locked": true}}}}"#)
             }
+            Self::Console(error @ ConsoleError::NoToken) => write!(f, "{error}, or give --token-file"),
+            Self::Console(error) => error.fmt(f),
+            Self::Input(error) => write!(f, "the commands cannot be read: {error}"),
             Self::Output(error) => write!(f, "the output cannot be written: {error}"),
             Self::Reported => Ok(()),
         }
+    }
+}
+
+impl From<ConsoleError> for Failure {
+    fn from(error: ConsoleError) -> Self {
+        Self::Console(error)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `rift` command.
 
+mod attach;
 mod entity;
 mod failure;
 mod fmt;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::Outcome;
 
-/// Formats Rift's DSL, and creates, edits, queries and validates its scenes.
+/// Formats Rift's DSL, edits and validates its scenes, and attaches to a running world.
 #[derive(Parser)]
 #[command(name = "rift", version, after_help = "A failure exits with 1, and a usage error with 2.")]
 struct Rift {
@@ -39,6 +40,8 @@ enum Command {
     Scene(scene::Command),
     /// Format system!, game_loop!, group! and replicate! in Rust files
     Fmt(fmt::Fmt),
+    /// Query and change a running world through its console
+    Attach(attach::Attach),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  source <(rift completions bash)")]
     Completions {
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Command::Schema(describe) => describe.run(),
         Command::Scene(command) => command.run(),
         Command::Fmt(fmt) => fmt.run(),
+        Command::Attach(attach) => attach.run(),
         Command::Completions { shell } => completions(shell),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

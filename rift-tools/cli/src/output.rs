@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
+pub use rift::scene::__private::printable;
 use rift::scene::Diagnostic;
 use serde::Serialize;
 use tabwriter::TabWriter;
@@ -52,13 +53,6 @@ impl Format {
             _ => self.print(&items, rows),
         }
     }
-}
-
-/// Keeps a name with a tab or a line break in it from breaking a table or a list.
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() })
-        .collect()
 }
 
 fn align(rows: Rows) -> io::Result<String> {

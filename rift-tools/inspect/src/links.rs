@@ -1,7 +1,8 @@
 //! The relations and the timers of an entity.
 
 use egui::{CollapsingHeader, RichText, Ui};
-use rift::__private::{ReflectedRelation, TimerEffect, TimerWait, timers_of};
+use rift::__private::{ReflectedRelation, timers_of};
+use rift::scene::__private::timer_in_words;
 use rift::scene::Value;
 use rift::{Entity, World};
 
@@ -49,18 +50,7 @@ pub fn show_timers(ui: &mut Ui, world: &World, entity: Entity) {
         return;
     }
     section(ui, "Timers", |ui| {
-        rows(ui, timers.into_iter(), |ui, (wait, effect)| {
-            let effect = match effect {
-                TimerEffect::Despawn => "despawn".to_owned(),
-                TimerEffect::Remove(ty) => format!("remove {}", ty.0.name()),
-                TimerEffect::Add(types) => format!("add {}", listed(types.iter().map(|ty| ty.0.name()))),
-            };
-            ui.label(match wait {
-                TimerWait::Ticks(1) => format!("{effect} in 1 tick"),
-                TimerWait::Ticks(ticks) => format!("{effect} in {ticks} ticks"),
-                TimerWait::Time(time) => format!("{effect} in {time:?}"),
-            });
-        });
+        rows(ui, timers.into_iter(), |ui, (wait, effect)| _ = ui.label(timer_in_words(wait, &effect)));
     });
 }
 

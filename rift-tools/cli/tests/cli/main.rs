@@ -1,10 +1,11 @@
 //! The `rift` command as people run it.
 
+mod attach;
 mod commands;
 mod flint;
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 
@@ -21,12 +22,15 @@ fn command(folder: &Path, args: &[&str]) -> Command {
 }
 
 fn rift(folder: &Path, args: &[&str]) -> Run {
-    let output = command(folder, args).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code().unwrap(), out, err }
+    Run::of(command(folder, args).output().unwrap())
 }
 
 impl Run {
+    fn of(output: Output) -> Self {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), out, err }
+    }
+
     #[track_caller]
     fn ok(self) -> String {
         assert_eq!(self.code, 0, "{}{}", self.out, self.err);
