@@ -20,6 +20,7 @@ pub mod credentials;
 pub mod game;
 mod interrupt;
 mod open_files;
+pub mod page;
 pub mod play;
 pub mod player;
 pub mod protocol;

@@ -19,7 +19,7 @@ use status::Status;
 
 use crate::game::{self, Game};
 use crate::interrupt::Interrupt;
-use crate::{Result, open_files};
+use crate::{Result, open_files, page};
 
 /// How many connections may wait to log in.
 const PENDING_LOGINS: u32 = 512;
@@ -59,10 +59,12 @@ pub struct Options {
     /// How many ticks lie between two status lines
     #[arg(long, value_name = "TICKS", default_value_t = 50, value_parser = value_parser!(u32).range(1..))]
     status_every: u32,
+    #[command(flatten)]
+    page: page::Options,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    open_files::allow(options.max_clients.saturating_add(PENDING_LOGINS))?;
+    open_files::allow(options.max_clients.saturating_add(PENDING_LOGINS + page::MOST_CONNECTIONS))?;
     let interrupt = Interrupt::catch()?;
 
     let world = game::new_world(options.npcs, options.seed);
@@ -70,8 +72,14 @@ pub fn run(options: &Options) -> Result<()> {
     if !recovered.is_new {
         log(&format!("recovered {}, with {} ticks replayed", options.journal.display(), recovered.replayed));
     }
+    let tls = options.tls_certificate.as_deref().zip(options.tls_key.as_deref());
+    let game = page::Game { address: host.address(), has_picked_port: options.port == 0, tls };
+    let page = page::start(&options.page, &game)?;
     let scheme = if options.tls_key.is_some() { "wss" } else { "ws" };
     log(&format!("listening on {scheme}://{}", host.address()));
+    if let Some(page) = &page {
+        log(&page.to_string());
+    }
     if options.tls_key.is_none() && !options.address.is_loopback() {
         log("warning: secrets cross the network in the clear; give --tls-certificate and --tls-key");
     }
