@@ -1,7 +1,7 @@
 use std::any::TypeId;
 use std::time::{Duration, Instant};
 
-use rift_core::__driving::check_savable;
+use rift_core::__driving::{check_operating_system, check_savable};
 use rift_core::__private::{DEFAULT_TICK, TypeInfo, short_name};
 use rift_core::{Result, World};
 
@@ -11,6 +11,8 @@ use crate::outcome::Step;
 use crate::pacing::time_to_next_frame;
 use crate::phase::{Declarations, Phase};
 use crate::plans::{LoopSpec, PhaseName};
+
+const CALL_FRAME: &str = "call `frame` with the time that has passed, as from `requestAnimationFrame`";
 
 /// What `game_loop!` writes: one function for each phase.
 #[doc(hidden)]
@@ -82,7 +84,7 @@ pub trait GameLoop: sealed::Sealed + 'static {
     /// Runs the ticks that `elapsed` makes due, at most 10 with the rest dropped, and then `render`.
     fn frame(world: &mut World, elapsed: Duration) -> Result<()>;
 
-    /// Runs frames in real time until a system calls `commands.stop()`.
+    /// Runs frames in real time until a system calls `commands.stop()`. WebAssembly cannot sleep, so it fails there.
     fn run(world: &mut World) -> Result<()>;
 
     /// Like `run`, and calls `between` before each tick. It is outside any tick there, so it may save or load the world. Its
@@ -198,10 +200,12 @@ impl<L: Phases> GameLoop for L {
     }
 
     fn run(world: &mut World) -> Result<()> {
+        check_operating_system("run", CALL_FRAME)?;
         LoopCall::make(world, spec::<L>(), run::<L>)
     }
 
     fn run_with(world: &mut World, mut between: impl FnMut(&mut World) -> Result<()>) -> Result<()> {
+        check_operating_system("run_with", CALL_FRAME)?;
         LoopCall::make(world, spec::<L>(), begin_run::<L>)?;
         let (mut last, mut due) = (Instant::now(), 0);
         while !world.stopped() {

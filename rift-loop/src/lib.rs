@@ -15,6 +15,7 @@ mod phase;
 mod plans;
 mod review;
 mod runner;
+mod stopwatch;
 mod system;
 
 pub use behaviour::{OnRender, OnUpdate, Render, Turn, Update};

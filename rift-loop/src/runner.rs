@@ -4,7 +4,6 @@
 
 use std::cell::RefCell;
 use std::hint::cold_path;
-use std::time::Instant;
 
 use rift_core::__driving::{BoundSystem, Driver, FirstPanic, Moment, Occasion, Queue, Stop, Terms, Uses};
 use rift_core::__private::{Pass, Passes, Turn};
@@ -12,6 +11,7 @@ use rift_core::{Error, Time, World};
 
 use crate::outcome::{Halt, Outcome, Step};
 use crate::plans::Plans;
+use crate::stopwatch::Stopwatch;
 
 /// Which phases run.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ pub struct Runner<'r> {
     /// Whether the current system does.
     needs_upkeep: bool,
     /// When the current system began, while profiling.
-    began: Option<Instant>,
+    began: Option<Stopwatch>,
 }
 
 impl Runner<'_> {
@@ -149,7 +149,7 @@ impl Runner<'_> {
             self.next = end;
             return false;
         }
-        self.began = Driver(self.world).clocks().profile.is_some().then(Instant::now);
+        self.began = Driver(self.world).clocks().profile.is_some().then(Stopwatch::start);
         if self.plans.links.has_rosters {
             self.plans.announce_members(self.world, system.listing().audience);
         }

@@ -36,9 +36,15 @@ mod ownership;
 mod protocol;
 mod server;
 mod value;
-#[cfg(feature = "websocket")]
+#[cfg(all(feature = "websocket", not(target_family = "wasm")))]
 pub mod websocket;
 mod wire;
+
+#[cfg(all(feature = "websocket", target_family = "wasm"))]
+compile_error!(
+    "Rift's feature `websocket` needs sockets and threads, which WebAssembly lacks; \
+     turn on `net` alone, and carry its messages over the browser's `WebSocket`"
+);
 
 pub use client::Client;
 pub use error::NetError;

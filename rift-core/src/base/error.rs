@@ -104,6 +104,9 @@ pub enum Error {
     Io(std::io::Error),
     /// Replication failed. It holds the `NetError` or the `SocketError`.
     Net(Cause),
+    /// `call` needs a clock or files, which `wasm32-unknown-unknown` lacks. `instead` says what works there.
+    #[non_exhaustive]
+    Unsupported { call: &'static str, instead: &'static str },
 }
 
 /// Why a system cannot run as it is declared. Each variant holds the type at fault.
@@ -240,6 +243,9 @@ impl fmt::Display for Error {
             Self::Scene(cause) => cause.fmt(f),
             Self::Io(error) => error.fmt(f),
             Self::Net(cause) => cause.fmt(f),
+            Self::Unsupported { call, instead } => {
+                write!(f, "`{call}` cannot work in WebAssembly, which has no clock and no files; {instead}")
+            }
         }
     }
 }

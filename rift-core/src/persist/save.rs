@@ -11,7 +11,7 @@ use super::encode::{Detail, Sorted};
 use super::envelope::{Envelope, Unsealed};
 use super::install::Origin;
 use super::types::{Dropped, Finder};
-use crate::base::{Error, Result, SaveFault};
+use crate::base::{Error, Result, SaveFault, check_operating_system};
 use crate::storage::{Incoming, NewPools};
 use crate::world::World;
 
@@ -79,6 +79,7 @@ impl World {
     ///
     /// As for [`load`](Self::load).
     pub fn load_from_path(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        check_operating_system("load_from_path", "pass the bytes to `load`")?;
         let file = File::open(path.as_ref()).map_err(Error::Io);
         file.and_then(|file| self.load(file)).map_err(|error| naming(path.as_ref(), error))
     }
@@ -91,6 +92,7 @@ pub(super) fn unsealed_save(contents: &Borrowed<'_>) -> Result<Unsealed> {
 }
 
 pub(super) fn save_atomically(path: &Path, save: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    check_operating_system("save_to_path", "`save` into a `Vec`, and let the host store that")?;
     write_atomically(path, save).map_err(|error| naming(path, error))
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use hashbrown::HashMap;
 
 use super::World;
-use crate::base::Listing;
+use crate::base::{HAS_OPERATING_SYSTEM, Listing};
 
 /// Where a world's ticks have spent their time. It prints as a table.
 ///
@@ -57,7 +57,7 @@ pub struct SystemProfile {
     pub listing: u32,
     /// How often it has run. A tick that `when` skips is no run.
     pub runs: u64,
-    /// Its time over all runs, commands included.
+    /// Its time over all runs, commands included. It is zero in WebAssembly, which has no clock.
     pub time: Duration,
     /// The entities that its signature matched, over all runs.
     pub entities: u64,
@@ -93,10 +93,18 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let total = self.systems.iter().map(|system| system.time).sum::<Duration>().max(Duration::from_nanos(1));
         let width = self.systems.iter().map(|system| system.name.chars().count()).fold("system".len(), usize::max);
-        write!(f, "{:width$}  {:>8}  {:>12}  {:>10}  {:>6}", "system", "runs", "entities/run", "time/run", "share")?;
+        write!(f, "{:width$}  {:>8}  {:>12}", "system", "runs", "entities/run")?;
+        if HAS_OPERATING_SYSTEM {
+            write!(f, "  {:>10}  {:>6}", "time/run", "share")?;
+        } else {
+            write!(f, "  (no times, since WebAssembly has no clock)")?;
+        }
         for SystemProfile { name, runs, time, entities, .. } in &self.systems {
-            let (each, share) = (time.div_f64(*runs as f64), 100.0 * time.div_duration_f64(total));
-            write!(f, "\n{name:width$}  {runs:>8}  {:>12}  {each:>10.1?}  {share:>5.1}%", entities / runs)?;
+            write!(f, "\n{name:width$}  {runs:>8}  {:>12}", entities / runs)?;
+            if HAS_OPERATING_SYSTEM {
+                let (each, share) = (time.div_f64(*runs as f64), 100.0 * time.div_duration_f64(total));
+                write!(f, "  {each:>10.1?}  {share:>5.1}%")?;
+            }
         }
         Ok(())
     }

@@ -38,8 +38,8 @@ impl Writer {
     }
 
     #[inline(always)]
-    fn choose(&mut self, choice: usize) {
-        self.shape = self.shape.with(choice as u64);
+    fn choose(&mut self, choice: u64) {
+        self.shape = self.shape.with(choice);
     }
 
     #[inline(always)]
@@ -88,7 +88,7 @@ impl Writer {
     /// Begins the map of one entry that holds a variant with its fields.
     #[inline(always)]
     fn variant(&mut self, index: u32, name: &str) {
-        self.choose(index as usize);
+        self.choose(index.into());
         self.length(MAP, 1);
         self.sized(TEXT, name.as_bytes());
     }
@@ -108,7 +108,7 @@ impl Writer {
 
     #[inline(always)]
     fn open_collection(&mut self, markers: Markers, len: Option<usize>) -> Result<Compound<'_>, Refusal> {
-        self.choose(usize::from(len != Some(0)));
+        self.choose(u64::from(len != Some(0)));
         self.open(markers, len, 1)
     }
 
@@ -160,7 +160,7 @@ impl Compound<'_> {
         writer.nesting.levels -= levels;
         if let Some((markers, start)) = uncounted {
             // It may be a struct, whose flattened field adds entries of other types.
-            writer.choose(count);
+            writer.choose(count as u64);
             let end = writer.out.len();
             writer.length(markers, count);
             let header = writer.out.len() - end;
@@ -226,7 +226,7 @@ impl<'w> ser::Serializer for &'w mut Writer {
         serialize_unit() => writer.out.push(NIL);
         serialize_unit_struct(_name: &'static str) => writer.length(ARRAY, 0);
         serialize_unit_variant(_name: &'static str, index: u32, variant: &'static str) => {
-            writer.choose(index as usize);
+            writer.choose(index.into());
             writer.sized(TEXT, variant.as_bytes())
         };
     }
@@ -303,7 +303,7 @@ macro_rules! in_order {
             $(
                 #[inline]
                 fn skip_field(&mut self, $key: &'static str) -> Result<(), Refusal> {
-                    self.writer.choose(xxh3_64($key.as_bytes()) as usize);
+                    self.writer.choose(xxh3_64($key.as_bytes()));
                     Ok(())
                 }
             )?
