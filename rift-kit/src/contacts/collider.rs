@@ -6,6 +6,12 @@ use super::Layers;
 
 /// The form of a [`Collider`], about its entity's origin. Without an inside it overlaps nothing: that is with a radius
 /// or size that is not above 0, a negative length, or any number that is not finite.
+///
+/// ```
+/// use rift::kit::{Collider, Shape, Vec2, Vec3};
+///
+/// assert_eq!(Collider::rectangle(Vec2::new(4.0, 2.0)).shape, Shape::Box { size: Vec3::new(4.0, 2.0, 1.0) });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -30,6 +36,15 @@ pub enum Shape {
 }
 
 /// Gives an entity a shape for [`ContactSystem`](crate::ContactSystem). Its `Transform` places, turns and scales it.
+///
+/// ```
+/// use rift::kit::{Collider, Layers};
+///
+/// const SHOTS: Layers = Layers::single(1);
+///
+/// let bullet = Collider::sphere(0.1).on(SHOTS).meeting(!SHOTS);
+/// assert!(!bullet.meets.intersects(bullet.layers));
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.collider", category = "Contacts")]
 #[non_exhaustive]
@@ -92,6 +107,22 @@ impl Collider {
 }
 
 /// Makes an entity's [`Collider`] a zone, whose contacts are trigger events and no collisions.
+///
+/// ```
+/// use rift::kit::{Collider, ContactSystem, Contacts, Transform, TransformSystem, Trigger};
+/// use rift::prelude::*;
+///
+/// game_loop! { Game { post(TransformSystem, ContactSystem) } }
+///
+/// let mut world = World::new();
+/// let pool = world.spawn((Collider::sphere(5.0), Transform::IDENTITY, Trigger));
+/// let frog = world.spawn((Collider::sphere(1.0), Transform::IDENTITY));
+/// Game::tick(&mut world)?;
+/// let contacts = world.resource::<Contacts>().unwrap();
+/// assert_eq!(contacts.triggers(), [(pool, frog)]);
+/// assert!(contacts.collisions().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.trigger", category = "Contacts")]
 pub struct Trigger;

@@ -11,6 +11,20 @@ use crate::GlobalTransform;
 type Pair = (Entity, Entity);
 
 /// The contacts that [`ContactSystem`] last found. Its first run inserts this resource.
+///
+/// ```
+/// use rift::kit::{Collider, ContactSystem, Contacts, Transform, TransformSystem, Vec3};
+/// use rift::prelude::*;
+///
+/// game_loop! { Game { post(TransformSystem, ContactSystem) } }
+///
+/// let mut world = World::new();
+/// let ball = world.spawn((Collider::sphere(1.0), Transform::IDENTITY));
+/// let wall = world.spawn((Collider::cuboid(Vec3::ONE), Transform::from_xyz(1.2, 0.0, 0.0)));
+/// Game::tick(&mut world)?;
+/// assert!(world.resource::<Contacts>().unwrap().between(wall, ball));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[resource(crate = rift_loop, serializable, name = "rift.contacts", category = "Contacts")]
 pub struct Contacts {
@@ -72,6 +86,20 @@ system! {
     ///
     /// It costs one comparison for each collider. Those that changed also cost a search, and a test for each bounding
     /// box that theirs meets. Large worlds share that work between threads.
+    ///
+    /// ```
+    /// use rift::kit::{Collider, ContactSystem, Contacts, Transform, TransformSystem, Vec3};
+    /// use rift::prelude::*;
+    ///
+    /// game_loop! { Game { post(TransformSystem, ContactSystem) } }
+    ///
+    /// let mut world = World::new();
+    /// let ball = world.spawn((Collider::sphere(1.0), Transform::IDENTITY));
+    /// let wall = world.spawn((Collider::cuboid(Vec3::ONE), Transform::from_xyz(1.2, 0.0, 0.0)));
+    /// Game::tick(&mut world)?;
+    /// assert_eq!(world.resource::<Contacts>().unwrap().collisions(), [(ball, wall)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub ContactSystem {
         uses {
             colliders: view(Entity, Collider, GlobalTransform, Trigger?),

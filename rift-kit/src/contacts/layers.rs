@@ -3,6 +3,16 @@ use std::ops::{BitOr, Not};
 use serde::{Deserialize, Serialize};
 
 /// A set of the 32 layers that colliders can be on. Join sets with `|`, and take all the others with `!`.
+///
+/// ```
+/// use rift::kit::Layers;
+///
+/// const PLAYERS: Layers = Layers::single(0);
+/// const WALLS: Layers = Layers::single(1);
+///
+/// assert!((PLAYERS | WALLS).intersects(WALLS));
+/// assert!(!PLAYERS.intersects(!PLAYERS));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Layers(u32);

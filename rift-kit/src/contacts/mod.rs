@@ -10,6 +10,7 @@ mod layers;
 mod octet;
 mod overlap;
 mod roster;
+mod rotation;
 mod solid;
 mod tracker;
 mod tree;

@@ -1,13 +1,14 @@
 //! Whether two solids share some of their inside.
 //!
 //! parry's general tests count touching as overlapping, and iterate to a tolerance. Its closed-form distances and
-//! separating axes can tell the two apart.
+//! separating axes can tell the two apart. It is handed no rotation but the identity, since it would turn vectors in SIMD.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use parry3d::math::Pose;
-use parry3d::query::{PointQuery, details, sat};
+use parry3d::query::{PointQuery, details};
 use parry3d::shape::{Cuboid, Segment};
 
+use super::rotation::Rotation;
 use super::solid::{Form, Solid};
 
 /// A gap that no rounding can close, between solids that are zoomed to a size of 1.
@@ -28,8 +29,12 @@ pub(super) fn overlap(first: &Solid, second: &Solid) -> bool {
             is_near_box(rotation, half_size, line(-offset, reach), radius)
         }
         (Form::Box { rotation, half_size }, Form::Box { rotation: other_rotation, half_size: other_half_size }) => {
-            let pose = Pose::from_parts(rotation.inverse() * offset, rotation.inverse() * other_rotation);
-            boxes_overlap(&Cuboid::new(half_size), &Cuboid::new(other_half_size), &pose)
+            boxes_overlap(
+                half_size,
+                other_half_size,
+                rotation.inverse().turn(offset),
+                rotation.inverse().after(other_rotation),
+            )
         }
     }
 }
@@ -59,9 +64,9 @@ fn distance(first: &Segment, second: &Segment) -> f32 {
 }
 
 /// Whether `core` comes nearer than `radius` to a box at the origin.
-fn is_near_box(rotation: Quat, half_size: Vec3, core: Segment, radius: f32) -> bool {
+fn is_near_box(rotation: Rotation, half_size: Vec3, core: Segment, radius: f32) -> bool {
     let cuboid = Cuboid::new(half_size);
-    let core = Segment::new(rotation.inverse() * core.a, rotation.inverse() * core.b);
+    let core = Segment::new(rotation.inverse().turn(core.a), rotation.inverse().turn(core.b));
     let is_near = |point| cuboid.distance_to_local_point(point, true) < radius;
     if core.a == core.b {
         return is_near(core.a);
@@ -94,9 +99,17 @@ fn edges(half_size: Vec3) -> impl Iterator<Item = Segment> {
     })
 }
 
-/// `pose` places the second box in the first one's space.
-fn boxes_overlap(first: &Cuboid, second: &Cuboid, pose: &Pose) -> bool {
-    let mut face_normals = Vec3::AXES.into_iter().flat_map(|axis| [axis, pose.rotation * axis]);
-    face_normals.all(|normal| sat::cuboid_cuboid_compute_separation_wrt_local_line(first, second, pose, normal).0 < 0.0)
-        && sat::cuboid_cuboid_find_local_separating_edge_twoway(first, second, pose).0 < 0.0
+/// `center` and `rotation` place the second box in the first one's space. Two boxes overlap unless they are apart along an
+/// axis of either, or along one that is square to an axis of each.
+fn boxes_overlap(half_size: Vec3, other_half_size: Vec3, center: Vec3, rotation: Rotation) -> bool {
+    let overlaps_along = |axis: Vec3| {
+        let outward = axis * center.dot(axis).signum();
+        let other_corner = rotation.turn(other_half_size.copysign(rotation.inverse().turn(-outward))) + center;
+        (other_corner - half_size.copysign(outward)).dot(outward) < 0.0
+    };
+    let other_axes = Vec3::AXES.map(|axis| rotation.turn(axis));
+    let across = other_axes.into_iter().flat_map(|other| Vec3::AXES.map(|axis| axis.cross(other)));
+    // Edges that are parallel have no such axis.
+    let mut across = across.filter(|axis| axis.length() > f32::EPSILON).map(|axis| axis / axis.length());
+    Vec3::AXES.into_iter().chain(other_axes).all(overlaps_along) && across.all(overlaps_along)
 }

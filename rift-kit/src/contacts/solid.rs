@@ -1,9 +1,10 @@
 //! A shape as it stands in the world.
 
-use glam::{Affine3, Mat3, Quat, Vec3};
+use glam::{Affine3, Mat3, Vec3};
 use parry3d::bounding_volume::Aabb;
 
 use super::Shape;
+use super::rotation::Rotation;
 
 /// How far rounding may have moved a surface, as a share of the numbers that place it.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -19,7 +20,7 @@ pub(super) enum Form {
         radius: f32,
     },
     Box {
-        rotation: Quat,
+        rotation: Rotation,
         half_size: Vec3,
     },
 }
@@ -52,7 +53,7 @@ impl Solid {
                 let half_size = Some(size * scale / 2.0).filter(|half| half.cmpgt(Vec3::ZERO).all())?;
                 let axes = square_axes(x_axis, y_axis)?;
                 let shrunk = half_size.map(|half| shrink(half, half_size.max_element()));
-                (Form::Box { rotation: Quat::from_mat3(&axes), half_size: shrunk }, axes.abs() * half_size)
+                (Form::Box { rotation: Rotation::from_axes(&axes), half_size: shrunk }, axes.abs() * half_size)
             }
         };
         let bounds = Aabb::from_half_extents(center, extent);

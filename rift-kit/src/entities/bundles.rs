@@ -8,6 +8,18 @@ use super::{
 };
 
 /// A named character that can walk, such as a player.
+///
+/// ```
+/// use rift::kit::{Actor, Route, Tile, WalkSystem};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let ann = world.spawn(Actor::create("Ann", Tile::new(0, 0)));
+/// world.get_mut::<Route>(ann).unwrap().go_to(Tile::new(5, 0));
+/// WalkSystem::run_once(&mut world)?;
+/// assert_eq!(world.get(ann), Some(&Tile::new(1, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Bundle, Clone, Debug, PartialEq, Eq)]
 #[bundle(crate = rift_loop)]
 #[non_exhaustive]
@@ -28,6 +40,15 @@ impl Actor {
 }
 
 /// A character from the game's tables that can walk.
+///
+/// ```
+/// use rift::kit::{Npc, Tile};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let guard = world.spawn(Npc::create(7).at(Tile::new(3, 4)));
+/// assert_eq!(world.get(guard), Some(&Tile::new(3, 4)));
+/// ```
 #[derive(Bundle, Clone, Debug, PartialEq, Eq)]
 #[bundle(crate = rift_loop)]
 #[non_exhaustive]
@@ -54,6 +75,17 @@ impl Npc {
 }
 
 /// A stack of items that lies on the ground for a while.
+///
+/// ```
+/// use rift::kit::{ExpirySystem, GroundItem, Tile};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let coins = world.spawn(GroundItem::create(995, 20, Tile::new(0, 0)).lasting(1));
+/// ExpirySystem::run_once(&mut world)?;
+/// assert!(!world.contains(coins));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Bundle, Clone, Debug, PartialEq, Eq)]
 #[bundle(crate = rift_loop)]
 #[non_exhaustive]
@@ -82,6 +114,18 @@ impl GroundItem {
 }
 
 /// Something that flies to a tile or an entity, and is gone once it has landed.
+///
+/// ```
+/// use rift::kit::{FlightSystem, Npc, Projectile, Tile};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let wolf = world.spawn(Npc::create(1).at(Tile::new(0, 6)));
+/// let arrow = world.spawn(Projectile::create(1, Tile::new(0, 0), Tile::new(4, 0), 2).homing(wolf));
+/// FlightSystem::run_once(&mut world)?;
+/// assert_eq!(world.get(arrow), Some(&Tile::new(0, 3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Bundle, Clone, Debug, PartialEq, Eq)]
 #[bundle(crate = rift_loop)]
 #[non_exhaustive]
@@ -109,6 +153,15 @@ impl Projectile {
 }
 
 /// Scenery, such as a tree or a door. It stays where it is, and for good unless it is given a [`Lifetime`].
+///
+/// ```
+/// use rift::kit::{Tile, WorldObject};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let oak = world.spawn(WorldObject::create(12, Tile::new(2, 2)));
+/// assert_eq!(world.get(oak), Some(&Tile::new(2, 2)));
+/// ```
 #[derive(Bundle, Clone, Debug, PartialEq, Eq)]
 #[bundle(crate = rift_loop)]
 #[non_exhaustive]
@@ -127,6 +180,13 @@ impl WorldObject {
 }
 
 /// A sound that is heard around a tile for a moment.
+///
+/// ```
+/// use rift::kit::{Tile, WorldSound};
+///
+/// let bell = WorldSound::create(3, Tile::new(0, 0), 10);
+/// assert!(bell.audible.reaches(bell.tile, Tile::new(10, 4)));
+/// ```
 #[derive(Bundle, Clone, Debug, PartialEq, Eq)]
 #[bundle(crate = rift_loop)]
 #[non_exhaustive]

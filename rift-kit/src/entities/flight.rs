@@ -5,6 +5,17 @@ use serde::{Deserialize, Serialize};
 use crate::Tile;
 
 /// A straight flight that takes a set number of ticks, so that no target can outrun it.
+///
+/// ```
+/// use rift::kit::{Flight, FlightSystem, Tile};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let stone = world.spawn((Tile::new(0, 0), Flight::new(Tile::new(0, 0), Tile::new(9, 0), 1)));
+/// FlightSystem::run_once(&mut world)?;
+/// assert!(world.get::<Flight>(stone).unwrap().has_landed());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.flight", category = "Tiles")]
 #[non_exhaustive]
@@ -49,6 +60,20 @@ impl Flight {
 }
 
 /// A [`Flight`] is over.
+///
+/// ```
+/// use rift::kit::{FlightSystem, Landed, Projectile, Tile};
+/// use rift::prelude::*;
+///
+/// game_loop! { Game { main(FlightSystem) } }
+///
+/// let mut world = World::new();
+/// let arrow = world.spawn(Projectile::create(1, Tile::new(0, 0), Tile::new(4, 0), 1));
+/// Game::tick(&mut world)?;
+/// let landed = world.events::<Landed>()[0];
+/// assert_eq!((landed.projectile, landed.tile), (arrow, Tile::new(4, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[event(crate = rift_loop, serializable, name = "rift.landed")]
 #[non_exhaustive]
@@ -65,6 +90,17 @@ system! {
     /// Moves each [`Tile`] along its [`Flight`], emits [`Landed`] at the end, and despawns the entity a tick later.
     ///
     /// List it after whatever moves the targets.
+    ///
+    /// ```
+    /// use rift::kit::{FlightSystem, Projectile, Tile};
+    /// use rift::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let arrow = world.spawn(Projectile::create(1, Tile::new(0, 0), Tile::new(6, 0), 3));
+    /// FlightSystem::run_once(&mut world)?;
+    /// assert_eq!(world.get(arrow), Some(&Tile::new(2, 0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub FlightSystem(mut Tile, mut Flight) {
         uses { targets: view(Tile) }
         run { (tile, flight) ->

@@ -2,6 +2,14 @@ use rift_macros::Component;
 use serde::{Deserialize, Serialize};
 
 /// A square of the map. As a component it is where the entity stands, and it can be the key of a group.
+///
+/// ```
+/// use rift::kit::Tile;
+///
+/// let (here, goal) = (Tile::new(0, 0), Tile::new(5, 2));
+/// assert_eq!(here.distance(goal), 5);
+/// assert_eq!(here.step_towards(goal), Tile::new(1, 1));
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.tile", category = "Tiles")]
 pub struct Tile {

@@ -8,6 +8,15 @@ use crate::Tile;
 /// The waypoints that an entity has still to reach. It is empty while the entity stands still.
 ///
 /// The kit knows no map, so nothing blocks the way: collect a pathfinder's tiles into a route to go round things.
+///
+/// ```
+/// use rift::kit::{Route, Tile};
+///
+/// let mut route: Route = [Tile::new(3, 0), Tile::new(3, 4)].into_iter().collect();
+/// assert_eq!(route.destination(), Some(Tile::new(3, 4)));
+/// route.stop();
+/// assert!(route.is_empty());
+/// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.route", category = "Tiles")]
 pub struct Route {
@@ -53,12 +62,34 @@ impl FromIterator<Tile> for Route {
 }
 
 /// Makes an entity take two steps a tick.
+///
+/// ```
+/// use rift::kit::{Route, Running, Tile, WalkSystem};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let ann = world.spawn((Tile::new(0, 0), Route::from_iter([Tile::new(5, 0)]), Running));
+/// WalkSystem::run_once(&mut world)?;
+/// assert_eq!(world.get(ann), Some(&Tile::new(2, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.running", category = "Tiles")]
 pub struct Running;
 
 system! {
     /// Moves each [`Tile`] along its [`Route`]: one step a tick, or two if it is [`Running`].
+    ///
+    /// ```
+    /// use rift::kit::{Route, Tile, WalkSystem};
+    /// use rift::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let ann = world.spawn((Tile::new(0, 0), Route::from_iter([Tile::new(5, 5)])));
+    /// WalkSystem::run_once(&mut world)?;
+    /// assert_eq!(world.get(ann), Some(&Tile::new(1, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub WalkSystem(mut Tile, mut Route, Running?) {
         parallel = true
         run { (tile, route, running) ->

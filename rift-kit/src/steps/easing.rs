@@ -4,6 +4,13 @@ use libm::{cosf, exp2f, sqrtf};
 use serde::{Deserialize, Serialize};
 
 /// How a tween's progress is bent: at which end, and along which [`Curve`].
+///
+/// ```
+/// use rift::kit::{Curve, Easing};
+///
+/// assert_eq!(Easing::Linear.apply(0.5), 0.5);
+/// assert_eq!(Easing::Out(Curve::Quad).apply(0.5), 0.75);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -20,6 +27,13 @@ pub enum Easing {
 }
 
 /// A family of easings.
+///
+/// ```
+/// use rift::kit::{Curve, Easing};
+///
+/// assert_eq!(Easing::In(Curve::Quad).apply(0.5), 0.25);
+/// assert_eq!(Easing::In(Curve::Cubic).apply(0.5), 0.125);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

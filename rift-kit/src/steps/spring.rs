@@ -6,6 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::Motion;
 
 /// A damped spring that pulls a [`Motion`] to a target. By default its mass is 1 and all else is 0.
+///
+/// ```
+/// use rift::kit::{Motion, Spring, Vec2, spring_step};
+///
+/// let spring = Spring { target: Vec2::X, stiffness: 100.0, damping: 20.0, ..Spring::default() };
+/// let settled = (0..120).fold(Motion::default(), |motion, _| spring_step(motion, &spring, 1.0 / 60.0));
+/// assert!(settled.position.distance(Vec2::X) < 0.001);
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.spring", category = "Motion")]
 #[serde(default)]
@@ -43,6 +51,17 @@ pub fn spring_step(motion: Motion, spring: &Spring, dt: f32) -> Motion {
 
 system! {
     /// Applies [`spring_step`] to each [`Motion`] that has a [`Spring`].
+    ///
+    /// ```
+    /// use rift::kit::{Motion, Spring, SpringSystem, Vec2};
+    /// use rift::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let fish = world.spawn((Motion::default(), Spring { target: Vec2::X, stiffness: 100.0, ..Spring::default() }));
+    /// SpringSystem::run_once(&mut world)?;
+    /// assert!(world.get::<Motion>(fish).unwrap().velocity.x > 0.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub SpringSystem(mut Motion, Spring) {
         parallel = true
         run { (motion, spring) -> *motion = spring_step(*motion, spring, time.delta); }

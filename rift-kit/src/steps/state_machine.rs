@@ -4,6 +4,23 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// The states of a [`StateMachine`] and the ways between them. Implement it for an enum.
+///
+/// ```
+/// use rift::kit::{FsmState, StateMachine, fsm_send, fsm_step};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+/// enum Door { Shut, Open }
+///
+/// impl FsmState for Door {
+///     type Event = ();
+///     fn on(self, _push: ()) -> Option<Self> { (self == Door::Shut).then_some(Door::Open) }
+///     fn timeout(self) -> Option<(f32, Self)> { (self == Door::Open).then_some((3.0, Door::Shut)) }
+/// }
+///
+/// let pushed = fsm_send(StateMachine::new(Door::Shut), ()).machine;
+/// assert_eq!(pushed.state, Door::Open);
+/// assert_eq!(fsm_step(pushed, 3.0).machine.state, Door::Shut);
+/// ```
 pub trait FsmState: Copy + Send + Sync + 'static {
     /// What [`fsm_send`] takes.
     type Event;
@@ -22,6 +39,21 @@ pub trait FsmState: Copy + Send + Sync + 'static {
 /// A state, and how long it has lasted.
 ///
 /// It is generic, so a world that loads one needs `world.register::<StateMachine<S>>()`.
+///
+/// ```
+/// use rift::kit::{FsmState, StateMachine, fsm_step};
+///
+/// # #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+/// # enum Door { Shut, Open }
+/// # impl FsmState for Door {
+/// #     type Event = ();
+/// #     fn on(self, _push: ()) -> Option<Self> { (self == Door::Shut).then_some(Door::Open) }
+/// #     fn timeout(self) -> Option<(f32, Self)> { (self == Door::Open).then_some((3.0, Door::Shut)) }
+/// # }
+/// // `Door` is that of the example on `FsmState`: a push opens it, and it shuts after 3 seconds.
+/// let door = fsm_step(StateMachine::new(Door::Open), 1.0).machine;
+/// assert_eq!((door.state, door.timer), (Door::Open, 1.0));
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.state_machine", category = "Behaviour")]
 pub struct StateMachine<S> {
@@ -39,6 +71,21 @@ impl<S> StateMachine<S> {
 }
 
 /// What [`fsm_step`] and [`fsm_send`] give.
+///
+/// ```
+/// use rift::kit::{FsmState, StateMachine, fsm_send};
+///
+/// # #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+/// # enum Door { Shut, Open }
+/// # impl FsmState for Door {
+/// #     type Event = ();
+/// #     fn on(self, _push: ()) -> Option<Self> { (self == Door::Shut).then_some(Door::Open) }
+/// #     fn timeout(self) -> Option<(f32, Self)> { (self == Door::Open).then_some((3.0, Door::Shut)) }
+/// # }
+/// // `Door` is that of the example on `FsmState`: a push opens it, and it shuts after 3 seconds.
+/// let step = fsm_send(StateMachine::new(Door::Shut), ());
+/// assert_eq!((step.moved_from, step.machine.state), (Some(Door::Shut), Door::Open));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 #[non_exhaustive]
@@ -76,6 +123,28 @@ pub fn fsm_send<S: FsmState>(machine: StateMachine<S>, event: S::Event) -> FsmSt
 /// A state's time ran out in [`StateMachineSystem`].
 ///
 /// It is generic, so a world that loads one needs `world.register::<StateTimedOut<S>>()`.
+///
+/// ```
+/// use rift::kit::{FsmState, StateMachine, StateMachineSystem, StateTimedOut};
+/// use rift::prelude::*;
+///
+/// # #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+/// # enum Door { Shut, Open }
+/// # impl FsmState for Door {
+/// #     type Event = ();
+/// #     fn on(self, _push: ()) -> Option<Self> { (self == Door::Shut).then_some(Door::Open) }
+/// #     fn timeout(self) -> Option<(f32, Self)> { (self == Door::Open).then_some((3.0, Door::Shut)) }
+/// # }
+/// // `Door` is that of the example on `FsmState`: a push opens it, and it shuts after 3 seconds.
+/// game_loop! { Game { main(StateMachineSystem<Door>) } }
+///
+/// let mut world = World::new();
+/// let door = world.spawn(StateMachine { state: Door::Open, timer: 2.99 });
+/// Game::tick(&mut world)?;
+/// let event = world.events::<StateTimedOut<Door>>()[0];
+/// assert_eq!((event.entity, event.from, event.to), (door, Door::Open, Door::Shut));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[event(crate = rift_loop, serializable, name = "rift.state_timed_out")]
 #[non_exhaustive]
@@ -90,6 +159,27 @@ pub struct StateTimedOut<S> {
 
 system! {
     /// Applies [`fsm_step`] to each [`StateMachine<S>`], and emits a [`StateTimedOut<S>`] for each move.
+    ///
+    /// ```
+    /// use rift::kit::{FsmState, StateMachine, StateMachineSystem};
+    /// use rift::prelude::*;
+    ///
+    /// # #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    /// # enum Door { Shut, Open }
+    /// # impl FsmState for Door {
+    /// #     type Event = ();
+    /// #     fn on(self, _push: ()) -> Option<Self> { (self == Door::Shut).then_some(Door::Open) }
+    /// #     fn timeout(self) -> Option<(f32, Self)> { (self == Door::Open).then_some((3.0, Door::Shut)) }
+    /// # }
+    /// // `Door` is that of the example on `FsmState`: a push opens it, and it shuts after 3 seconds.
+    /// game_loop! { Game { main(StateMachineSystem<Door>) } }
+    ///
+    /// let mut world = World::new();
+    /// let door = world.spawn(StateMachine { state: Door::Open, timer: 2.99 });
+    /// Game::tick(&mut world)?;
+    /// assert_eq!(world.get(door), Some(&StateMachine::new(Door::Shut)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub StateMachineSystem<S: FsmState + Serialize + DeserializeOwned>(mut StateMachine<S>) {
         parallel = true
         run { (machine) ->

@@ -7,6 +7,14 @@ use serde::{Deserialize, Serialize};
 use crate::Easing;
 
 /// How a progress runs from 0 to 1. Its [`TweenState`] says how far it is.
+///
+/// ```
+/// use rift::kit::{Curve, Easing, Tween, TweenState, tween_lerp, tween_step};
+///
+/// let fade = Tween::new(2.0).eased(Easing::In(Curve::Quad));
+/// let halfway = tween_step(TweenState::default(), &fade, 1.0);
+/// assert_eq!(tween_lerp(0.0, 100.0, fade.value(&halfway)), 25.0);
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.tween", category = "Animation")]
 #[serde(default)]
@@ -46,6 +54,13 @@ impl Tween {
 }
 
 /// Which way a tween's progress runs.
+///
+/// ```
+/// use rift::kit::{Tween, TweenDirection, TweenState, tween_step};
+///
+/// let state = tween_step(TweenState::default(), &Tween::new(1.0).yoyo(), 1.25);
+/// assert_eq!((state.direction, state.progress), (TweenDirection::Backward, 0.75));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TweenDirection {
@@ -57,6 +72,13 @@ pub enum TweenDirection {
 }
 
 /// How far a [`Tween`] is. The default is active and at the start, so assigning it plays the tween again.
+///
+/// ```
+/// use rift::kit::{Tween, TweenState, tween_step};
+///
+/// let state = tween_step(TweenState::default(), &Tween::new(1.0), 1.0);
+/// assert!(state.completed && !state.active);
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.tween_state", category = "Animation")]
 #[serde(default)]
@@ -121,6 +143,17 @@ where
 
 system! {
     /// Applies [`tween_step`] to each [`Tween`], and starts those that have no [`TweenState`] yet.
+    ///
+    /// ```
+    /// use rift::kit::{Tween, TweenState, TweenSystem};
+    /// use rift::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let banner = world.spawn(Tween::new(1.0));
+    /// TweenSystem::run_once(&mut world)?;
+    /// assert_eq!(world.get::<TweenState>(banner).unwrap().progress, world.time().delta);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub TweenSystem(Tween, mut TweenState?) {
         parallel = true
         run { (tween, state) ->

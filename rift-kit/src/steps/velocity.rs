@@ -6,6 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::Motion;
 
 /// How a [`Motion`] speeds up, slows down and bounces. By default it coasts for ever.
+///
+/// ```
+/// use rift::kit::{Kinematics, Motion, Vec2, velocity_step};
+///
+/// let floor = Kinematics { bounds_y: Some((0.0, 100.0)), bounce: 0.5, ..Kinematics::default() };
+/// let falling = Motion { position: Vec2::Y, velocity: Vec2::new(0.0, -10.0) };
+/// assert_eq!(velocity_step(falling, &floor, 1.0).velocity.y, 5.0);
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.kinematics", category = "Motion")]
 #[serde(default)]
@@ -52,6 +60,17 @@ fn confine(position: &mut f32, velocity: &mut f32, bounds: Option<(f32, f32)>, b
 
 system! {
     /// Applies [`velocity_step`] to each [`Motion`] that has [`Kinematics`].
+    ///
+    /// ```
+    /// use rift::kit::{Kinematics, Motion, Vec2, VelocitySystem};
+    /// use rift::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let stone = world.spawn((Motion::default(), Kinematics { acceleration: Vec2::NEG_Y, ..Kinematics::default() }));
+    /// VelocitySystem::run_once(&mut world)?;
+    /// assert!(world.get::<Motion>(stone).unwrap().position.y < 0.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub VelocitySystem(mut Motion, Kinematics) {
         parallel = true
         run { (motion, kinematics) -> *motion = velocity_step(*motion, kinematics, time.delta); }

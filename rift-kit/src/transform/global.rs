@@ -5,6 +5,19 @@ use serde::{Deserialize, Serialize};
 /// Where an entity was in the world when [`TransformSystem`](crate::TransformSystem) last ran, which adds and keeps it.
 ///
 /// To move an entity, write its [`Transform`](crate::Transform).
+///
+/// ```
+/// use rift::kit::{GlobalTransform, Transform, TransformSystem, Vec3};
+/// use rift::prelude::*;
+///
+/// let mut world = World::new();
+/// let ship = world.spawn(Transform::from_xyz(10.0, 0.0, 0.0));
+/// let mast = world.spawn(Transform::from_xyz(0.0, 3.0, 0.0));
+/// world.set_parent(mast, ship)?;
+/// TransformSystem::run_once(&mut world)?;
+/// assert_eq!(world.get::<GlobalTransform>(mast).unwrap().position(), Vec3::new(10.0, 3.0, 0.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "rift.global_transform", category = "Transform")]
 pub struct GlobalTransform(pub(super) Affine3);

@@ -7,6 +7,14 @@ use super::table::TransformTable;
 /// Where an entity is within its parent, or in the world if it has none: scaled, then rotated, then moved.
 ///
 /// A scene's `transform` table loads as this type.
+///
+/// ```
+/// use rift::kit::{Transform, Vec3};
+///
+/// let turret = Transform::from_xyz(10.0, 0.0, 0.0).with_degrees(Vec3::new(0.0, 0.0, 90.0));
+/// let muzzle = turret.to_affine().transform_point3(Vec3::X);
+/// assert!(muzzle.distance(Vec3::new(10.0, 1.0, 0.0)) < 1e-5);
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(crate = rift_loop, serializable, name = "transform", category = "Transform")]
 #[serde(from = "TransformTable")]

@@ -44,6 +44,19 @@ system! {
     ///
     /// It costs the entities that moved or changed parents, and their descendants. An entity without a `Transform`
     /// hands its parent's on to its children. Inactive entities are kept up to date too.
+    ///
+    /// ```
+    /// use rift::kit::{GlobalTransform, Transform, TransformSystem};
+    /// use rift::prelude::*;
+    ///
+    /// game_loop! { Game { post(TransformSystem) } }
+    ///
+    /// let mut world = World::new();
+    /// let ship = world.spawn(Transform::from_xyz(10.0, 0.0, 0.0));
+    /// Game::tick(&mut world)?;
+    /// assert_eq!(world.get::<GlobalTransform>(ship).unwrap().position().x, 10.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub TransformSystem {
         uses {
             moved: view(Entity) in Moved,

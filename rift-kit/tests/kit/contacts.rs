@@ -172,3 +172,9 @@ fn huge_and_distant_colliders_mix_with_many_small_ones() {
     ticks::<Game>(&mut world, 1);
     assert_eq!(seen(&world), row.iter().map(|&ball| Entered(zone, ball)).collect::<Vec<_>>());
 }
+
+/// glam's `scalar-math`, which any crate can turn on for all, takes this alignment away with the SIMD.
+#[test]
+fn contacts_leave_glam_as_it_is() {
+    assert_eq!((align_of::<Quat>(), align_of::<glam::Vec4>()), (16, 16));
+}
