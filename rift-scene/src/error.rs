@@ -6,6 +6,13 @@ use rift_core::Entity;
 use crate::{Diagnostic, Diagnostics, SceneId};
 
 /// What went wrong with a scene, a schema or a query. Nothing was changed.
+///
+/// ```
+/// use rift::scene::{Scene, SceneError};
+///
+/// assert!(matches!(Scene::open("no/such.scene.toml"), Err(SceneError::Io { .. })));
+/// assert!(matches!(Scene::parse("keep.scene.toml", "[scene"), Err(SceneError::Invalid(_))));
+/// ```
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
 pub enum SceneError {

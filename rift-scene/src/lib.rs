@@ -43,6 +43,7 @@ pub use schema::{ArchetypeSchema, ComponentSchema, Schemas};
 /// What Rift's other crates need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::edit::Replacement;
     pub use crate::live::{edit_component, edit_resource, read_component};
     pub use crate::query::FieldPath;
     pub use crate::text::{inline, parse_value, printable, timer_in_words};

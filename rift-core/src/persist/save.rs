@@ -120,6 +120,13 @@ fn write_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> 
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().prefix(".rift").make_in(folder, |path| File::create_new(path))?;
     if let Ok(old) = path.metadata() {
+        // Only root may give a file away, and a member of its group may still keep that. A save must be atomic, so it goes
+        // on whichever is refused.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            _ = fchown(&file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(&file, None, Some(old.gid())));
+        }
         file.as_file().set_permissions(old.permissions())?;
     }
     fill(file.as_file_mut())?;

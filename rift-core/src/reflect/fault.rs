@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::recipe::{Hint, note};
+
 #[derive(Debug)]
 pub struct Fault {
     /// The keys and indexes that lead to the culprit.
@@ -12,6 +14,8 @@ pub struct Fault {
 #[derive(Debug)]
 pub enum FaultKind {
     MissingField(&'static str),
+    /// It is given twice, as under its name and under an alias.
+    DuplicateField(&'static str),
     UnknownVariant(String, &'static [&'static str]),
     UnknownEntity(String),
     /// An edit would lose something that serde does not carry: in this field, or else in the whole value.
@@ -37,6 +41,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
             FaultKind::MissingField(field) => write!(f, "the field `{field}` is missing"),
+            FaultKind::DuplicateField(field) => write!(f, "the field `{field}` is given twice"),
             FaultKind::UnknownVariant(found, known) => write!(f, "{found:?} is not one of {}", known.join(", ")),
             FaultKind::UnknownEntity(name) => write!(f, "no entity is called {name:?}"),
             FaultKind::Lossy(field) => {
@@ -62,10 +67,16 @@ impl serde::de::Error for Fault {
     }
 
     fn missing_field(field: &'static str) -> Self {
+        note(Hint::Field(field));
         FaultKind::MissingField(field).into()
     }
 
+    fn duplicate_field(field: &'static str) -> Self {
+        FaultKind::DuplicateField(field).into()
+    }
+
     fn unknown_variant(variant: &str, known: &'static [&'static str]) -> Self {
+        note(Hint::Variants(known));
         FaultKind::UnknownVariant(variant.to_owned(), known).into()
     }
 }

@@ -17,6 +17,11 @@ pub fn from_value<T: DeserializeOwned>(value: &Value, resolve: Resolve<'_>) -> R
     Ok((typed, context.unknown.into_inner()))
 }
 
+/// Shows a value as it is, for a visitor that has not said what it wants.
+pub(super) fn visit_value<'de, V: Visitor<'de>>(value: &Value, visitor: V) -> Result<V::Value, Fault> {
+    Context { resolve: &|_| None, unknown: RefCell::default() }.reader(value).deserialize_any(visitor)
+}
+
 pub(super) fn handle_parts(entity: Entity) -> SeqDeserializer<std::array::IntoIter<u32, 2>, Fault> {
     SeqDeserializer::new([entity.slot, entity.generation.get()].into_iter())
 }

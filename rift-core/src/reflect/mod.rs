@@ -3,10 +3,12 @@
 #![allow(missing_docs, reason = "only `Value` and `Table` are a public interface")]
 
 mod fault;
+mod fields;
 mod from_value;
 mod labelled;
 mod merge;
 mod prefab;
+mod recipe;
 mod reflected;
 mod relation;
 mod timers;
@@ -18,14 +20,15 @@ mod value;
 use std::num::NonZeroU32;
 
 pub use fault::{Fault, FaultKind, UnknownField};
+pub use fields::FieldShape;
 pub use labelled::{get_labelled, insert_labelled, take_labelled};
 pub use prefab::{Template, spawn_bare};
 pub(crate) use reflected::Mirror;
 pub use reflected::{Held, Parsed, Reflected};
 pub use relation::ReflectedRelation;
 pub use timers::{EntityTimer, TimerChange, TimerEffect, TimerWait, copy_timers_of, loop_count, timers_of};
-pub use to_value::ToValue;
-pub use trace::{FieldShape, ValueShape};
+pub use to_value::{SOME, ToValue};
+pub use trace::ValueShape;
 pub use value::{Table, Value};
 
 use crate::base::{Entity, EntityId};

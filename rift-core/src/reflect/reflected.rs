@@ -7,10 +7,11 @@ use std::sync::{Arc, LazyLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::fields::trace_fields;
 use super::from_value::from_value;
 use super::merge::merge;
 use super::to_value::ToValue;
-use super::trace::{trace_fields, trace_shape};
+use super::trace::trace_shape;
 use super::{Fault, FaultKind, FieldShape, Resolve, UnknownField, Value, ValueShape};
 use crate::base::{Entity, Error, Result};
 use crate::persist::LinkedType;

@@ -7,6 +7,16 @@ use super::{Diagnostic, Severity};
 const SUGGESTION_WORK: usize = 20_000_000;
 
 /// A list of problems. It derefs to a slice, and displays them all.
+///
+/// ```
+/// use rift::scene::{Scene, Schemas};
+///
+/// let schemas = Schemas::parse("door.toml", "[component.door]\nlocked = 'bool'")?;
+/// let scene = Scene::parse("keep.scene.toml", "scene.name = 'Keep'\nentities.gate.door.lokced = true")?;
+/// let report = schemas.validate(&scene)?;
+/// assert_eq!((report.len(), report.has_errors()), (1, false));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
@@ -40,12 +50,32 @@ impl Diagnostics {
             if self.suggestion_work > SUGGESTION_WORK {
                 break;
             }
-            let distance = strsim::osa_distance(&lowercase, &name.to_lowercase());
+            // Who writes `tile` may well mean `rift.tile`.
+            let lacks_prefix = name.rsplit_once('.').is_some_and(|(_, short)| short.to_lowercase() == lowercase);
+            let distance = if lacks_prefix { 0 } else { strsim::osa_distance(&lowercase, &name.to_lowercase()) };
             if distance <= tolerance && best.as_ref().is_none_or(|best| (distance, name) < (best.0, &best.1)) {
                 best = Some((distance, name.to_owned()));
             }
         }
         best.map(|(_, name)| format!("did you mean `{name}`?"))
+    }
+
+    /// The advice for a known name with a dot, such as `rift.tile`, that was read as the component `word` with a key.
+    pub(crate) fn suggest_quotes<'a>(
+        &mut self,
+        word: &str,
+        keys: impl Iterator<Item = &'a str> + Clone,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Option<String> {
+        let mut affordable = known.take_while(|_| {
+            self.suggestion_work = self.suggestion_work.saturating_add(1);
+            self.suggestion_work <= SUGGESTION_WORK
+        });
+        let is_meant = |name: &&str| {
+            let rest = name.strip_prefix(word).and_then(|rest| rest.strip_prefix('.'));
+            rest.is_some_and(|rest| keys.clone().any(|key| key == rest))
+        };
+        affordable.find(is_meant).map(|name| format!("a name with a dot needs quotes: \"{name}\""))
     }
 }
 

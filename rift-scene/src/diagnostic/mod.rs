@@ -13,6 +13,17 @@ pub use problem::{Problem, Severity};
 use serde::{Serialize, Serializer};
 
 /// One problem. It displays as rustc's do, and serializes as `rift validate --format json` prints it.
+///
+/// ```
+/// use rift::scene::{Scene, Schemas};
+///
+/// let schemas = Schemas::parse("door.toml", "[component.door]\nlocked = 'bool'")?;
+/// let scene = Scene::parse("keep.scene.toml", "scene.name = 'Keep'\nentities.gate.door.lokced = true")?;
+/// let report = schemas.validate(&scene)?;
+/// assert_eq!(report[0].field(), Some("door.lokced"));
+/// assert_eq!(report[0].help(), Some("did you mean `locked`?"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Diagnostic(Box<Details>);
 

@@ -12,6 +12,17 @@ use toml::de::{DeTable, DeValue};
 const STRIDE: usize = 1024;
 
 /// The position of a problem.
+///
+/// ```
+/// use rift::scene::{Scene, Schemas};
+///
+/// let schemas = Schemas::parse("door.toml", "[component.door]\nlocked = 'bool'")?;
+/// let scene = Scene::parse("keep.scene.toml", "scene.name = 'Keep'\nentities.gate.door.lokced = true")?;
+/// let report = schemas.validate(&scene)?;
+/// let location = report[0].location().unwrap();
+/// assert_eq!((location.file, location.line), ("keep.scene.toml", 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Location<'a> {

@@ -1,4 +1,15 @@
 /// How bad a problem is.
+///
+/// ```
+/// use rift::scene::{Scene, Schemas, Severity};
+///
+/// let schemas = Schemas::parse("door.toml", "[component.door]\nlocked = 'bool'")?;
+/// let scene = Scene::parse("keep.scene.toml", "scene.name = 'Keep'\nentities.gate.door.lokced = true")?;
+/// let report = schemas.validate(&scene)?;
+/// assert_eq!(report[0].severity(), Severity::Warning);
+/// assert!(Severity::Warning < Severity::Error);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Worth knowing.
@@ -23,6 +34,13 @@ impl Severity {
 macro_rules! problems {
     ($($(#[$doc:meta])* $name:ident $code:literal $severity:ident,)*) => {
         /// A kind of problem.
+        ///
+        /// ```
+        /// use rift::scene::{Problem, Scene};
+        ///
+        /// let error = Scene::parse("keep.scene.toml", "[scene").unwrap_err();
+        /// assert_eq!(error.diagnostics()[0].problem(), Problem::Syntax);
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Problem {
@@ -91,4 +109,6 @@ problems! {
     UnknownRelation "unknown-relation" Warning,
     /// A `one` relation has a second target, or a pair is stated twice with different data.
     ConflictingPair "conflicting-pair" Error,
+    /// A file in a schema folder lies where it is not read.
+    IgnoredFile "ignored-file" Warning,
 }

@@ -1,4 +1,4 @@
-//! Replacing a file atomically, one process at a time.
+//! Changing a file, one process at a time.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use super::Replacement;
 use crate::text::read_text;
 use crate::{Result, SceneError};
 
@@ -38,12 +39,8 @@ impl LockedFile {
     }
 
     pub fn replace(self, text: &str) -> Result<()> {
-        let replace = || {
-            let draft = draft_beside(&self.path, text)?;
-            draft.as_file().set_permissions(self.handle.as_file().metadata()?.permissions())?;
-            draft.persist(&self.path).map(drop).map_err(|error| error.error)
-        };
-        replace().map_err(SceneError::io(&self.path))
+        let (file, path) = (self.handle.as_file(), &self.path);
+        Replacement::prepare(file, path, text).and_then(|new| new.commit(file, path)).map_err(SceneError::io(path))
     }
 }
 

@@ -1,8 +1,10 @@
 //! Changing a scene file in place.
 
+mod inline;
 mod layout;
 mod locked;
 mod removal;
+mod replace;
 mod splice;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +12,7 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashSet;
 use layout::Layout;
 use locked::LockedFile;
+pub use replace::Replacement;
 use rift_core::{EntityId, World};
 
 use crate::diagnostic::Place;
@@ -18,6 +21,20 @@ use crate::text::{check_writable, write_table};
 use crate::{Diagnostic, Diagnostics, Problem, Result, Scene, SceneError, SceneWorld, Schemas, Severity, Table, Value};
 
 /// An entity to add to a scene file.
+///
+/// ```
+/// use rift::scene::{NewEntity, SceneFile, Schemas, Table};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("keep.scene.toml");
+/// let file = SceneFile::at(&path);
+/// file.create("Keep")?;
+/// let mut gate = NewEntity::named("gate");
+/// gate.components.insert("door", Table::from_iter([("locked", true)]));
+/// file.add_entity(&gate, &Schemas::new())?;
+/// assert!(std::fs::read_to_string(&path)?.contains("[entities.gate.door]\nlocked = true"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct NewEntity {
@@ -40,8 +57,21 @@ impl NewEntity {
 
 /// A scene file, to be edited. Each edit keeps every byte that it does not concern.
 ///
-/// An edit locks the file, so that edits from several processes all take effect, and replaces it atomically. The first
+/// An edit locks the file, so that edits from several processes all take effect, and keeps its owner. The first
 /// one writes each entity's `id` into the file, because an id that follows from name order would shift.
+///
+/// ```
+/// use rift::scene::{NewEntity, SceneFile, Schemas};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("keep.scene.toml");
+/// let file = SceneFile::at(&path);
+/// file.create("Keep")?;
+/// let (id, _warnings) = file.add_entity(&NewEntity::named("gate"), &Schemas::new())?;
+/// assert_eq!(id.get(), 1);
+/// assert_eq!(file.remove_entity("gate")?, ["gate"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct SceneFile {
     path: PathBuf,

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use hashbrown::HashSet;
-use toml_edit::{Item, Key, Table};
+use toml_edit::{Item, Key, Table, Value};
 
+use super::inline::remove_entries;
 use super::layout::Layout;
 use super::splice::Splices;
 
@@ -17,13 +18,8 @@ impl Layout<'_> {
                     remove_item(&mut self.splices, key, item);
                 }
             }
-            Some(Item::Value(entities)) => {
-                // Commas make this a job for toml_edit, which here rewrites only what is between the braces.
-                let span = entities.span().unwrap_or_default();
-                if let Ok(toml_edit::Value::InlineTable(mut table)) = self.splices.text[span.clone()].parse() {
-                    table.retain(|name, _| !names.contains(name));
-                    self.splices.replace(span, table.to_string());
-                }
+            Some(Item::Value(Value::InlineTable(entities))) => {
+                remove_entries(&mut self.splices, entities, |name| names.contains(name));
             }
             _ => {}
         }

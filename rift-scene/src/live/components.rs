@@ -10,11 +10,36 @@ use serde::{Deserialize, Serialize};
 use crate::{SceneId, Scenes, Table, Value};
 
 /// Keeps an entity alive when its scene is unloaded. A file writes it as `"rift.persistent" = {}`.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Persistent, Scene, SceneWorld};
+///
+/// let mut world = World::new();
+/// let keep = world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'\n[entities.hero]")?)?.scene;
+/// let hero = world.by_name("hero").unwrap();
+/// world.add(hero, Persistent)?;
+/// world.unload_scene(keep)?;
+/// assert!(world.contains(hero));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
 #[component(serializable, name = "rift.persistent")]
 pub struct Persistent;
 
 /// The archetype that a scene gave an entity.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Archetype, Scene, SceneWorld, Schemas};
+///
+/// let mut world = World::new();
+/// world.insert_resource(Schemas::parse("door.toml", "[archetype.door]")?);
+/// world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'\nentities.gate.archetype = 'door'")?)?;
+/// let gate = world.by_name("gate").unwrap();
+/// assert_eq!(world.get::<Archetype>(gate).unwrap().as_str(), "door");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Component, Serialize, Deserialize)]
 #[component(serializable, name = "rift.archetype")]
 pub struct Archetype(pub(crate) Arc<str>);
@@ -27,6 +52,17 @@ impl Archetype {
 }
 
 /// Ties an entity to a loaded scene, which despawns it on unloading. A copy ties another entity to the same scene.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{InScene, Scene, SceneWorld};
+///
+/// let mut world = World::new();
+/// let keep = world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'\n[entities.gate]")?)?.scene;
+/// let gate = world.by_name("gate").unwrap();
+/// assert_eq!(world.get::<InScene>(gate).unwrap().scene(), keep);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Component, Serialize, Deserialize)]
 #[component(serializable, name = "rift.in_scene")]
 pub struct InScene(pub(crate) SceneId);
@@ -41,6 +77,18 @@ impl InScene {
 /// Puts its entity in the active scene, so that it goes when that is unloaded: `commands.spawn((Goblin, InActiveScene))`.
 ///
 /// It turns into an [`InScene`] at once. If no scene is loaded, it only goes away.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{InActiveScene, Scene, SceneWorld};
+///
+/// let mut world = World::new();
+/// let keep = world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'")?)?.scene;
+/// let goblin = world.spawn(InActiveScene);
+/// world.unload_scene(keep)?;
+/// assert!(!world.contains(goblin));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
 #[component(serializable, name = "rift.in_active_scene", on_attach = join_active_scene)]
 pub struct InActiveScene;

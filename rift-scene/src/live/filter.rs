@@ -10,6 +10,19 @@ use crate::Value;
 /// Lets a [`Filter`] name a component as a scene does, whether it has a Rust type or not.
 ///
 /// Each method panics if two Rust components are saved under that name.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneFilter, SceneWorld};
+///
+/// let mut world = World::new();
+/// world.load_scene(&Scene::parse("keep.scene.toml", r#"
+///     scene.name = "Keep"
+///     entities = { hall = {}, gate.door.locked = true, hatch.door.locked = false }
+/// "#)?)?;
+/// assert_eq!(world.matching(&Filter::new().with_named("door")).count(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait SceneFilter: Sized + sealed::Sealed {
     /// Keeps the entities that have the component.
     #[must_use]
@@ -48,6 +61,22 @@ impl SceneFilter for Filter {
 }
 
 /// Lets a filter's predicate read run-time components.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneCandidate, SceneFilter, SceneWorld};
+///
+/// let mut world = World::new();
+/// world.load_scene(&Scene::parse("keep.scene.toml", r#"
+///     scene.name = "Keep"
+///     entities = { hall = {}, gate.door.locked = true, hatch.door.locked = false }
+/// "#)?)?;
+/// let locked = Filter::new()
+///     .with_named("door")
+///     .such_that(|it| it.named("door").and_then(|door| door.get("locked")) == Some(&true.into()));
+/// assert!(world.matching(&locked).eq(world.by_name("gate")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait SceneCandidate<'a>: sealed::Sealed {
     /// The run-time component with this name, if the entity has it.
     ///

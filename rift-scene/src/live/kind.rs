@@ -67,7 +67,13 @@ impl<'s> Kind<'s> {
         self.schema.is_some() || self.is_rust()
     }
 
+    /// Layers of values must pass through this first, or a field would be given under two names.
+    pub fn without_aliases(&self, value: Value) -> Value {
+        self.schema.or(self.ranges.as_ref()).iter().fold(value, |value, schema| schema.without_aliases(value))
+    }
+
     pub fn with_defaults(&self, value: Value) -> Value {
+        let value = self.without_aliases(value);
         match (&value, self.schema) {
             (Value::Table(own), Some(schema)) => own.over(&schema.defaults).into(),
             _ => value,

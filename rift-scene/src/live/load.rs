@@ -16,6 +16,17 @@ use crate::{
 };
 
 /// How to load a scene. The default replaces every loaded scene, and keeps names as they are written.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{LoadOptions, Scene, SceneWorld};
+///
+/// let (mut world, room) = (World::new(), Scene::parse("room.scene.toml", "scene.name = 'Room'\n[entities.door]")?);
+/// world.load_scene_with(&room, LoadOptions::additive().prefix("north"))?;
+/// world.load_scene_with(&room, LoadOptions::additive().prefix("south"))?;
+/// assert!(world.by_name("north_door").is_some() && world.by_name("south_door").is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "each method returns the changed options"]
 pub struct LoadOptions {
@@ -40,6 +51,17 @@ impl LoadOptions {
 }
 
 /// The outcome of a load.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Problem, Scene, SceneWorld};
+///
+/// let mut world = World::new();
+/// let loaded = world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'\n[entities.gate.dor]")?)?;
+/// assert_eq!(loaded.diagnostics[0].problem(), Problem::UnknownComponent);
+/// world.unload_scene(loaded.scene)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Loaded {

@@ -151,7 +151,9 @@ impl<'a> Plan<'a> {
                 continue;
             }
             let kind = self.kind_of(world, name, entity)?;
-            let value = self.kinds[kind].with_defaults(layered(own, given.and_then(|given| given.get(name))));
+            let unaliased = |value: &Value| self.kinds[kind].without_aliases(value.clone());
+            let by_archetype = given.and_then(|given| given.get(name)).map(unaliased);
+            let value = self.kinds[kind].with_defaults(layered(&unaliased(own), by_archetype.as_ref()));
             names_entities.set(false);
             match self.kinds[kind].build(&value, &resolve, &mut flaws) {
                 Some(_) if names_entities.get() => {
@@ -206,8 +208,10 @@ impl<'a> Plan<'a> {
     fn kind_of(&mut self, world: &World, name: &Arc<str>, entity: &SceneEntity) -> Result<usize> {
         let kind = self.place_of_kind(world, name, entity)?;
         if !self.kinds[kind].is_known() {
-            let known = known_components(self.schemas).chain(known_relations(self.schemas));
-            let help = self.report.suggest(name, known.chain(RESERVED_KEYS)).or_else(|| {
+            let known = || known_components(self.schemas).chain(known_relations(self.schemas)).chain(RESERVED_KEYS);
+            let keys = entity.body.get(name).and_then(Value::as_table).into_iter().flat_map(|table| table.iter());
+            let unquoted = self.report.suggest_quotes(name, keys.map(|(key, _)| &**key), known());
+            let help = unquoted.or_else(|| self.report.suggest(name, known())).or_else(|| {
                 let is_pair = |item: &Value| item.as_str().is_some() || item.get(TARGET).is_some();
                 let value = entity.body.get(name)?;
                 let advice =

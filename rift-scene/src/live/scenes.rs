@@ -9,10 +9,32 @@ use crate::Table;
 use crate::scene::name_in;
 
 /// One load of a scene. It is never reused within a world, and survives saving.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneId, SceneWorld};
+///
+/// let (mut world, keep) = (World::new(), Scene::parse("keep.scene.toml", "scene.name = 'Keep'")?);
+/// let first: SceneId = world.load_scene(&keep)?.scene;
+/// assert_ne!(world.load_scene(&keep)?.scene, first);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SceneId(u64);
 
 /// A scene that is in a world.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneWorld, Scenes};
+///
+/// let mut world = World::new();
+/// let keep = world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'\n[weather]")?)?.scene;
+/// let loaded = world.resource::<Scenes>().unwrap().get(keep).unwrap();
+/// assert_eq!(loaded.name(), "Keep");
+/// assert!(loaded.settings().get("weather").is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoadedScene {
     pub(super) id: SceneId,
@@ -45,6 +67,17 @@ impl LoadedScene {
 }
 
 /// The scenes in a world. The first load adds this resource, and snapshots and saves hold it.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneWorld, Scenes};
+///
+/// let mut world = World::new();
+/// let keep = world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'")?)?.scene;
+/// let scenes = world.resource::<Scenes>().unwrap();
+/// assert_eq!((scenes.loaded().len(), scenes.active().unwrap().id()), (1, keep));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Resource, Serialize, Deserialize)]
 #[resource(serializable, name = "rift.scenes")]
 pub struct Scenes {

@@ -9,6 +9,21 @@ use crate::{Answer, Diagnostics, LoadOptions, Loaded, Result, Scene, SceneId, Sc
 ///
 /// A component's name means the `serializable` Rust component that is saved under it, and else a run-time component.
 /// Whatever takes a name fails if two Rust components share it.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneWorld};
+///
+/// let mut world = World::new();
+/// world.load_scene(&Scene::parse("keep.scene.toml", r#"
+///     scene.name = "Keep"
+///     entities = { hall = {}, gate.door.locked = true, hatch.door.locked = false }
+/// "#)?)?;
+/// let gate = world.by_name("gate").unwrap();
+/// assert_eq!(world.component_names(gate), ["door"]);
+/// assert_eq!(world.field(gate, "door.locked")?, Some(true.into()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait SceneWorld: Sealed {
     /// Loads a scene in place of those that are loaded. The commands of hooks run once all of it is there.
     ///

@@ -11,13 +11,13 @@ use rift_core::__private::{
 };
 use rift_core::{Entity, EntityId, World};
 
+use super::RelationKind;
 use super::components::{ExtraFields, RunTime, is_nameable};
 use super::kind::Kind;
 use super::orders::{places_among_siblings, places_of_pairs, places_of_timers};
 use super::relation::{DATA, ORDER as PAIR_ORDER, TARGET};
 use super::stating::{Original, Stating, name_of};
 use super::timers::{StatedChange, StatedTimer};
-use super::{RelationKind, layered};
 use crate::diagnostic::Place;
 use crate::scene::{HOOKS, LAST_ID, ORDER, RESERVED_KEYS, TIMERS};
 use crate::schema::TRANSFORM;
@@ -28,6 +28,18 @@ use crate::{Archetype, Diagnostic, Diagnostics, Problem, Result, Scenes, Schemas
 const DERIVED: [&str; 2] = ["rift.global_transform", "rift.placed"];
 
 /// A world, written as a scene.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::SceneWorld;
+///
+/// let mut world = World::new();
+/// let gate = world.spawn(());
+/// world.set_name(gate, "gate")?;
+/// let written = world.write_scene()?;
+/// assert!(written.text.contains("[entities.gate]") && written.warnings.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Written {
@@ -180,7 +192,7 @@ impl<'a> Writer<'a> {
             Entry::Vacant(vacancy) => vacancy.insert(Kind::of(key.into(), self.schemas, self.world)?),
         };
         let by_schema = kind.with_defaults(Table::new().into());
-        let defaults = by_archetype.map_or_else(|| by_schema.clone(), |given| layered(given, Some(&by_schema)));
+        let defaults = by_archetype.map_or_else(|| by_schema.clone(), |given| kind.with_defaults(given.clone()));
         let stated = self.stating.state(original, Some(kind), &defaults)?;
         if stated.is_none() {
             self.refuse(entity, key, DOES_NOT_COME_BACK);

@@ -80,7 +80,14 @@ impl Lint<'_> {
             // A word may end in `-`, so `likes->'bob'` is a comparison.
             let relation = Some(component.trim_end_matches('-')).filter(|name| self.is_relation(name));
             let known = self.components.iter().copied().chain(known_relations(self.schemas));
+            let keys = path.keys();
+            let unquoted = self.report.suggest_quotes(
+                component,
+                keys.iter().take(1).map(String::as_str),
+                self.components.iter().copied(),
+            );
             let help = match relation {
+                _ if unquoted.is_some() => unquoted,
                 Some(name) => Some(format!("`{name}` is a relation; write `{name} -> 'name'`, with the spaces")),
                 None => self.report.suggest(component, known.chain(["name", "archetype", "parent", "id"])),
             };

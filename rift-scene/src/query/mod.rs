@@ -18,6 +18,20 @@ use crate::diagnostic::Source;
 use crate::{Result, Value};
 
 /// A parsed query, such as `entities where door.locked == true order by name limit 3`.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneQuery, SceneWorld};
+///
+/// let mut world = World::new();
+/// world.load_scene(&Scene::parse("keep.scene.toml", r#"
+///     scene.name = "Keep"
+///     entities = { hall = {}, gate.door.locked = true, hatch.door.locked = false }
+/// "#)?)?;
+/// let locked = SceneQuery::parse("entities where door.locked == true")?;
+/// assert_eq!(locked.run(&world)?.entities(), [world.by_name("gate").unwrap()]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct SceneQuery {
     source: Arc<Source>,
@@ -28,6 +42,20 @@ pub struct SceneQuery {
 }
 
 /// What a query finds.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Answer, Scene, SceneWorld};
+///
+/// let mut world = World::new();
+/// world.load_scene(&Scene::parse("keep.scene.toml", r#"
+///     scene.name = "Keep"
+///     entities = { hall = {}, gate.door.locked = true, hatch.door.locked = false }
+/// "#)?)?;
+/// assert_eq!(world.select("entities where door")?.entities().len(), 2);
+/// assert_eq!(world.select("components")?, Answer::Components(vec!["door".to_owned()]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Answer {

@@ -2,6 +2,7 @@
 
 mod entity;
 mod prefab;
+mod slips;
 mod structure;
 
 use std::fmt;
@@ -22,6 +23,17 @@ pub const LAST_ID: &str = "last_id";
 ///
 /// Only text that is not TOML fails here. Any other problem is reported when the scene is loaded or validated, so that
 /// all of them show at once.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneWorld};
+///
+/// let scene = Scene::parse("keep.scene.toml", "scene.name = 'Keep'\n[entities.gate]")?;
+/// let mut world = World::new();
+/// world.load_scene(&scene)?;
+/// assert_eq!((scene.name(), world.len()), ("Keep", 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Scene {
     source: Arc<Source>,
@@ -99,14 +111,8 @@ impl Scene {
                 }
             }
         }
-        // Any table may be the host's, but one of these is far more likely a slip that hides every entity in it.
-        for (slip, meant) in [("entity", "entities"), ("Entities", "entities"), ("prefab", "prefabs")] {
-            if root.table.get(slip).is_some() {
-                let message = format!("`{slip}` is left to the host, and adds no entity");
-                let warning = Diagnostic::new(Problem::UnknownKey, message, root.place.at(slip).key());
-                self.remarks.push(warning.with_help(format!("did you mean `{meant}`?")));
-            }
-        }
+        slips::warn_of_misspelt_lists(root, &mut self.remarks);
+        slips::warn_of_nested_lists(root, &mut self.remarks);
     }
 
     /// The `name` of its `[scene]`, which may be empty.

@@ -191,6 +191,7 @@ impl Template {
             faults.push(Diagnostic::new(Problem::Malformed, message, root.place.at("prefabs").key()));
         } else {
             root.warn_of_keys_but(&["prefab", "entities"], remarks);
+            super::slips::warn_of_nested_lists(&root, remarks);
         }
         let entities = root.section("entities", faults).map(|section| section.table.clone()).unwrap_or_default();
         let mut prefix_uses = 2 * entities.len();

@@ -4,6 +4,15 @@ use crate::text::Section;
 use crate::{Diagnostics, Table, Value};
 
 /// A kind of entity: the components that it gets, and their values unless it has its own.
+///
+/// ```
+/// use rift::scene::{ArchetypeSchema, Schemas};
+///
+/// let schemas = Schemas::parse("door.toml", "[archetype.door]\ncomponents = ['transform']")?;
+/// let door: &ArchetypeSchema = schemas.archetype("door").unwrap();
+/// assert_eq!(door.definition().get("components"), Some(&["transform"].into()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ArchetypeSchema {
     name: Arc<str>,

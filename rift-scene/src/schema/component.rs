@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use rift_core::__private::Resolve;
@@ -12,6 +13,17 @@ pub const TRANSFORM: &str = "transform";
 pub const QUATERNION: &str = "rotation_quat";
 
 /// The fields of a component, with their types, defaults and ranges.
+///
+/// ```
+/// use rift::scene::ComponentSchema;
+///
+/// #[rift::component]
+/// struct Lantern { is_lit: bool }
+///
+/// let text = ComponentSchema::of::<Lantern>()?.to_toml();
+/// assert!(text.contains(r#"is_lit = { required = true, type = "bool" }"#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ComponentSchema {
     name: Arc<str>,
@@ -20,6 +32,8 @@ pub struct ComponentSchema {
     field_names: Arc<[Arc<str>]>,
     fields: Vec<Field>,
     required: Vec<Arc<str>>,
+    /// The name of the field that each alias stands for.
+    main_names: BTreeMap<Arc<str>, Arc<str>>,
     holds_entities: bool,
     pub(crate) defaults: Table,
 }
@@ -31,8 +45,20 @@ impl ComponentSchema {
         let defaults = fields.iter().filter_map(|(name, field)| Some((name.clone(), field.default.clone()?))).collect();
         let required = fields.iter().filter(|(_, field)| field.required).map(|(name, _)| name.clone()).collect();
         let holds_entities = fields.iter().any(|(_, field)| field.ty.holds_entities());
+        let aliases = fields.iter().flat_map(|(name, it)| it.aliases.iter().map(|alias| (alias.clone(), name.clone())));
+        let mut main_names: BTreeMap<_, _> = aliases.collect();
         let (field_names, fields): (Vec<_>, _) = fields.into_iter().unzip();
-        Self { name, description, field_names: field_names.into(), fields, required, holds_entities, defaults }
+        main_names.retain(|alias, _| field_names.binary_search(alias).is_err());
+        Self {
+            name,
+            description,
+            field_names: field_names.into(),
+            fields,
+            required,
+            main_names,
+            holds_entities,
+            defaults,
+        }
     }
 
     pub(super) fn read(name: &Arc<str>, section: &Section<'_>, report: &mut Diagnostics) -> Self {
@@ -94,6 +120,20 @@ impl ComponentSchema {
         &self.field_names
     }
 
+    /// The value with each field under its main name. One that is given twice stays so, for `check` to refuse.
+    pub(crate) fn without_aliases(&self, mut value: Value) -> Value {
+        if let Value::Table(table) = &mut value {
+            for (alias, name) in &self.main_names {
+                if table.get(name).is_none()
+                    && let Some(field) = table.remove(alias)
+                {
+                    table.insert(name, field);
+                }
+            }
+        }
+        value
+    }
+
     pub(crate) fn is_entity_field(&self, name: &str) -> bool {
         self.field(name).is_some_and(|field| field.ty.holds_entities())
     }
@@ -113,6 +153,10 @@ impl ComponentSchema {
         for (name, value) in table.iter() {
             match self.field(name) {
                 Some(field) => under(name, flaws, |flaws| field.check(value, resolve, flaws)),
+                None if let Some(main) = self.main_names.get(name) => {
+                    let predicate = format!("is another name of `{main}`, which has a value already");
+                    flaws.push(Flaw::new(Problem::Malformed, predicate).under(name));
+                }
                 None => flaws.push(Flaw::undeclared(name, self.field_names.clone())),
             }
         }

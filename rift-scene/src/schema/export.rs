@@ -23,6 +23,7 @@ impl ComponentSchema {
         let field = |shape: &FieldShape| {
             let mut field = Field {
                 ty: field_type(&shape.shape),
+                aliases: shape.aliases.iter().map(|&alias| alias.into()).collect(),
                 default: shape.default.clone().filter(can_be_written),
                 required: shape.required,
                 description: None,
@@ -57,6 +58,7 @@ fn field_type(shape: &ValueShape) -> FieldType {
         ValueShape::Bool => FieldType::Bool,
         ValueShape::Integer(_, max) if *max <= i32::MAX.into() => FieldType::I32,
         ValueShape::Integer(..) => FieldType::I64,
+        ValueShape::WideInteger(min, max) => FieldType::Wide(*min, *max),
         ValueShape::F32 => FieldType::F32,
         ValueShape::F64 => FieldType::F64,
         ValueShape::String => FieldType::String,
@@ -67,12 +69,13 @@ fn field_type(shape: &ValueShape) -> FieldType {
         ValueShape::Tuple(parts) if is_vector(parts) => FieldType::Vector(parts.len()),
         ValueShape::Tuple(parts) => {
             let common = parts.first().filter(|first| parts.iter().all(|part| part == *first));
-            FieldType::Array(Box::new(common.map(field_type).unwrap_or_default()))
+            FieldType::Tuple(Box::new(common.map(field_type).unwrap_or_default()))
         }
         ValueShape::Struct(names, parts) if is_vector(parts) && ["x", "y", "z", "w"].starts_with(names) => {
             FieldType::Vector(parts.len())
         }
-        ValueShape::Struct(..) | ValueShape::Map => FieldType::Table,
+        ValueShape::Struct(..) => FieldType::Struct,
+        ValueShape::Map => FieldType::Map,
     }
 }
 

@@ -13,6 +13,8 @@ pub enum FieldType {
     Bool,
     I32,
     I64,
+    /// An integer type that holds more than TOML can write as a number, with its least and its greatest value.
+    Wide(i128, u128),
     F32,
     F64,
     String,
@@ -22,17 +24,26 @@ pub enum FieldType {
     Color,
     Transform,
     Array(Box<FieldType>),
+    /// An array, or a vector's table.
+    Tuple(Box<FieldType>),
     Table,
+    /// A table, or an array of pairs.
+    Map,
+    /// A table, or an array of the fields in their order.
+    Struct,
     Entity,
 }
 
 /// A type's first spelling is the one that is written.
-fn spellings() -> [(&'static str, FieldType); 22] {
+fn spellings() -> [(&'static str, FieldType); 28] {
     use FieldType as T;
     [
         ("bool", T::Bool),
         ("i32", T::I32),
         ("i64", T::I64),
+        ("u64", T::Wide(0, u64::MAX.into())),
+        ("i128", T::Wide(i128::MIN, i128::MAX as u128)),
+        ("u128", T::Wide(0, u128::MAX)),
         ("f32", T::F32),
         ("f64", T::F64),
         ("string", T::String),
@@ -43,7 +54,10 @@ fn spellings() -> [(&'static str, FieldType); 22] {
         ("color", T::Color),
         ("transform", T::Transform),
         ("array", T::Array(Box::default())),
+        ("tuple", T::Tuple(Box::default())),
         ("table", T::Table),
+        ("map", T::Map),
+        ("struct", T::Struct),
         ("entity", T::Entity),
         ("asset", T::Asset),
         ("any", T::Any),
@@ -67,13 +81,20 @@ impl FieldType {
                     Self::Any
                 }
             },
-            Self::Array(_) => Self::Array(Box::new(match section.table.get("element") {
-                None => Self::Any,
-                Some(Value::String(name)) if &**name == "array" => Self::Array(Box::default()),
-                Some(Value::String(name)) => Self::read(name, section.place.at("element"), section, report),
-                Some(_) => Field::read(section, "element", report).ty,
-            })),
+            Self::Array(_) => Self::Array(Box::new(Self::read_element(section, report))),
+            Self::Tuple(_) => Self::Tuple(Box::new(Self::read_element(section, report))),
             plain => plain,
+        }
+    }
+
+    fn read_element(section: &Section<'_>, report: &mut Diagnostics) -> Self {
+        match section.table.get("element") {
+            None => Self::Any,
+            // Reading these with the same section would find the same `element` for ever.
+            Some(Value::String(name)) if &**name == "array" => Self::Array(Box::default()),
+            Some(Value::String(name)) if &**name == "tuple" => Self::Tuple(Box::default()),
+            Some(Value::String(name)) => Self::read(name, section.place.at("element"), section, report),
+            Some(_) => Field::read(section, "element", report).ty,
         }
     }
 
@@ -81,6 +102,7 @@ impl FieldType {
         match self {
             Self::Enum(_) => "enum",
             Self::Array(_) => "array",
+            Self::Tuple(_) => "tuple",
             plain => spellings().iter().find(|(_, ty)| ty == plain).map_or("any", |(name, _)| name),
         }
     }
@@ -91,9 +113,9 @@ impl FieldType {
             Self::Enum(values) => {
                 table.insert("values", Value::Array(values.iter().cloned().map(Value::String).collect()))
             }
-            Self::Array(element) => match &**element {
+            Self::Array(element) | Self::Tuple(element) => match &**element {
                 Self::Any => {}
-                Self::Enum(_) | Self::Array(_) => table.insert("element", element.definition()),
+                Self::Enum(_) | Self::Array(_) | Self::Tuple(_) => table.insert("element", element.definition()),
                 plain => table.insert("element", plain.name()),
             },
             _ => {}
@@ -102,7 +124,11 @@ impl FieldType {
     }
 
     pub fn holds_entities(&self) -> bool {
-        if let Self::Array(element) = self { element.holds_entities() } else { *self == Self::Entity }
+        if let Self::Array(element) | Self::Tuple(element) = self {
+            element.holds_entities()
+        } else {
+            *self == Self::Entity
+        }
     }
 }
 
@@ -141,6 +167,8 @@ impl std::fmt::Display for Bounds {
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     pub ty: FieldType,
+    /// Other names that a scene may give it.
+    pub aliases: Vec<Arc<str>>,
     pub default: Option<Value>,
     pub required: bool,
     pub description: Option<Arc<str>>,
@@ -155,11 +183,12 @@ impl Field {
             return Self { ty: FieldType::read(ty, bare.place.clone(), &bare, report), ..Self::default() };
         }
         let Some(section) = fields.section(name, report) else { return Self::default() };
-        let keys = ["type", "default", "required", "description", "min", "max", "values", "element"];
+        let keys = ["type", "default", "required", "description", "min", "max", "values", "element", "aliases"];
         section.warn_of_keys_but(&keys, report);
         let ty = section.required_text("type", report);
         let field = Self {
             ty: ty.map(|ty| FieldType::read(&ty, section.place.at("type"), &section, report)).unwrap_or_default(),
+            aliases: section.texts("aliases", report).unwrap_or_default(),
             default: section.table.get("default").cloned(),
             required: section.flag("required", report).unwrap_or(false),
             description: section.text("description", report),
@@ -178,9 +207,13 @@ impl Field {
     }
 
     pub fn definition(&self) -> Table {
-        let is_whole = |bound: f64| matches!(self.ty, FieldType::I32 | FieldType::I64) && bound == bound as i64 as f64;
+        let is_whole = |bound: f64| {
+            matches!(self.ty, FieldType::I32 | FieldType::I64 | FieldType::Wide(..)) && bound == bound as i64 as f64
+        };
         let bound = |bound: f64| if is_whole(bound) { Value::Integer(bound as i64) } else { Value::Float(bound) };
+        let aliases = Value::Array(self.aliases.iter().cloned().map(Value::String).collect());
         let parts = [
+            ("aliases", (!self.aliases.is_empty()).then_some(aliases)),
             ("default", self.default.clone()),
             ("required", self.required.then_some(Value::Bool(true))),
             ("description", self.description.clone().map(Value::String)),

@@ -74,7 +74,7 @@ impl From<Fault> for Flaw {
             FaultKind::MissingField(field) => Self::missing(field),
             FaultKind::UnknownVariant(found, known) => Self::bad_choice(found, shared(known)),
             FaultKind::UnknownEntity(name) => Self::unknown_entity(name),
-            FaultKind::Lossy(_) | FaultKind::Other(_) => {
+            FaultKind::DuplicateField(_) | FaultKind::Lossy(_) | FaultKind::Other(_) => {
                 Self::new(Problem::WrongType, format!("does not fit its Rust type: {fault}"))
             }
         };

@@ -6,13 +6,14 @@ mod component;
 mod constraint;
 mod export;
 mod field;
+mod files;
 mod flaw;
 mod relation;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, fs, io};
 
 pub use archetype::ArchetypeSchema;
 pub use component::{ComponentSchema, QUATERNION, TRANSFORM};
@@ -29,6 +30,17 @@ use crate::{Diagnostics, Result, Scene, SceneError, SceneWorld};
 /// Component schemas, archetypes and constraints. A world uses those that it holds as a resource.
 ///
 /// Like code, they are in no snapshot or save, and a world keeps them through `restore` and `load`. A clone is cheap.
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift::scene::{Scene, SceneWorld, Schemas};
+///
+/// let mut world = World::new();
+/// world.insert_resource(Schemas::parse("door.toml", "[component.door]\nlocked = { type = 'bool', default = true }")?);
+/// world.load_scene(&Scene::parse("keep.scene.toml", "scene.name = 'Keep'\n[entities.gate.door]")?)?;
+/// assert_eq!(world.field(world.by_name("gate").unwrap(), "door.locked")?, Some(true.into()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default, Resource)]
 #[resource(transient)]
 pub struct Schemas(Arc<Definitions>);
@@ -48,7 +60,8 @@ impl Schemas {
         Self::default()
     }
 
-    /// Reads the `.toml` files in a folder's `components`, `archetypes` and `constraints`.
+    /// Reads the `.toml` files in a folder's `components`, `archetypes` and `constraints`. Definitions anywhere else in the
+    /// folder are not read, and are among the [`warnings`](Self::warnings).
     ///
     /// # Errors
     ///
@@ -64,15 +77,16 @@ impl Schemas {
     /// As for [`open`](Self::open).
     pub fn open_all(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let mut definitions = Definitions::default();
-        for folder in folders {
-            for path in files_in(folder.as_ref())? {
-                match Document::open(&path) {
-                    Ok(document) => definitions.read(&document),
-                    Err(SceneError::Invalid(errors)) => definitions.warnings.extend(errors),
-                    Err(other) => return Err(other),
-                }
+        let folders: Vec<_> = folders.into_iter().map(|folder| folder.as_ref().to_owned()).collect();
+        let paths = folders.iter().map(|folder| files::files_in(folder)).collect::<Result<Vec<_>>>()?.concat();
+        for path in &paths {
+            match Document::open(path) {
+                Ok(document) => definitions.read(&document),
+                Err(SceneError::Invalid(errors)) => definitions.warnings.extend(errors),
+                Err(other) => return Err(other),
             }
         }
+        definitions.warnings.extend(files::stray_files(&folders, &paths));
         definitions.finish()
     }
 
@@ -87,7 +101,7 @@ impl Schemas {
         definitions.finish()
     }
 
-    /// What the files hold that is ignored.
+    /// The keys and the files that are ignored.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings
     }
@@ -154,7 +168,7 @@ impl fmt::Debug for Schemas {
 impl Definitions {
     fn read(&mut self, document: &Document) {
         let (root, report) = (document.root(), &mut self.warnings);
-        root.warn_of_keys_but(&["component", "relation", "archetype", "constraint"], report);
+        root.warn_of_keys_but(&files::KINDS, report);
         for (name, section) in root.sections("component", report) {
             self.components.insert(name.clone(), ComponentSchema::read(name, &section, report));
         }
@@ -172,23 +186,4 @@ impl Definitions {
     fn finish(self) -> Result<Schemas> {
         if self.warnings.has_errors() { Err(self.warnings.into()) } else { Ok(Schemas(Arc::new(self))) }
     }
-}
-
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    fs::read_dir(folder).map_err(SceneError::io(folder))?;
-    let mut files = Vec::new();
-    for part in ["components", "archetypes", "constraints"].map(|part| folder.join(part)) {
-        let entries = match fs::read_dir(&part) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-            entries => entries.map_err(SceneError::io(&part))?,
-        };
-        for entry in entries {
-            // Editors and archivers leave hidden files, such as `._door.toml`, that are not TOML.
-            let entry = entry.map_err(SceneError::io(&part))?;
-            let name = entry.file_name().to_string_lossy().to_lowercase();
-            files.extend((name.ends_with(".toml") && !name.starts_with('.')).then(|| entry.path()));
-        }
-    }
-    files.sort();
-    Ok(files)
 }

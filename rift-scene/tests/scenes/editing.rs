@@ -69,8 +69,47 @@ fn removal_takes_only_the_entitys_own_lines() {
     assert_eq!(without_b("[entities]\nb = { id = 1 }\r\na.id = 2\r\n"), "[entities]\na.id = 2\r\n");
     assert_eq!(
         without_b("entities = { b.id = 1, a = { id = 2 }, b.x = 1 } # kept"),
-        "entities = { a = { id = 2 }} # kept"
+        "entities = { a = { id = 2 } } # kept"
     );
+}
+
+#[test]
+fn removal_from_an_inline_table_takes_only_the_entitys_own_comment() {
+    let cases = [
+        ("{\n  A, # a\n  # above\n  B, # b\n  C, # c\n}", "{\n  A, # a\n  # above\n  C, # c\n}"),
+        ("{ # all\r\n  B, # b\r\n  A # a\r\n}", "{ # all\r\n  A # a\r\n}"),
+        ("{\n  A, # a\n  B # b\n}", "{\n  A, # a\n}"),
+        ("{\n  A, B, # both\n  C,\n}", "{\n  A, # both\n  C,\n}"),
+        ("{\n  B, A, # both\n}", "{\n  A, # both\n}"),
+        ("{ A # a\n  , B # b\n  , C # c\n}", "{ A # a\n  , C # c\n}"),
+        ("{ A\n  , B,\n  C }", "{ A,\n  C }"),
+        ("{\n  b.id = 1, b.x = '#,', # b\n  A, # a\n  b.y = [\n    1, # inside\n  ],\n}", "{\n  A, # a\n}"),
+        ("{ A, B, C }", "{ A, C }"),
+        ("{ A, B }", "{ A }"),
+    ];
+    let scene = |list: &str| {
+        let list = list.replace('A', "a = { id = 2 }").replace('B', "b = { id = 1 }").replace('C', "c.id = 3");
+        format!("entities = {list} # end\n")
+    };
+    cases.iter().for_each(|(before, after)| assert_eq!(without_b(&scene(before)), scene(after)));
+}
+
+#[test]
+fn an_inline_table_stays_whole_wherever_its_commas_and_comments_are() {
+    let gaps = [", ", ", # one\n", " # one\n, ", "\n,\n"];
+    for choice in 0..4 * 4 * 3 * 8 {
+        let (first, second, last) = (gaps[choice % 4], gaps[choice / 4 % 4], ["", ",", "\n"][choice / 16 % 3]);
+        let is_doomed = |place: usize| (choice / 48) >> place & 1 == 1;
+        let [x, y, z] = [0, 1, 2].map(|place| {
+            let parent = if is_doomed(place) { ", parent = 'b'" } else { "" };
+            format!("e{place} = {{ id = {}{parent} }}", place + 1)
+        });
+        let text = format!("entities = {{\n{x}{first}b.id = 4{second}{y}{first}{z}{last}}}");
+        let kept: Vec<_> = (0..3).filter(|&place| !is_doomed(place)).map(|place| format!("e{place}")).collect();
+        let mut world = World::new();
+        world.load_scene(&Scene::parse("a", &without_b(&text)).unwrap()).unwrap();
+        assert_eq!(names(&world, "entities"), kept.join(" "), "{text}");
+    }
 }
 
 #[test]
@@ -132,4 +171,22 @@ fn a_refused_entity_is_not_buried_under_the_problems_of_others() {
         assert_eq!(problems(error.diagnostics()), [Problem::UnknownParent]);
     });
     assert_eq!(text, untidy);
+}
+
+/// Only root can give the files away, so for anyone else this checks only that their own files stay theirs.
+#[cfg(unix)]
+#[test]
+fn a_scene_and_a_save_keep_their_owners() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a");
+    fs::write(&path, "").unwrap();
+    _ = chown(&path, Some(54_321), Some(54_322));
+    let owner = || path.metadata().map(|it| (it.uid(), it.gid())).unwrap();
+    let before = owner();
+    add(&SceneFile::at(&path), "a");
+    assert_eq!(owner(), before);
+    World::new().save_to_path(&path).unwrap();
+    assert_eq!(owner(), before);
 }

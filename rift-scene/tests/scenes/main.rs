@@ -4,6 +4,7 @@
 mod any_shape;
 mod constraints;
 mod editing;
+mod exports;
 mod files;
 mod in_place;
 mod lifecycle;
@@ -13,6 +14,7 @@ mod relations;
 mod round_trips;
 mod run_time;
 mod schemas;
+mod slips;
 mod spawning;
 mod timers;
 mod typed;

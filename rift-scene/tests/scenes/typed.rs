@@ -169,7 +169,7 @@ fn an_exported_schema_has_the_fields_as_serde_reads_them() {
 [component.hunter.fields]
 den = { default = [0.0, 0.0, 0.0], max = 9.0, min = -0.1, type = "vec3" }
 friend = { type = "entity" }
-grudges = { default = {}, type = "table" }
+grudges = { default = {}, type = "map" }
 mood = { default = "calm", type = "enum", values = ["calm", "angry"] }
 order = { type = "any" }
 pack = { default = [], element = "entity", type = "array" }

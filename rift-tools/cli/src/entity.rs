@@ -70,12 +70,24 @@ impl Create {
 fn parse_props(json: &str) -> Outcome<Table> {
     let props: Table = serde_json::from_str(json.trim_start_matches('\u{feff}'))
         .map_err(|error| Failure::BadProps(error.to_string()))?;
-    let mut has_null = false;
+    let mut refusal = None;
     Value::from(props.clone()).map_leaves(&mut |leaf| {
-        has_null |= *leaf == Value::None;
+        match *leaf {
+            Value::None => refusal = Some("TOML has no null, so leave that field out".to_owned()),
+            Value::Float(number) if is_rounded_integer(number, json) => {
+                refusal = Some(format!("an integer near {number:e} does not fit in 64 bits; put it in quotes"));
+            }
+            _ => {}
+        }
         Value::None
     });
-    if has_null { Err(Failure::BadProps("TOML has no null, so leave that field out".to_owned())) } else { Ok(props) }
+    refusal.map_or(Ok(props), |reason| Err(Failure::BadProps(reason)))
+}
+
+/// serde_json reads an integer that does not fit in 64 bits as the nearest float, and does not say so.
+fn is_rounded_integer(number: f64, json: &str) -> bool {
+    let mut words = json.split(|letter: char| letter.is_whitespace() || "[]{},:".contains(letter));
+    number.abs() >= i64::MAX as f64 && words.any(|word| !word.contains(['.', 'e', 'E']) && word.parse() == Ok(number))
 }
 
 #[derive(Args)]

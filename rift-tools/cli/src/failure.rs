@@ -2,6 +2,7 @@ use std::process::ExitCode;
 use std::{fmt, io};
 
 use rift::console::ConsoleError;
+use rift::scene::__private::suggest;
 use rift::scene::SceneError;
 
 use crate::output;
@@ -14,7 +15,7 @@ pub enum Failure {
     Unknown {
         what: &'static str,
         name: String,
-        nearest: Option<String>,
+        help: Option<String>,
     },
     BadProps(String),
     Console(ConsoleError),
@@ -26,9 +27,7 @@ pub enum Failure {
 
 impl Failure {
     pub fn unknown<'a>(what: &'static str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
-        let scored = known.map(|known| (strsim::jaro_winkler(name, known), known)).filter(|(score, _)| *score > 0.8);
-        let nearest = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known.to_owned());
-        Self::Unknown { what, name: name.to_owned(), nearest }
+        Self::Unknown { what, name: name.to_owned(), help: suggest(name, known) }
     }
 
     pub fn report(self) -> ExitCode {
@@ -49,9 +48,9 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Scene(error) => error.fmt(f),
-            Self::Unknown { what, name, nearest } => {
+            Self::Unknown { what, name, help } => {
                 write!(f, "there is no {what} called `{name}`")?;
-                nearest.iter().try_for_each(|nearest| write!(f, "; did you mean `{nearest}`?"))
+                help.iter().try_for_each(|help| write!(f, "; {help}"))
             }
             Self::BadProps(reason) => {
                 write!(f, r#"--props: {reason}; it takes components as JSON, such as {{"door": {{"locked": true}}}}"#)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use rift::World;
-use rift::scene::{Scene, SceneWorld, Schemas};
+use rift::scene::{Problem, Scene, SceneWorld, Schemas};
 
 use crate::failure::Outcome;
 use crate::output;
@@ -19,8 +19,16 @@ pub struct SchemaFolders {
 }
 
 impl SchemaFolders {
-    /// Only the default folder may be missing.
+    /// Warns of the files that are not read, since they change every answer. Other warnings are left to `validate`.
     pub fn open(&self) -> Outcome<Schemas> {
+        let schemas = self.open_quietly()?;
+        let ignored = schemas.warnings().iter().filter(|warning| warning.problem() == Problem::IgnoredFile);
+        output::warn_of(&ignored.cloned().collect::<Vec<_>>());
+        Ok(schemas)
+    }
+
+    /// Only the default folder may be missing.
+    pub fn open_quietly(&self) -> Outcome<Schemas> {
         let default = Some(Path::new(DEFAULT_FOLDER)).filter(|folder| self.folders.is_empty() && folder.exists());
         Ok(Schemas::open_all(self.folders.iter().map(PathBuf::as_path).chain(default))?)
     }

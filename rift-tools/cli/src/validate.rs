@@ -58,7 +58,7 @@ impl Report {
 impl Validate {
     pub fn run(self) -> Outcome {
         let mut report = Report::default();
-        match self.schemas.open() {
+        match self.schemas.open_quietly() {
             Ok(schemas) => {
                 report.diagnostics.extend_from_slice(schemas.warnings());
                 self.scenes.iter().for_each(|path| self.check(path, &schemas, &mut report));

@@ -8,6 +8,28 @@ use rift::{Component, Entity, Resource, World};
 ///
 /// Tell the inspector with [`with_editor`](crate::Inspector::with_editor) or
 /// [`with_resource_editor`](crate::Inspector::with_resource_editor).
+///
+/// ```
+/// use rift::prelude::*;
+/// use rift_inspect::{Editor, Inspector};
+///
+/// #[derive(Component, Clone)]
+/// struct Health(u32);
+///
+/// impl Editor for Health {
+///     fn edit(&mut self, ui: &mut egui::Ui) -> bool {
+///         ui.add(egui::Slider::new(&mut self.0, 0..=100).text("hit points")).changed()
+///     }
+/// }
+///
+/// let (mut world, mut inspector) = (World::new(), Inspector::new().with_editor::<Health>());
+/// inspector.select(Some(world.spawn(Health(70))));
+///
+/// // A test harness stands in for the window.
+/// # use egui_kittest::kittest::Queryable;
+/// let panel = egui_kittest::Harness::new_ui(|ui| inspector.show(ui, &mut world));
+/// assert!(panel.query_all_by_label("hit points").next().is_some());
+/// ```
 pub trait Editor: Clone {
     /// Draws the editor, and returns whether the user has changed the value.
     ///

@@ -134,6 +134,7 @@ impl Kind {
             ValueShape::Any | ValueShape::Map => Self::Any,
             ValueShape::Bool => Self::Bool,
             ValueShape::Integer(min, max) => Self::Integer(*min, *max),
+            ValueShape::WideInteger(min, _) => Self::Integer((*min).try_into().unwrap_or(i64::MIN), i64::MAX),
             ValueShape::F32 | ValueShape::F64 => Self::Float,
             ValueShape::String => Self::Text,
             ValueShape::Entity => Self::Entity,
@@ -154,7 +155,8 @@ impl Kind {
         match definition.get("type").unwrap_or(definition).as_str().unwrap_or_default() {
             "bool" => Self::Bool,
             "i32" => Self::Integer(i32::MIN.into(), i32::MAX.into()),
-            "i64" => Self::Integer(i64::MIN, i64::MAX),
+            "i64" | "i128" => Self::Integer(i64::MIN, i64::MAX),
+            "u64" | "u128" => Self::Integer(0, i64::MAX),
             "f32" | "f64" => Self::Float,
             "string" | "asset" => Self::Text,
             "entity" => Self::Entity,
@@ -165,7 +167,7 @@ impl Kind {
                 let values = definition.get("values").and_then(Value::as_array).unwrap_or_default();
                 Self::Choice(values.iter().filter_map(Value::as_str).map(str::to_owned).collect())
             }
-            "array" => Self::List(Box::new(definition.get("element").map_or(Self::Any, Self::of_definition))),
+            "array" | "tuple" => Self::List(Box::new(definition.get("element").map_or(Self::Any, Self::of_definition))),
             "transform" => {
                 let vector = |name| Field { kind: Self::Optional(Box::new(floats(3))), ..Field::named(name) };
                 Self::Struct(["position", "rotation", "scale"].map(vector).into())

@@ -15,6 +15,22 @@ use crate::tree::Tree;
 /// The state of the panel: what is selected and searched for, whether the game is paused, and its recent snapshots.
 ///
 /// It serves one world. It puts nothing into that world, so looking changes no checksum.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use rift::prelude::*;
+/// use rift_inspect::Inspector;
+/// # system! { Idle { run {} } }
+/// # game_loop! { Game { main(Idle) } }
+///
+/// let (mut world, mut inspector) = (World::new(), Inspector::new());
+/// inspector.frame::<Game>(&mut world, Game::TICK)?;
+/// inspector.set_paused(true);
+/// inspector.frame::<Game>(&mut world, Duration::from_secs(1))?;
+/// assert_eq!(world.time().tick, 1);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Inspector {
     page: Page,

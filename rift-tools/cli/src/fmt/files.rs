@@ -1,10 +1,10 @@
 //! Finding, reading and replacing source files.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use rift::scene::__private::Replacement;
 use walkdir::{DirEntry, WalkDir};
 
 use super::error::FormatError;
@@ -24,13 +24,6 @@ pub fn sources(path: &Path) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
     entries.filter(move |entry| entry.as_ref().map_or(true, is_source)).map(|entry| entry.map(DirEntry::into_path))
 }
 
-/// The folder that the file really is in, with links followed.
-pub fn folder_of(path: &Path) -> Result<PathBuf, FormatError> {
-    let mut folder = path.canonicalize()?;
-    folder.pop();
-    Ok(folder)
-}
-
 pub fn read(path: &Path) -> Result<String, FormatError> {
     if !path.metadata()?.is_file() {
         return Err(FormatError::NotAFile);
@@ -45,16 +38,14 @@ pub fn read(path: &Path) -> Result<String, FormatError> {
     })
 }
 
-/// Atomically, and only if the file still holds `old`. A link stays a link.
+/// Only if the file still holds `old`. It keeps its owner, and a link stays a link.
 pub fn replace(path: &Path, old: &str, new: &str) -> Result<(), FormatError> {
+    let path = path.canonicalize()?;
     // A rename would get past a read-only file.
-    let permissions = File::options().write(true).open(path)?.metadata()?.permissions();
-    let mut draft = NamedTempFile::new_in(folder_of(path)?)?;
-    draft.write_all(new.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    if fs::read(path)? != old.as_bytes() {
+    let file = File::options().write(true).open(&path)?;
+    let replacement = Replacement::prepare(&file, &path, new)?;
+    if fs::read(&path)? != old.as_bytes() {
         return Err(FormatError::EditedMeanwhile);
     }
-    draft.persist(path.canonicalize()?).map(drop).map_err(|error| error.error.into())
+    Ok(replacement.commit(&file, &path)?)
 }

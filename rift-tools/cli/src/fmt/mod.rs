@@ -17,6 +17,7 @@ mod rustfmt;
 mod source;
 mod spacing;
 mod style;
+mod target;
 mod tokens;
 mod tree;
 
@@ -86,8 +87,10 @@ impl Fmt {
         by_folder: &mut HashMap<PathBuf, Rustfmt>,
     ) -> Result<Option<String>, FormatError> {
         *text = files::read(path)?;
-        let rustfmt =
-            by_folder.entry(files::folder_of(path)?).or_insert_with_key(|folder| Rustfmt::in_folder(folder.clone()));
+        let file = path.canonicalize()?;
+        let folder = file.parent().unwrap_or(&file).to_owned();
+        let rustfmt = by_folder.entry(folder).or_insert_with_key(|folder| Rustfmt::in_folder(folder.clone()));
+        rustfmt.turn_to(file);
         let formatted = Some(source::format_file(text, rustfmt)?).filter(|formatted| formatted != text);
         if let (Some(formatted), false) = (&formatted, self.check) {
             files::replace(path, text, formatted)?;

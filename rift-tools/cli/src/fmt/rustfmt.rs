@@ -40,12 +40,19 @@ struct Config {
 /// rustfmt as it is set up for the files of one folder.
 pub struct Rustfmt {
     folder: PathBuf,
+    /// The one that is being formatted. Files of one folder may differ in their editions.
+    file: PathBuf,
     config: Option<Config>,
 }
 
 impl Rustfmt {
     pub fn in_folder(folder: PathBuf) -> Self {
-        Self { folder, config: None }
+        Self { folder, file: PathBuf::new(), config: None }
+    }
+
+    /// `file` is in the folder, and its path holds no link.
+    pub fn turn_to(&mut self, file: PathBuf) {
+        self.file = file;
     }
 
     fn config(&mut self) -> Result<&Config, FormatError> {
@@ -57,15 +64,10 @@ impl Rustfmt {
     }
 
     fn read_config(&self) -> Result<Config, FormatError> {
-        let output = self.run(&["--print-config", "current", "file.rs"], Stdio::null())?;
-        let mut config: Config = toml::from_slice(&output.stdout).map_err(|_| failure(&output))?;
-        match edition_of(&self.folder)? {
-            Some(edition) => config.edition = edition,
-            // That is rustfmt's default, which a loose file that uses Rift hardly means.
-            None if config.edition == "2015" => config.edition = "2024".to_owned(),
-            None => {}
-        }
-        Ok(config)
+        // Under `use_small_heuristics = "Off"` rustfmt has widths that it fails to print, and none of them is needed here.
+        let arguments = ["--print-config", "current", "--config", "use_small_heuristics=Max", "file.rs"];
+        let output = self.run(&arguments, Stdio::null())?;
+        toml::from_slice(&output.stdout).map_err(|_| failure(&output))
     }
 
     /// It runs in the folder, since that is where it looks for its settings and rustup for a toolchain.
@@ -90,12 +92,14 @@ impl RustFormatter for Rustfmt {
     }
 
     fn format(&mut self, batch: &Batch<'_>) -> Result<String, FormatError> {
+        let of_package = edition_of(&self.file)?;
         let config = self.config()?;
         // rustfmt refuses an option that it is too old to know.
         let known = REWRITES.iter().filter(|(option, _)| config.others.contains_key(*option));
         let settings =
             known.fold("newline_style=Unix".to_owned(), |list, (option, off)| format!("{list},{option}={off}"));
-        let edition = config.edition.clone();
+        // 2015 is rustfmt's default, which a loose file that uses Rift hardly means.
+        let edition = of_package.unwrap_or_else(|| config.edition.replace("2015", "2024"));
 
         let mut input = tempfile::tempfile()?;
         input.write_all(batch.text.as_bytes())?;

@@ -3,6 +3,7 @@
 mod attach;
 mod commands;
 mod flint;
+mod keeping;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -67,3 +67,29 @@ fn broken_settings_are_reported() {
     project.write("Cargo.toml", "[package");
     assert!(project.refusal(BEFORE).contains("Cargo.toml"));
 }
+
+#[test]
+fn every_kind_of_heuristics_is_followed() {
+    let body = "let point = Point { x: 1, y: 2 };";
+    for (heuristics, is_on_one_line) in [("Off", false), ("Default", true), ("Max", true)] {
+        let project = Project::with_settings(&format!("use_small_heuristics = '{heuristics}'"));
+        let formatted = project.formatted(&format!("system! {{ A {{ run {{ {body} go(point); }} }} }}"));
+        assert_eq!(formatted.contains(body), is_on_one_line, "{formatted}");
+    }
+}
+
+#[test]
+fn a_targets_own_edition_wins_in_its_files_and_in_no_others() {
+    let project = Project::new();
+    let targets = "lib.edition = '2021'\nbin = [{ name = 'old', edition = '2021' }]\n\
+        test = [{ name = 'a', edition = '2021' }]\nexample = [{ name = 'x', path = './demo/x.rs', edition = '2021' }]";
+    project.write("Cargo.toml", format!("{targets}\n[package]\nname = 'game'\nedition = '2024'"));
+    let old = ["src/lib.rs", "src/deep/a.rs", "src/bin/old/main.rs", "src/bin/old/part.rs", "tests/a.rs", "demo/x.rs"];
+    let new = ["src/main.rs", "src/bin/new.rs", "src/bin/other/main.rs", "tests/b.rs", "tests/c/main.rs", "build.rs"];
+    // `gen` is a keyword from 2024 on.
+    old.iter().chain(&new).for_each(|file| project.write(file, "system! { A { run { let gen=1; } } }"));
+    project.fmt(&["."]);
+    for file in old.iter().chain(&new) {
+        assert_eq!(project.read(file).contains("let gen = 1;"), old.contains(file), "{file}");
+    }
+}
