@@ -8,6 +8,7 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    introduction "introduction.md"
     first_game "first-game.md"
     fundamentals "fundamentals.md"
     translating "translating.md"
@@ -27,6 +28,12 @@ pages! {
     persistence "persistence.md"
     parcels "parcels.md"
     architecture "architecture.md"
+    recipe_inventory "recipe-inventory.md"
+    recipe_cooldowns "recipe-cooldowns.md"
+    recipe_pausing "recipe-pausing.md"
+    recipe_levels "recipe-levels.md"
+    recipe_library "recipe-library.md"
+    recipe_testing "recipe-testing.md"
 }
 
 #[cfg(feature = "journal")]
@@ -54,6 +61,9 @@ pages! {
     multiplayer "multiplayer.md"
     websocket "websocket.md"
 }
+
+#[cfg(all(feature = "journal", feature = "websocket"))]
+pages! { recipe_accounts "recipe-accounts.md" }
 
 #[cfg(feature = "scene")]
 pages! {
