@@ -28,6 +28,7 @@ pages! {
     persistence "persistence.md"
     parcels "parcels.md"
     architecture "architecture.md"
+    webassembly "webassembly.md"
     recipe_inventory "recipe-inventory.md"
     recipe_cooldowns "recipe-cooldowns.md"
     recipe_pausing "recipe-pausing.md"
