@@ -23,11 +23,12 @@ fn pause() {
 fn a_set_is_answered_only_after_a_tick_and_then_survives_a_recovery() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.db");
-    let is_made: [(&str, fn(&World) -> bool); 2] = [
+    type Check = fn(&World) -> bool;
+    let sets: [(&str, Check); 2] = [
         ("set #2 health.current = 4", |world| wolf_health(world) == 4),
         ("set resource weather.wind = 0.5", |world| world.resource() == Some(&Weather { wind: 0.5 })),
     ];
-    for (command, is_made) in is_made {
+    for (command, is_made) in sets {
         let (mut journal, world) = recovered(&path);
         let Host { mut world, mut console, mut session } = Host::of(world);
         journal.tick::<Game>(&mut world).unwrap();

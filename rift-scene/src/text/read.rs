@@ -87,10 +87,14 @@ fn syntax_errors(source: &Arc<Source>, errors: &[toml::de::Error]) -> Diagnostic
 /// Text pasted from a web page or a word processor can look right and still not be TOML.
 fn lookalike_near(text: &str, at: usize) -> Option<String> {
     const REACH: usize = 4;
+    const LONGEST_LINE: usize = 200;
     let (before, after) = text.split_at_checked(at)?;
     let on_the_line = |letter: &char| *letter != '\n';
     let near = after.chars().take_while(on_the_line).take(REACH);
-    near.chain(before.chars().rev().take_while(on_the_line).take(REACH)).find_map(|letter| {
+    // An unusual space before a string makes the parser lose its way only somewhere inside that string.
+    let recent = &before[before.floor_char_boundary(at.saturating_sub(LONGEST_LINE))..];
+    let unquoted = recent.rsplit('\n').take(1).flat_map(str::chars).take_while(|letter| !matches!(letter, '"' | '\''));
+    near.chain(before.chars().rev().take_while(on_the_line).take(REACH)).chain(unquoted).find_map(|letter| {
         let advice = match letter {
             '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => "an invisible character; delete it",
             '‘' | '’' | '“' | '”' | '„' => "a typographic quote; type a straight one",

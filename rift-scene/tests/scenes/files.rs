@@ -115,6 +115,7 @@ fn a_character_that_only_looks_like_toml_is_named() {
     for (text, help) in [
         ("a\u{a0}= 1", Some("U+00A0 here is an unusual space; type a plain one")),
         ("a =\u{a0}'x'", Some("U+00A0 here is an unusual space; type a plain one")),
+        ("a =\u{a0}'A new kind of door, which is red'", Some("U+00A0 here is an unusual space; type a plain one")),
         ("a = “x”", Some("U+201C here is a typographic quote; type a straight one")),
         ("a = −1", Some("U+2212 here is a typographic dash; type `-`")),
         ("a = 1\n\u{feff}[b]", Some("U+FEFF here is an invisible character; delete it")),
