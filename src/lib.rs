@@ -32,6 +32,9 @@ pub use rift_net as net;
 #[cfg(feature = "scene")]
 #[doc(inline)]
 pub use rift_scene as scene;
+#[cfg(feature = "zones")]
+#[doc(inline)]
+pub use rift_zones as zones;
 
 /// Everything that a game needs: `use rift::prelude::*`.
 pub mod prelude {

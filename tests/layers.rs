@@ -23,6 +23,7 @@ const LAYERS: &[&[&str]] = &[
     &["derive"],
     &["journalling"],
     &["replicating"],
+    &["zoning"],
 ];
 
 fn height_of(module: &str) -> Option<usize> {

@@ -55,6 +55,8 @@ mod derive;
 mod journalling;
 #[cfg(feature = "net")]
 mod replicating;
+#[cfg(feature = "journal")]
+mod zoning;
 
 pub use base::{Conflict, Entity, EntityId, Error, Result, Rng, SaveFault, Time};
 pub use command::{Commands, EntityCommands, EntityLater, Later, SpawnCommands};
@@ -115,6 +117,14 @@ pub mod __journalling {
 #[allow(missing_docs, reason = "it is no public interface")]
 pub mod __replicating {
     pub use crate::replicating::*;
+}
+
+/// What a zone needs of a world. It may change in any release.
+#[cfg(feature = "journal")]
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is no public interface")]
+pub mod __zoning {
+    pub use crate::zoning::*;
 }
 
 /// What the loop crate needs to run systems. It may change in any release.

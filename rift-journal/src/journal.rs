@@ -155,6 +155,17 @@ impl Journal {
         self.store.close()
     }
 
+    /// Stores the world now, if it has changed since the last tick or recovery. A zone must, before it claims its name.
+    #[doc(hidden)]
+    pub fn __commit_changes(&mut self, world: &World) -> Result<()> {
+        self.check_recovered(world)?;
+        if self.is_unchanged(world)? {
+            return Ok(());
+        }
+        let save = self.write_save(world, 1)?;
+        self.commit(&[State::saved(Origin::Outside, world)], &[save])
+    }
+
     fn check_recovered(&self, world: &World) -> Result<()> {
         self.store.check_whole()?;
         if self.store.holds_earlier_run() && !self.filled_worlds.contains(&world_id(world)) {

@@ -177,7 +177,7 @@ impl LoopCall<'_> {
     #[inline(always)]
     fn tick_after_startup(&mut self, phases: impl FnOnce(&mut Runner<'_>) -> Step) -> Step {
         let time = self.activate_clock();
-        if Driver(self.world).has_timers() && self.apply_due_timers().is_err() {
+        if Driver(self.world).has_opening_or_timers() && self.open_tick().is_err() {
             self.end_tick(true);
             return self.outcome.step();
         }
@@ -193,8 +193,8 @@ impl LoopCall<'_> {
 
     /// The error or the panic of a hook fails the tick, once every timer that is due has applied.
     #[inline(never)]
-    fn apply_due_timers(&mut self) -> Step {
-        Driver(self.world).apply_due_timers(self.cache.plans.clock, &mut self.outcome.panics);
+    fn open_tick(&mut self) -> Step {
+        Driver(self.world).open_tick(self.cache.plans.clock, &mut self.outcome.panics);
         let status = Driver(self.world).status();
         self.outcome.stop_asked |= std::mem::take(&mut status.hook_asked_to_stop);
         status.pending_error.take().map_or(Ok(()), |error| Err(self.outcome.halt(error)))?;

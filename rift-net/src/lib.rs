@@ -29,6 +29,7 @@
 mod client;
 mod error;
 mod events;
+mod follow;
 mod greeting;
 mod limits;
 mod mentions;
@@ -49,6 +50,7 @@ compile_error!(
 pub use client::Client;
 pub use error::NetError;
 pub use events::{Connected, Disconnected, Input, Near, To, ToAll};
+pub use follow::Follow;
 pub use greeting::refusal;
 pub use limits::Limits;
 pub use ownership::{ClientId, Everywhere, Owner};
@@ -105,5 +107,6 @@ pub mod __private {
     pub use rift_core::__private::{LinkedType, inventory};
     pub use rift_macros::expand_replicate;
 
+    pub use crate::error::printable;
     pub use crate::protocol::{AmongEvents, AmongParts, AmongResources, Declaration, ListedOnce};
 }

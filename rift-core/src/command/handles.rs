@@ -259,7 +259,7 @@ impl<'a> EntityCommands<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&self, call: impl FnOnce(&mut World, Entity) -> Result<()> + Send + 'static) {
+    pub(crate) fn push(&self, call: impl FnOnce(&mut World, Entity) -> Result<()> + Send + 'static) {
         self.commands.push(Some(self.id()), |world, aim| {
             if let Some(entity) = aim.target.filter(|&entity| world.contains(entity)) {
                 let result = call(world, entity);

@@ -4,9 +4,15 @@ mod arrive;
 mod calls;
 mod contents;
 mod duplicate;
+#[cfg(feature = "journal")]
+mod event;
 mod numbering;
 mod read;
 mod stored;
 mod write;
 
+#[cfg(feature = "journal")]
+pub use contents::Members;
+#[cfg(feature = "journal")]
+pub use event::{emit_written, read_event, write_event};
 pub use stored::Parcel;

@@ -94,7 +94,11 @@ fn place_of_handle(handle: Entity) -> Result<usize, usize> {
 
 /// From a parcel's numbers to those of the world that it arrives in. Whatever is no member is dead, even in a made-up parcel.
 pub fn arriving(arrival: &Arrival) -> IdMap {
-    let Arrival { handles, first_id, .. } = arrival.clone();
+    arriving_as(arrival.handles.clone(), arrival.first_id)
+}
+
+/// The same, where the members get these handles, and ids that count up from `first_id`.
+pub fn arriving_as(handles: Vec<Entity>, first_id: u64) -> IdMap {
     let count = handles.len();
     IdMap::with_handles(
         move |id| match place_of_id(id) {

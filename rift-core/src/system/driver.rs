@@ -90,8 +90,15 @@ impl<'w> Driver<'w> {
         !timers.is_empty() | timers.ticking.is_some()
     }
 
-    /// A tick of the loop with this clock begins.
-    pub fn apply_due_timers(self, clock: usize, panics: &mut FirstPanic) {
+    /// Whether a tick has anything to do before its first system.
+    #[inline(always)]
+    pub fn has_opening_or_timers(self) -> bool {
+        self.0.has_opening() | self.has_timers()
+    }
+
+    /// A tick of the loop with this clock begins. The opening comes first, so that the timers of what it imports count it.
+    pub fn open_tick(self, clock: usize, panics: &mut FirstPanic) {
+        self.0.run_opening(panics);
         self.0.apply_due_timers(clock, panics);
     }
 

@@ -10,6 +10,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::refusal::{MAX_DEPTH, Refusal};
 use crate::base::Result;
 
+/// The name by which serde shows the wrapper `Unhashed`, whose contents a digest passes over.
+const UNHASHED: &str = "rift.unhashed";
+
 /// A 64-bit hash of a series of words, the same on every machine. It is not for secrets.
 #[derive(Clone, Copy)]
 pub struct Digest(u64);
@@ -313,7 +316,7 @@ impl<'w, S: Sink> ser::Serializer for &'w mut Walker<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result<(), Refusal> {
         self.name(name);
-        value.serialize(self)
+        if name == UNHASHED { Ok(()) } else { value.serialize(self) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

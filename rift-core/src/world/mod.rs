@@ -12,6 +12,7 @@ mod hooks;
 mod keepsakes;
 mod lend;
 mod names;
+mod opening;
 mod pair_order;
 mod pairs;
 mod pool_notes;
@@ -113,6 +114,8 @@ struct Deferred {
     loans: Arc<lend::Loans>,
     /// The entities that a despawn has yet to take. It is kept for its memory.
     doomed: Vec<Entity>,
+    /// What each tick begins with. A zone takes in its arrivals there, so that a journal replays them with the tick.
+    opening: Option<fn(&mut World)>,
 }
 
 impl World {
