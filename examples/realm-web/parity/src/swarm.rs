@@ -81,7 +81,7 @@ system! { Touch { run {} } }
 
 pub fn report(world: &World, out: &mut impl Write) -> io::Result<()> {
     #[cfg(feature = "contacts")]
-    writeln!(out, "contacts {}", world.resource::<Contacts>().map_or(0, |contacts| contacts.collisions().count()))?;
+    writeln!(out, "contacts {}", world.resource::<Contacts>().map_or(0, |contacts| contacts.collisions().len()))?;
     writeln!(out, "meetings {}", world.query::<&Moth>().map(|moth| moth.met.len()).sum::<usize>())?;
     writeln!(out, "warmth {}", world.query::<&Moth>().map(|moth| moth.warmth).sum::<f64>())
 }
