@@ -179,7 +179,7 @@ impl Runner<'_> {
     }
 
     /// Runs the bodies of a system with the signature `Q` and the uses `U`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn passes<Q: Terms, U: Uses>(&mut self, bodies: impl FnOnce(&mut Passes<'_, Q, U>)) -> Step {
         match self.plans.systems[self.current].passes(self.world, &mut self.occasion, bodies) {
             Ok(()) => Ok(()),

@@ -24,7 +24,9 @@ pub trait Command: Send + 'static + Sized {
     /// Applies commands of this type that were queued in a row.
     #[inline]
     fn apply_all(commands: impl ExactSizeIterator<Item = Self>, world: &mut World, aim: Aim) {
-        commands.for_each(|command| command.apply(world, aim));
+        for command in commands {
+            command.apply(world, aim);
+        }
     }
 }
 
@@ -86,7 +88,7 @@ impl<C> ExactSizeIterator for Unread<C> {}
 
 impl<C> Drop for Unread<C> {
     fn drop(&mut self) {
-        self.for_each(drop);
+        while self.next().is_some() {}
     }
 }
 

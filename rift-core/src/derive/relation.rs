@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use crate::base::{Entity, Result};
 use crate::change::SavedForm;
 use crate::storage::{Many, One, Sources, TargetList, list_from_saved};
-use crate::types::{Description, OldValue, Readable, TypeInfo, mark_readable, split_readable};
+use crate::types::{Description, OldValue, Readable, TypeInfo, items_of, mark_readable, split_readable};
 use crate::world::{Relation, RelationInfo};
 
 impl<L: Send + Sync + 'static> Description<L> {
@@ -54,13 +54,14 @@ fn migrate_pairs<L: TargetList<Data: Relation>>(old: OldValue<'_>) -> Result<L> 
     let info = TypeInfo::relation::<L::Data>();
     let targets: Vec<(Entity, Vec<IgnoredAny>)> = old.read()?;
     let readable = split_readable(old.bytes()).map(|(value, _)| value);
-    let saved = rmpv::decode::read_value(&mut readable.unwrap_or(old.bytes())).map_err(|error| old.refuse(error))?;
+    let saved = items_of(readable.unwrap_or(old.bytes())).map_err(|error| old.refuse(error))?;
     let mut pairs = Vec::new();
-    for (place, (target, data)) in targets.into_iter().enumerate() {
+    for ((target, data), pair) in targets.into_iter().zip(saved) {
+        let values = items_of(pair).and_then(|pair| items_of(pair.last().copied().unwrap_or_default()));
         let mut bytes = Vec::new();
-        for value in saved[place][1].as_array().into_iter().flatten() {
+        for value in values.map_err(|error| old.refuse(error))? {
             let start = bytes.len();
-            rmpv::encode::write_value(&mut bytes, value).map_err(|error| old.refuse(error))?;
+            bytes.extend_from_slice(value);
             if readable.is_some() {
                 mark_readable(&mut bytes, start);
             }

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{Channel, Lifetime};
-use crate::base::{Audience, FirstPanic, Listing};
+use crate::base::{Audience, FirstPanic, Listing, sort_by};
 use crate::types::{Slice, Values};
 
 /// Render sees the events of this many ticks at most.
@@ -127,7 +127,7 @@ impl EventQueue {
         // A reader of the user's events that has seen none is just like one that is new.
         let mut readers: Vec<_> =
             readers.filter(|reader| reader.next > 0 || !matches!(self.channel, Channel::User(_))).collect();
-        readers.sort_by(|a, b| a.listing.cmp(&b.listing));
+        sort_by(&mut readers, |a, b| a.listing.cmp(&b.listing));
         (batches, readers)
     }
 

@@ -1,11 +1,10 @@
 //! What travels with an entity, and gathering it from a world.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use crate::base::{Entity, Result};
+use crate::base::{Entity, Result, sort_by, sort_by_number};
 use crate::storage::{Pool, PoolId};
 use crate::timer::Action;
 use crate::types::{Name, Slice, TypeInfo};
@@ -95,14 +94,18 @@ impl Members {
             Purpose::Export => info.codec().map(drop),
             Purpose::Duplicate => info.cloner().map(drop),
         };
-        let mut owners_by_pool = BTreeMap::<PoolId, Vec<u32>>::new();
+        let mut owners_by_pool = vec![Vec::new(); world.data().storage.pool_count()];
         for (owner, &entity) in (0..).zip(&self.handles) {
-            for_each_pool_of(world, entity, |id, _| owners_by_pool.entry(id).or_default().push(owner));
+            for_each_pool_of(world, entity, |id, _| owners_by_pool[id.index()].push(owner));
         }
-        let pools = owners_by_pool.into_iter().map(|(id, owners)| (world.data().storage.pool(id), owners));
-        let mut pools: Vec<_> = pools.filter(|(pool, _)| !pool.info().transient).collect();
+        let mut pools = Vec::new();
+        for ((_, pool), owners) in world.data().storage.pools().zip(owners_by_pool) {
+            if !owners.is_empty() && !pool.info().transient {
+                pools.push((pool, owners));
+            }
+        }
         // The order of pools differs after a load, and must not choose the error.
-        pools.sort_by_key(|(pool, _)| (pool.info().full_name, pool.label()));
+        sort_by(&mut pools, |(a, _), (b, _)| (a.info().full_name, a.label()).cmp(&(b.info().full_name, b.label())));
 
         let (mut components, mut relations) = (Vec::new(), Vec::new());
         for (pool, owners) in pools {
@@ -141,7 +144,7 @@ impl Members {
         let all =
             (0..).zip(&self.handles).flat_map(|(owner, it)| timers.all_of(it.slot).map(move |timer| (owner, timer)));
         let mut lasting: Vec<_> = all.filter(|(_, timer)| timer.action.is_lasting()).collect();
-        lasting.sort_unstable_by_key(|(_, timer)| timer.number);
+        sort_by_number(&mut lasting, |(_, timer)| timer.number);
         let copies = lasting.into_iter().map(|(owner, timer)| {
             timer.action.lasting_values().try_for_each(|value| check(value.info()))?;
             Ok(PendingTimer { owner, wait: world.wait_for(timers, &timer.due), action: timer.action.clone() })

@@ -1,7 +1,7 @@
 //! Writing the body of a parcel. `docs/save-format.md` describes it.
 
 use super::contents::{Contents, PendingTimer, Target};
-use crate::base::{BitSet, Result};
+use crate::base::{BitSet, Result, sort_by};
 use crate::persist::{Allowance, UsedNames, Writer};
 use crate::timer::{Action, Length};
 use crate::types::{Slice, TypeInfo};
@@ -19,7 +19,7 @@ pub fn write_body(out: &mut Writer, contents: &Contents<Vec<Slice<'_>>>, root: u
         column.owners.iter().for_each(|&owner| _ = owners.insert(owner));
         columns.push(((name_of(column.info)?, column.label.as_deref()), owners, column));
     }
-    columns.sort_by_key(|&(key, ..)| key);
+    sort_by(&mut columns, |(a, ..), (b, ..)| a.cmp(b));
     out.table(&columns, |out, ((name, label), owners, column)| {
         out.text(name);
         out.optional_text(*label);
@@ -29,7 +29,7 @@ pub fn write_body(out: &mut Writer, contents: &Contents<Vec<Slice<'_>>>, root: u
 
     let relations = contents.relations.iter().map(|pairs| Ok((name_of((pairs.relation.targets)())?, pairs)));
     let mut relations = relations.collect::<Result<Vec<_>>>()?;
-    relations.sort_by_key(|&(name, _)| name);
+    sort_by(&mut relations, |(a, _), (b, _)| a.cmp(b));
     out.table(&relations, |out, (name, pairs)| {
         out.text(name);
         out.u64(pairs.ends.len() as u64);

@@ -1,7 +1,8 @@
 use std::fmt;
 
-use super::facts::{Fact, Part, Shown, Subject, parse};
+use super::facts::{Fact, Part, Shown, Subject};
 use crate::base::{Entity, Result};
+use crate::types::text_of;
 use crate::world::World;
 
 /// The first thing in which two worlds differ. See [`World::diff`].
@@ -55,7 +56,7 @@ impl Difference {
             Subject::Seen(what) => format!("what has been seen of {what}"),
             Subject::World(what) => format!("the world's `{what}`"),
         };
-        let [left, right] = [left, right].map(|fact| fact.map(|(_, bytes)| parse(bytes).to_string()));
+        let [left, right] = [left, right].map(|fact| fact.map(|(_, value)| text_of(&value.0)));
         Self { subject, entity, left, right }
     }
 }

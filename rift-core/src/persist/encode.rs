@@ -6,7 +6,7 @@ use super::stored_error::StoredError;
 use super::timers::write_timers;
 use super::types::UsedNames;
 use super::wire::Writer;
-use crate::base::{BitSet, Listing, Result};
+use crate::base::{BitSet, Listing, Result, sort_by, sort_by_number};
 use crate::change::{ResourceWatch, SavedForm, Watcher};
 use crate::event::{Channel, EventQueue, FirstRun, Lifetime, Roster};
 use crate::storage::{Entities, Pool, PoolId, Resources};
@@ -48,7 +48,7 @@ impl<'a> Unseen<'a> {
                     differing.push((slot, before));
                 }
             }
-            differing.sort_unstable_by_key(|&(slot, _)| slot);
+            sort_by_number(differing, |&(slot, _)| slot.into());
         }
         Ok(Self { info, codec: info.codec()?, watcher, values, baselines })
     }
@@ -78,13 +78,13 @@ impl<'a> Sorted<'a> {
         for &(id, pool) in &contents.pools {
             pools.push((codec_of(pool.info())?, id, pool));
         }
-        pools.sort_by_key(|&(codec, _, pool)| (&codec.name, pool.label()));
+        sort_by(&mut pools, |a, b| (&a.0.name, a.2.label()).cmp(&(&b.0.name, b.2.label())));
 
         let mut resources = Vec::new();
         for &resource in &contents.resources {
             resources.push((codec_of(resource.info())?, resource));
         }
-        resources.sort_by_key(|&(codec, _)| &codec.name);
+        sort_by(&mut resources, |(a, _), (b, _)| a.name.cmp(&b.name));
 
         // A watcher that has seen none of the values is just like one that is new.
         let mut watchers = Vec::new();
@@ -95,10 +95,10 @@ impl<'a> Sorted<'a> {
                 watchers.push(Unseen::of(values, equal, watcher)?);
             }
         }
-        watchers.sort_by_key(|unseen| (&unseen.watcher.listing, &unseen.codec.name));
+        sort_by(&mut watchers, |a, b| (&a.watcher.listing, &a.codec.name).cmp(&(&b.watcher.listing, &b.codec.name)));
 
         let mut rosters = contents.rosters.clone();
-        rosters.sort_by_key(|roster| &roster.key);
+        sort_by(&mut rosters, |a, b| a.key.cmp(&b.key));
 
         let mut queues = Vec::new();
         for &queue in &contents.queues {
@@ -118,13 +118,13 @@ impl<'a> Sorted<'a> {
             };
             queues.push((key, queue));
         }
-        queues.sort_by_key(|&(key, _)| key);
+        sort_by(&mut queues, |(a, _), (b, _)| a.cmp(b));
 
         let mut resource_watches = Vec::new();
         for &watch in &contents.resource_watches {
             resource_watches.push((codec_of(watch.before.info())?, watch));
         }
-        resource_watches.sort_by_key(|&(codec, watch)| (&watch.listing, &codec.name));
+        sort_by(&mut resource_watches, |a, b| (&a.1.listing, &a.0.name).cmp(&(&b.1.listing, &b.0.name)));
         Ok(Self { contents, pools, resources, watchers, rosters, queues, resource_watches, names })
     }
 

@@ -1,15 +1,13 @@
 //! A world as a sorted list of small facts, for people to read.
 
-use rmpv::Value;
-
 use super::encode::{Sorted, Unseen};
 use super::stored_error::StoredError;
 use super::timers::lasting_in_order;
-use crate::base::{BitSet, Entity, Listing, Result};
+use crate::base::{Entity, Listing, Result, sort_by};
 use crate::change::ResourceWatch;
 use crate::event::Channel;
 use crate::timer::{Action, Due, Length, Timer};
-use crate::types::{Slice, TypeInfo, somes_at};
+use crate::types::{Packed, Slice, TypeInfo};
 
 /// What a fact is about. The order is that in which differences are looked for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,33 +33,7 @@ pub(crate) enum Part {
 }
 
 /// A subject and its value in MessagePack, which tells apart what `==` on floats would not.
-pub(super) type Fact = (Subject, Vec<u8>);
-
-pub(super) fn parse(mut bytes: &[u8]) -> Value {
-    let mut value =
-        rmpv::decode::read_value(&mut bytes).unwrap_or_else(|error| format!("(unreadable: {error})").into());
-    spell_out_somes(&mut value);
-    value
-}
-
-fn spell_out_somes(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(spell_out_somes),
-        Value::Map(entries) => entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(spell_out_somes),
-        Value::Ext(..) => {
-            if let Some(somes) = somes_at(&bytes_of(value)).map(usize::from) {
-                *value = format!("{}nil{}", "Some(".repeat(somes), ")".repeat(somes)).into();
-            }
-        }
-        _ => {}
-    }
-}
-
-fn bytes_of(value: &Value) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    rmpv::encode::write_value(&mut bytes, value).expect("a `Vec` takes every write");
-    bytes
-}
+pub(super) type Fact = (Subject, Packed);
 
 /// How a value of the user's appears in a fact.
 #[derive(Clone, Copy)]
@@ -72,21 +44,21 @@ pub(crate) enum Shown {
 }
 
 impl Shown {
-    fn bytes(self, info: &TypeInfo, value: Slice<'_>) -> Result<Vec<u8>> {
+    fn packed(self, info: &TypeInfo, value: Slice<'_>) -> Result<Packed> {
         let mut bytes = Vec::new();
         match self {
-            Self::AsSaved => info.show(value, &mut bytes).map(|()| bytes),
-            Self::AsDigest => info.digest(value).map(|digest| bytes_of(&digest.into())),
+            Self::AsSaved => info.show(value, &mut bytes).map(|()| Packed(bytes)),
+            Self::AsDigest => Ok(Packed::of(&info.digest(value)?)),
         }
     }
 }
 
-fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    Value::Map(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
-}
-
-fn handles(entities: impl IntoIterator<Item = Entity>) -> Value {
-    entities.into_iter().map(|entity| Value::from(entity.to_string())).collect()
+fn handles(entities: &mut dyn Iterator<Item = Entity>) -> Packed {
+    let mut texts = Vec::new();
+    for entity in entities {
+        texts.push(Packed::of(&entity.to_string()));
+    }
+    Packed::array(&texts)
 }
 
 fn name_of(listing: &Listing) -> String {
@@ -100,7 +72,7 @@ fn relation_name(list: &TypeInfo) -> String {
     codec.map(|codec| codec.name.clone()).unwrap_or_default()
 }
 
-fn of_timer(Timer { due, entity, action, .. }: &Timer, shown: Shown) -> Result<Value> {
+fn of_timer(Timer { due, entity, action, .. }: &Timer, shown: Shown) -> Result<Packed> {
     let due = match due {
         Due::After(Length::Ticks(ticks)) => format!("after {ticks} ticks"),
         Due::After(Length::Time(time)) => format!("after {time:?}"),
@@ -108,20 +80,17 @@ fn of_timer(Timer { due, entity, action, .. }: &Timer, shown: Shown) -> Result<V
     };
     let mut values = Vec::new();
     for value in action.lasting_values() {
-        values.push((value.info().codec()?.name.as_str().into(), parse(&shown.bytes(value.info(), value.all())?)));
+        values.push((value.info().codec()?.name.as_str(), shown.packed(value.info(), value.all())?));
     }
     let does = match action {
-        Action::Despawn => "despawn".into(),
-        Action::Remove(info) => record([("remove", info.codec()?.name.as_str().into())]),
-        Action::Add(_) => record([("add", Value::Map(values))]),
-        Action::Spawn(_) => record([("spawn", Value::Map(values))]),
-        Action::Emit(_) => record([("emit", Value::Map(values))]),
+        Action::Despawn => Packed::of("despawn"),
+        Action::Remove(info) => Packed::map(&[("remove", Packed::of(&info.codec()?.name))]),
+        Action::Add(_) => Packed::map(&[("add", Packed::map(&values))]),
+        Action::Spawn(_) => Packed::map(&[("spawn", Packed::map(&values))]),
+        Action::Emit(_) => Packed::map(&[("emit", Packed::map(&values))]),
     };
-    Ok(record([
-        ("due", due.into()),
-        ("entity", entity.map_or(Value::Nil, |entity| entity.to_string().into())),
-        ("does", does),
-    ]))
+    let entity = Packed::of(&entity.map(|entity| entity.to_string()));
+    Ok(Packed::map(&[("due", Packed::of(&due)), ("entity", entity), ("does", does)]))
 }
 
 impl Sorted<'_> {
@@ -129,10 +98,8 @@ impl Sorted<'_> {
         let entities = self.contents.entities;
         let mut facts = Vec::new();
         for slot in entities.alive().iter() {
-            facts.push((
-                Subject::Entity(entities.at(slot), Part::Id),
-                bytes_of(&entities.ids()[slot as usize].get().into()),
-            ));
+            facts
+                .push((Subject::Entity(entities.at(slot), Part::Id), Packed::of(&entities.ids()[slot as usize].get())));
         }
         for &(codec, _, pool) in &self.pools {
             let name = pool.label().map_or_else(|| codec.name.clone(), |label| format!("{}:{label}", codec.name));
@@ -145,64 +112,65 @@ impl Sorted<'_> {
                 (None, _) => Part::Component(name),
             };
             for (slot, value) in pool.members().iter().filter_map(|slot| Some((slot, pool.value(slot)?))) {
-                facts.push((Subject::Entity(entities.at(slot), part.clone()), shown.bytes(pool.info(), value)?));
+                facts.push((Subject::Entity(entities.at(slot), part.clone()), shown.packed(pool.info(), value)?));
             }
         }
         for &(codec, resource) in &self.resources {
-            facts.push((Subject::Resource(codec.name.clone()), shown.bytes(resource.info(), resource.all())?));
+            facts.push((Subject::Resource(codec.name.clone()), shown.packed(resource.info(), resource.all())?));
         }
-        facts.extend(self.bookkeeping(shown)?.into_iter().map(|(subject, value)| (subject, bytes_of(&value))));
-        facts.sort_unstable();
+        facts.append(&mut self.bookkeeping(shown)?);
+        sort_by(&mut facts, Fact::cmp);
         Ok(facts)
     }
 
-    fn bookkeeping(&self, shown: Shown) -> Result<Vec<(Subject, Value)>> {
+    fn bookkeeping(&self, shown: Shown) -> Result<Vec<Fact>> {
         let (ledger, entities) = (&self.contents.ledger, self.contents.entities);
-        let of_slots = |slots: &BitSet| handles(slots.iter().map(|slot| entities.at(slot)));
         let dead = (0..entities.slot_count() as u32).filter(|&slot| !entities.alive().contains(slot));
         let mut facts = vec![
-            (Subject::World("seed"), ledger.seed.into()),
-            (Subject::World("stopped"), ledger.stopped.into()),
-            (Subject::World("last_id"), entities.last_id().into()),
-            (Subject::World("last_loop"), ledger.last_loop.as_deref().map_or(Value::Nil, Value::from)),
-            (Subject::World("last_handles_of_free_slots"), handles(dead.map(|slot| entities.at(slot)))),
+            (Subject::World("seed"), Packed::of(&ledger.seed)),
+            (Subject::World("stopped"), Packed::of(&ledger.stopped)),
+            (Subject::World("last_id"), Packed::of(&entities.last_id())),
+            (Subject::World("last_loop"), Packed::of(&ledger.last_loop.as_deref())),
+            (Subject::World("last_handles_of_free_slots"), handles(&mut dead.map(|slot| entities.at(slot)))),
         ];
-        facts.extend(ledger.poison.as_deref().map(|system| (Subject::World("poisoned_by"), system.into())));
-        let pending_error = ledger.pending_error.as_ref().and_then(StoredError::to_error);
-        facts.extend(pending_error.map(|error| (Subject::World("pending_error"), error.to_string().into())));
+        if let Some(system) = ledger.poison.as_deref() {
+            facts.push((Subject::World("poisoned_by"), Packed::of(system)));
+        }
+        if let Some(error) = ledger.pending_error.as_ref().and_then(StoredError::to_error) {
+            facts.push((Subject::World("pending_error"), Packed::of(&error.to_string())));
+        }
         for progress in &ledger.loops {
-            let clock = record([
-                ("tick", progress.clock.ticks.into()),
-                ("elapsed", format!("{:?}", progress.clock.elapsed).into()),
-                ("tick_length", format!("{:?}", progress.clock.step).into()),
-                ("startup_resumes_at", progress.startup_from.map_or(Value::Nil, Value::from)),
+            let clock = Packed::map(&[
+                ("tick", Packed::of(&progress.clock.ticks)),
+                ("elapsed", Packed::of(&format!("{:?}", progress.clock.elapsed))),
+                ("tick_length", Packed::of(&format!("{:?}", progress.clock.step))),
+                ("startup_resumes_at", Packed::of(&progress.startup_from)),
             ]);
             facts.push((Subject::Clock(progress.name.to_string()), clock));
         }
         for Unseen { info, codec, watcher, baselines, .. } in &self.watchers {
             let mut was = Vec::new();
-            for &(slot, before) in baselines.iter().flatten() {
-                was.push((entities.at(slot).to_string().into(), parse(&shown.bytes(info, before)?)));
+            for &(slot, before) in baselines.as_deref().unwrap_or_default() {
+                was.push((entities.at(slot).to_string(), shown.packed(info, before)?));
             }
-            let was = if baselines.is_some() { Value::Map(was) } else { Value::Nil };
-            let unseen = record([("added", of_slots(&watcher.arrived)), ("changed_from", was)]);
+            let was = if baselines.is_some() { Packed::map(&was) } else { Packed::of(&()) };
+            let added = handles(&mut watcher.arrived.iter().map(|slot| entities.at(slot)));
+            let unseen = Packed::map(&[("added", added), ("changed_from", was)]);
             facts.push((Subject::Seen(format!("{} by {}", codec.name, name_of(&watcher.listing))), unseen));
         }
         for (codec, ResourceWatch { listing, before }) in &self.resource_watches {
             let subject = Subject::Seen(format!("the resource {} by {}", codec.name, name_of(listing)));
-            facts.push((subject, parse(&shown.bytes(before.info(), before.all())?)));
+            facts.push((subject, shown.packed(before.info(), before.all())?));
         }
-        facts.extend(
-            Some(self.contents.timers.numbers)
-                .filter(|&set| set > 0)
-                .map(|set| (Subject::World("timers_set"), set.into())),
-        );
+        if self.contents.timers.numbers > 0 {
+            facts.push((Subject::World("timers_set"), Packed::of(&self.contents.timers.numbers)));
+        }
         for timer in lasting_in_order(self.contents.timers) {
             facts.push((Subject::Timer(timer.number), of_timer(timer, shown)?));
         }
         for roster in &self.rosters {
             let subject = format!("the members of `{}` by `{}`", roster.key.group_name, roster.key.loop_name);
-            facts.push((Subject::Seen(subject), handles(roster.sorted_members())));
+            facts.push((Subject::Seen(subject), handles(&mut roster.sorted_members().into_iter())));
         }
         for &((_, first, second), queue) in &self.queues {
             let name = match queue.channel {
@@ -216,20 +184,22 @@ impl Sorted<'_> {
                 Channel::Left(_) => format!("Left<{second}> in `{first}`"),
             };
             let (info, (batches, readers)) = (queue.live.info(), queue.lasting_parts());
-            let live = (0..queue.live.len()).map(|row| Ok(parse(&shown.bytes(info, queue.live.slice(row..row + 1))?)));
-            let lifetimes = batches.iter().map(|batch| {
-                record([
-                    ("count", batch.len.into()),
-                    ("ends", format!("{:?}", batch.lifetime).into()),
-                    ("of_last_tick", batch.recent.into()),
-                ])
-            });
-            let events =
-                record([("live", Value::Array(live.collect::<Result<_>>()?)), ("lifetimes", lifetimes.collect())]);
+            let (mut live, mut lifetimes) = (Vec::new(), Vec::new());
+            for row in 0..queue.live.len() {
+                live.push(shown.packed(info, queue.live.slice(row..row + 1))?);
+            }
+            for batch in &batches {
+                lifetimes.push(Packed::map(&[
+                    ("count", Packed::of(&batch.len)),
+                    ("ends", Packed::of(&format!("{:?}", batch.lifetime))),
+                    ("of_last_tick", Packed::of(&batch.recent)),
+                ]));
+            }
+            let events = Packed::map(&[("live", Packed::array(&live)), ("lifetimes", Packed::array(&lifetimes))]);
             facts.push((Subject::Events(name.clone()), events));
-            for reader in readers {
-                let seen =
-                    record([("count", reader.next.into()), ("first_run", format!("{:?}", reader.first_run).into())]);
+            for reader in &readers {
+                let first_run = Packed::of(&format!("{:?}", reader.first_run));
+                let seen = Packed::map(&[("count", Packed::of(&reader.next)), ("first_run", first_run)]);
                 facts.push((Subject::Seen(format!("{name} events by {}", name_of(&reader.listing))), seen));
             }
         }

@@ -1,8 +1,9 @@
 use rmpv::Value as Packed;
 use serde_json::{Map, Value, json};
 
-use super::facts::{Part, Shown, Subject, parse};
+use super::facts::{Part, Shown, Subject};
 use crate::base::Result;
+use crate::types::somes_at;
 use crate::world::World;
 
 impl World {
@@ -15,7 +16,7 @@ impl World {
         let mut entities: Vec<Value> = Vec::new();
         let mut root = json!({ "resources": {}, "clocks": {}, "events": {}, "seen": {} });
         for (subject, bytes) in self.with_sorted_contents(|contents| contents.facts(Shown::AsSaved))? {
-            let value = to_json(parse(&bytes));
+            let value = to_json(parse(&bytes.0));
             match subject {
                 Subject::Entity(entity, Part::Id) => {
                     entities.push(json!({ "entity": entity.to_string(), "id": value, "components": {} }));
@@ -38,6 +39,28 @@ impl World {
 
 fn last_of(entities: &mut [Value]) -> &mut Value {
     entities.last_mut().expect("an entity's id comes first")
+}
+
+fn parse(mut bytes: &[u8]) -> Packed {
+    let mut value =
+        rmpv::decode::read_value(&mut bytes).unwrap_or_else(|error| format!("(unreadable: {error})").into());
+    spell_out_somes(&mut value);
+    value
+}
+
+fn spell_out_somes(value: &mut Packed) {
+    match value {
+        Packed::Array(items) => items.iter_mut().for_each(spell_out_somes),
+        Packed::Map(entries) => entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(spell_out_somes),
+        Packed::Ext(..) => {
+            let mut bytes = Vec::new();
+            rmpv::encode::write_value(&mut bytes, value).expect("a `Vec` takes every write");
+            if let Some(somes) = somes_at(&bytes).map(usize::from) {
+                *value = format!("{}nil{}", "Some(".repeat(somes), ")".repeat(somes)).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 /// What JSON cannot hold, such as NaN or a key that is no string, becomes text.

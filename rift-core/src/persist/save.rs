@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -114,24 +115,43 @@ pub fn behind_links(path: &Path) -> std::io::Result<PathBuf> {
     Err(std::io::Error::other("its links lead in a circle"))
 }
 
+/// A file that is removed if an error or a panic comes before it is renamed. `tempfile` and its dependencies would
+/// add seconds to every first build.
+struct Draft<'p> {
+    file: File,
+    name: Option<&'p Path>,
+}
+
+impl Drop for Draft<'_> {
+    fn drop(&mut self) {
+        if let Some(name) = self.name {
+            _ = std::fs::remove_file(name);
+        }
+    }
+}
+
 /// Fills a new file beside `path`, and renames it over `path` once it is on the disk.
 fn write_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let path = behind_links(path)?;
     let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new().prefix(".rift").make_in(folder, |path| File::create_new(path))?;
+    // A random name, so that processes which save into one folder do not meet.
+    let name = folder.join(format!(".rift{:016x}", RandomState::new().hash_one(())));
+    let mut draft = Draft { file: File::create_new(&name)?, name: Some(&name) };
     if let Ok(old) = path.metadata() {
         // Only root may give a file away, and a member of its group may still keep that. A save must be atomic, so it goes
         // on whichever is refused.
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            _ = fchown(&file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(&file, None, Some(old.gid())));
+            let file = &draft.file;
+            _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
         }
-        file.as_file().set_permissions(old.permissions())?;
+        draft.file.set_permissions(old.permissions())?;
     }
-    fill(file.as_file_mut())?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map_err(|error| error.error)?;
+    fill(&mut draft.file)?;
+    draft.file.sync_all()?;
+    std::fs::rename(&name, &path)?;
+    draft.name = None;
     #[cfg(unix)]
     File::open(folder)?.sync_all()?;
     Ok(())

@@ -4,7 +4,7 @@ use super::decode::{inconsistent, read_unless_retired};
 use super::encode::{Detail, write_values};
 use super::types::{Finder, UsedNames};
 use super::wire::{Reader, Writer};
-use crate::base::Result;
+use crate::base::{Result, sort_by_number};
 use crate::storage::Entities;
 use crate::timer::{Action, Due, Length, Timer, Timers};
 use crate::types::{Role, TypeInfo, Values};
@@ -13,7 +13,7 @@ use crate::world::{Placing, Progress};
 /// The timers that a save holds, in the order set.
 pub(super) fn lasting_in_order(timers: &Timers) -> Vec<&Timer> {
     let mut lasting: Vec<&Timer> = timers.iter().filter(|timer| timer.action.is_lasting()).collect();
-    lasting.sort_unstable_by_key(|timer| timer.number);
+    sort_by_number(&mut lasting, |timer| timer.number);
     lasting
 }
 

@@ -1,12 +1,11 @@
 //! Finding a type by its saved name.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-use crate::base::{Error, Result, SaveFault};
+use crate::base::{Error, Result, SaveFault, sort_by};
 use crate::types::{Codec, Role, TypeInfo};
 use crate::world::World;
 
@@ -44,27 +43,24 @@ inventory::collect!(LinkedType);
 
 type Table = HashMap<(Role, &'static str), Vec<&'static TypeInfo>>;
 
-fn table(types: impl Iterator<Item = &'static TypeInfo>) -> Table {
-    let mut table = Table::new();
-    // A relation is saved as its two lists.
-    let lists =
-        |info: &TypeInfo| info.relation_info().into_iter().flat_map(|relation| [relation.targets, relation.sources]);
-    let types = types.flat_map(|info| lists(info).map(|list| list()).chain([info]));
-    for (info, codec) in types.filter_map(|info| Some((info, info.codec.as_ref()?))) {
+/// Enters a type that has a saved name. A relation is saved as its two lists, so those are entered too.
+fn enter(table: &mut Table, info: &'static TypeInfo) {
+    let lists = info.relation_info().map(|relation| [(relation.targets)(), (relation.sources)()]);
+    for &info in lists.as_ref().map_or(&[][..], |lists| lists).iter().chain([&info]) {
+        let Some(codec) = &info.codec else { continue };
         let same_name = table.entry((info.role, &codec.name)).or_default();
         if !same_name.contains(&info) {
             same_name.push(info);
         }
     }
-    table
 }
 
 /// Finds the types of a save that is being read.
 pub struct Finder<'r> {
     /// The types that the world has registered, and those that it has met. The program's others come after both.
     tables: [Table; 2],
-    /// How many values of each retired type have been passed over.
-    retired: BTreeMap<&'r str, Cell<usize>>,
+    /// How many values of each retired type have been passed over, in the order of their names.
+    retired: Vec<(&'r str, Cell<usize>)>,
 }
 
 /// The values of one retired type that a load has left out.
@@ -92,18 +88,34 @@ pub struct Dropped {
 
 impl<'r> Finder<'r> {
     pub fn new(world: &World, retired: &[&'r str]) -> Self {
-        let components = world.data().storage.pools().map(|(_, pool)| pool.info());
-        let resources = world.data().resources.cells().iter().map(|cell| cell.info());
-        let events = world.data().events.queues().iter().filter_map(|queue| queue.channel.subject());
-        let tables = [table(world.data().registered.iter().copied()), table(components.chain(resources).chain(events))];
-        let retired = retired.iter().map(|&name| (name, Cell::new(0))).collect();
-        Self { tables, retired }
+        let (data, mut registered, mut met) = (world.data(), Table::new(), Table::new());
+        for info in &data.registered {
+            enter(&mut registered, info);
+        }
+        for (_, pool) in data.storage.pools() {
+            enter(&mut met, pool.info());
+        }
+        for cell in data.resources.cells() {
+            enter(&mut met, cell.info());
+        }
+        for info in data.events.queues().iter().filter_map(|queue| queue.channel.subject()) {
+            enter(&mut met, info);
+        }
+        let mut retired: Vec<_> = retired.iter().map(|&name| (name, Cell::new(0))).collect();
+        sort_by(&mut retired, |(a, _), (b, _)| a.cmp(b));
+        retired.dedup_by_key(|&mut (name, _)| name);
+        Self { tables: [registered, met], retired }
     }
 
     /// `None` for a type that is retired, of which `count` values are then dropped.
     pub fn find(&self, role: Role, name: &str, count: usize) -> Result<Option<&'static TypeInfo>> {
-        static LINKED: LazyLock<Table> =
-            LazyLock::new(|| table(inventory::iter::<LinkedType>().map(|linked| linked.0())));
+        static LINKED: LazyLock<Table> = LazyLock::new(|| {
+            let mut table = Table::new();
+            for linked in inventory::iter::<LinkedType>() {
+                enter(&mut table, linked.0());
+            }
+            table
+        });
 
         let tables: [&HashMap<(Role, &str), _>; 3] = [&self.tables[0], &self.tables[1], &LINKED];
         match tables.into_iter().find_map(|table| table.get(&(role, name))).map(Vec::as_slice) {
@@ -112,8 +124,9 @@ impl<'r> Finder<'r> {
             _ => {
                 let within = |list: &str| name.strip_prefix(list)?.strip_suffix('>');
                 let (as_targets, as_sources) = (within("rift.targets<"), within("rift.sources<"));
-                let dropped = self.retired.get(as_targets.or(as_sources).unwrap_or(name));
-                let dropped = dropped.ok_or_else(|| SaveFault::UnknownType { name: name.to_owned() })?;
+                let own_name = as_targets.or(as_sources).unwrap_or(name);
+                let dropped = self.retired.iter().find(|(retired, _)| *retired == own_name);
+                let (_, dropped) = dropped.ok_or_else(|| SaveFault::UnknownType { name: name.to_owned() })?;
                 dropped.update(|before| before.saturating_add(if as_sources.is_some() { 0 } else { count }));
                 Ok(None)
             }
@@ -141,11 +154,14 @@ impl UsedNames {
 
 /// Fails if a save would refuse a value of any of these types.
 pub fn check_savable(types: impl Iterator<Item = &'static TypeInfo>) -> Result<()> {
-    let (marked, unmarked): (Vec<_>, Vec<_>) =
-        types.filter(|info| !info.transient).partition(|info| info.codec.is_some());
-    let type_names: BTreeSet<String> = unmarked.into_iter().map(TypeInfo::name).collect();
+    let (mut marked, mut type_names) = (Vec::new(), Vec::new());
+    for info in types.filter(|info| !info.transient) {
+        if info.codec.is_some() { marked.push(info) } else { type_names.push(info.name()) }
+    }
     if !type_names.is_empty() {
-        return Err(Error::Unsavable { type_names: type_names.into_iter().collect() });
+        sort_by(&mut type_names, String::cmp);
+        type_names.dedup();
+        return Err(Error::Unsavable { type_names });
     }
     let names = UsedNames::default();
     marked.into_iter().try_for_each(|info| names.codec_of(info).map(drop))
@@ -153,8 +169,7 @@ pub fn check_savable(types: impl Iterator<Item = &'static TypeInfo>) -> Result<(
 
 impl TypeInfo {
     pub(crate) fn shares_saved_name_with(&self, other: &Self) -> Error {
-        let mut types = [self.full_name, other.full_name];
-        types.sort_unstable();
+        let types = [self.full_name.min(other.full_name), self.full_name.max(other.full_name)];
         Error::DuplicateSavedName {
             name: self.codec.as_ref().map(|codec| codec.name.clone()).unwrap_or_default(),
             types,

@@ -6,6 +6,8 @@
 #![allow(unsafe_code)]
 
 mod blocks;
+#[cfg(debug_assertions)]
+mod compact;
 mod group_scan;
 mod group_view;
 mod iter;
@@ -14,6 +16,7 @@ mod parallel;
 mod pass;
 mod planned;
 mod run;
+#[cfg_attr(debug_assertions, allow(dead_code, reason = "a debug build takes `compact`, but still checks this"))]
 mod solid;
 mod survive;
 mod terms;

@@ -6,22 +6,13 @@ use std::ops::Range;
 /// The turns of one piece of a pass, with the queue and the slots for their commands.
 type Work<'a> = &'a (dyn Fn(Range<usize>, &RefCell<Queue>, &Slots<'_>) + Sync);
 
-/// The result of `work` for each number, in order.
-pub(super) fn map_in_order<R: Send>(numbers: Range<usize>, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
-    #[cfg(feature = "threads")]
-    if numbers.len() > 1 && !threads::MAY_BE_AWAITED.get() {
-        use rayon::prelude::*;
-        return numbers.into_par_iter().map(&work).collect();
-    }
-    numbers.map(work).collect()
-}
-
 /// The result of `work` for each job, in order. With one job or one thread, the calling thread does it all.
 pub fn map_jobs<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
     #[cfg(feature = "threads")]
-    if jobs.len() > 1 && rayon::current_num_threads() > 1 && !threads::MAY_BE_AWAITED.get() {
-        use rayon::prelude::*;
-        return jobs.into_par_iter().with_max_len(1).map(&work).collect();
+    if jobs.len() > 1 && rayon_core::current_num_threads() > 1 && !threads::MAY_BE_AWAITED.get() {
+        let mut jobs: Vec<_> = jobs.into_iter().map(|job| (Some(job), None)).collect();
+        threads::for_each(&mut jobs, &|(job, result)| *result = job.take().map(&work));
+        return jobs.into_iter().map(|(_, result)| result.expect("every job has run")).collect();
     }
     jobs.into_iter().map(work).collect()
 }
@@ -60,9 +51,21 @@ mod threads {
         pub static MAY_BE_AWAITED: Cell<bool> = const { Cell::new(false) };
     }
 
+    /// Halves the jobs until each stands alone, so that idle threads can take over any of them.
+    pub fn for_each<J: Send>(jobs: &mut [J], work: &(impl Fn(&mut J) + Sync)) {
+        match jobs {
+            [] => {}
+            [job] => work(job),
+            _ => {
+                let (front, back) = jobs.split_at_mut(jobs.len() / 2);
+                rayon_core::join(|| for_each(front, work), || for_each(back, work));
+            }
+        }
+    }
+
     /// Runs `work` on pieces of `span`, and adds their commands to `queue` in the order of the pieces.
     pub fn fan_out(span: Range<usize>, queue: &RefCell<Queue>, slots: &Slots<'_>, may_reserve: bool, work: Work<'_>) {
-        let threads = rayon::current_num_threads();
+        let threads = rayon_core::current_num_threads();
         if span.len() <= 1 || threads == 1 || MAY_BE_AWAITED.get() {
             return work(span, queue, slots);
         }
@@ -85,7 +88,7 @@ mod threads {
                     run(piece, &Slots::InTurn(entities, &turnstile, piece))
                 };
                 // Only a thread of the pool can do a body's own rayon jobs while all the others wait for it.
-                rayon::scope(|_| share(count, Deal::InOrder, &run_in_turn))
+                rayon_core::scope(|_| share(count, Deal::InOrder, &run_in_turn))
             }
             _ => share(count, Deal::FromBothEnds, &|piece| run(piece, &Slots::None)),
         };
@@ -135,8 +138,8 @@ mod threads {
                 *results[piece].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
             }
         };
-        let helpers = rayon::current_num_threads().min(count) - 1;
-        rayon::in_place_scope(|scope| {
+        let helpers = rayon_core::current_num_threads().min(count) - 1;
+        rayon_core::in_place_scope(|scope| {
             for _ in 0..helpers {
                 scope.spawn(|_| {
                     if !MAY_BE_AWAITED.get() {
@@ -147,7 +150,7 @@ mod threads {
             }
             take_pieces(true);
             // The end of the scope puts a thread that is not the pool's to sleep, though the last pieces are nearly done.
-            if rayon::current_thread_index().is_none() {
+            if rayon_core::current_thread_index().is_none() {
                 (0..MOST_SPINS).take_while(|_| helpers_done.load(Relaxed) < helpers).for_each(|_| spin_loop());
             }
         });

@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use super::parallel::fan_out;
-use super::solid::{check_shortcut, try_solid};
+use super::solid::check_shortcut;
 use super::survive::{survive, survive_each, survive_once};
 use super::terms::Terms;
 use super::turn::{Moment, Turn, Turns, slots_for};
@@ -25,6 +25,7 @@ use crate::world::World;
 pub struct Passes<'w, Q: Terms, U: Uses> {
     context: Context<'w>,
     held: U::Held<'w>,
+    #[cfg_attr(debug_assertions, expect(dead_code, reason = "a debug build finds its shortcut anew in each pass"))]
     shortcut: &'w mut Shortcut,
     scratch: &'w mut Scratch,
     marks: &'w mut AllMarks,
@@ -50,7 +51,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// # Safety
     ///
     /// The system is bound to this world, and has been prepared since the world last changed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) unsafe fn new(
         BoundSystem { shortcut, plan, scratch }: &'w mut BoundSystem,
         world: &'w mut World,
@@ -62,8 +63,11 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
             assert!(scratch.touched_by_uses.len() == context.plan.uses.len());
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
-        let held = U::hold(&mut Planned { context, touched, next: 0 })?;
-        Ok(Self { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData })
+        // A `?` would add a function for each system to a debug build.
+        match U::hold(&mut Planned { context, touched, next: 0 }) {
+            Ok(held) => Ok(Self { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData }),
+            Err(error) => Err(error),
+        }
     }
 
     /// Each pass keeps this in a variable of its own. A pointer to a field would force all of `self` into memory, and that
@@ -102,8 +106,50 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     }
 
     /// Gives each matching entity its turn.
+    #[cfg(debug_assertions)]
+    pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+        use super::blocks::Block;
+        use super::compact::{for_each_block, signature_source};
+
+        let (fetch, held) = (Q::fetch(&mut signature_source(&self.context)), &self.held);
+        let marks = if Q::WRITES { Some(&mut *self.marks) } else { None };
+        for_each_block(&self.context, pass, self.moment, marks, self.queue, &mut |turns, block, owners| {
+            let uses = U::handle(held);
+            // SAFETY: the blocks hold each match of the pools that are fetched once, and a run's values lie in its rows.
+            // The turns come one after the other, and `body` can keep nothing past one.
+            unsafe {
+                // Neither loop is a `for`, which would call into an iterator for each entity.
+                match block {
+                    Block::Run(Range { start: mut row, end }) => {
+                        while row < end {
+                            let slot = if owners.is_null() { row as u32 } else { *owners.add(row) };
+                            if !Q::FILTERS || Q::accepts(&fetch, slot) {
+                                body(turns.of(slot, slot), Q::get::<true>(&fetch, slot, row), U::item(uses, slot));
+                            }
+                            row += 1;
+                        }
+                    }
+                    Block::List(first, mut offsets) => {
+                        while let [offset, rest @ ..] = offsets {
+                            let slot = first + *offset as u32;
+                            if !Q::FILTERS || Q::accepts(&fetch, slot) {
+                                body(turns.of(slot, slot), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot));
+                            }
+                            offsets = rest;
+                        }
+                    }
+                }
+            }
+        });
+        self.queue.get_mut().end_pass();
+    }
+
+    /// Gives each matching entity its turn.
+    #[cfg(not(debug_assertions))]
     #[inline(always)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+        use super::solid::try_solid;
+
         let (Context { storage, plan, .. }, uses) = (self.context, U::handle(&self.held));
         // SAFETY: `new` was promised that the plan is bound to this storage.
         if !unsafe { try_solid::<Q, U>(storage, self.shortcut, plan, self.queue, self.moment, pass, uses, &mut body) } {
@@ -190,7 +236,7 @@ fn fetch<Q: Terms>(context: &Context<'_>) -> Q::Fetch {
 
 /// Marks whom the signature will borrow mutably: ahead and by whole words, which keeps the loop itself free of it.
 #[inline]
-fn mark_writes(context: &Context<'_>, marks: &mut AllMarks) {
+pub(super) fn mark_writes(context: &Context<'_>, marks: &mut AllMarks) {
     let signature = context.signature();
     if !signature.joins.is_empty() || signature.followed_writes(context.storage).next().is_some() {
         mark_followed_writes(context, marks);
@@ -230,7 +276,7 @@ unsafe fn walk_piece<'w, Q: Terms>(
 }
 
 #[inline]
-fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
+pub(super) fn route<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option<Matches<'w>>) -> Route<'m> {
     match context.plan.pack.and_then(|pack| context.storage.packed_slots(pack)) {
         Some(owners) => Route::Rows { len: owners.len(), owners: Some(owners) },
         None => route_without_pack(context, matches),
@@ -251,6 +297,7 @@ fn route_without_pack<'m, 'w: 'm>(context: &Context<'w>, matches: &'m mut Option
 ///
 /// As for [`walk`], with the route of the plan's signature.
 #[inline(never)]
+#[cfg_attr(debug_assertions, expect(dead_code, reason = "a debug build takes `compact`, but still checks this"))]
 unsafe fn walk_route<'w, Q: Terms>(
     context: &Context<'_>,
     shortcut: &mut Shortcut,

@@ -13,7 +13,8 @@ use crate::system::{BoundJoin, BoundTerms, Context, JoinKind, Term};
 impl<'w> Context<'w> {
     #[inline]
     pub(super) fn signature(&self) -> &'w BoundTerms {
-        self.plan.signature.as_ref().unwrap_or_else(|| unplanned())
+        let Some(signature) = &self.plan.signature else { unplanned() };
+        signature
     }
 }
 
@@ -80,10 +81,13 @@ impl PlannedTerms<'_, '_> {
 unsafe impl Source for PlannedTerms<'_, '_> {
     #[inline]
     fn column(&mut self, need: Need) -> Column {
-        let allows = |term: &&Term| term.id == need.id && term.required == need.required && (term.write || !need.write);
-        let Some(term) = self.terms.next().filter(allows) else { unplanned() };
+        // No closures, since a debug build comes here for each term of each pass.
+        let term = match self.terms.next() {
+            Some(term) if term.id == need.id && term.required == need.required && (term.write || !need.write) => term,
+            _ => unplanned(),
+        };
         let pool = self.context.pool(term);
-        let Some(fresh) = self.context.fresh(term).filter(|_| !need.required) else {
+        let Some(fresh) = (if need.required { None } else { self.context.fresh(term) }) else {
             return Column::new(pool, pool.members());
         };
         assert!(fresh.nonzero_words().all(|(index, word)| word & !pool.members().word(index) == 0));

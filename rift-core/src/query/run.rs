@@ -39,7 +39,7 @@ impl BoundSystem {
         self.run(world, occasion, Stage::InBodies, true, bodies)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<Q: Terms, U: Uses, R>(
         &mut self,
         world: &mut World,

@@ -1,11 +1,12 @@
-//! The shortest way into a pass: every required pool is direct and has no gaps.
+//! The shortest way into a pass: every required pool is direct and has no gaps. A debug build has its own, in
+//! `compact.rs`.
 
 use std::cell::RefCell;
 
 use super::Uses;
 use super::terms::{Column, Need, Source, Terms};
 use super::turn::{Moment, Turn, Turns, slots_for};
-use super::walk::{walk_rows, zip_rows};
+use super::walk::zip_rows;
 use crate::command::Queue;
 use crate::storage::{Entities, PoolId, Storage, has_wide_registers};
 use crate::system::{Pass, Plan, Shortcut, Term};
@@ -50,12 +51,7 @@ pub(super) unsafe fn try_solid<'h, Q: Terms, U: Uses>(
             let slots = slots_for(storage, plan);
             let visit = &mut Turns::new(storage, plan, queue, &*std::ptr::from_ref(&*slots), pass, moment)
                 .visitor::<Q, U>(uses, body);
-            // One loop less for each system is worth more to a debug build than a call.
-            if cfg!(debug_assertions) {
-                walk_rows::<Q>(0..len, std::ptr::null(), &fetch, visit);
-            } else {
-                zip_rows::<Q>(0..len, std::ptr::null(), &fetch, visit);
-            }
+            zip_rows::<Q>(0..len, std::ptr::null(), &fetch, visit);
         }
         true
     }
@@ -69,7 +65,7 @@ pub(super) unsafe fn try_solid<'h, Q: Terms, U: Uses>(
 /// # Safety
 ///
 /// The shortcut is open for `Q`, and of a plan that is bound to the world of this storage.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 unsafe fn solid_rows<Q: Terms>(storage: &Storage, shortcut: &Shortcut) -> Option<(usize, Q::Fetch)> {
     // SAFETY: every world has this pool.
     let is_solid = unsafe { storage.pool_unchecked(PoolId::INACTIVE).members().is_empty() };
@@ -128,7 +124,7 @@ struct SolidTerms<'w> {
 
 // SAFETY: `check_shortcut` has found each need to be exactly its planned term, and the plan keeps those apart.
 unsafe impl Source for SolidTerms<'_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn column(&mut self, need: Need) -> Column {
         let [id, rest @ ..] = self.pools else {
             self.is_solid = false;

@@ -338,6 +338,7 @@ identity_terms!(
 identity_terms!(EntityId, *const EntityId, |entities| entities.ids().as_ptr(), |ids, slot, AT_ROW| *ids
     .add(slot as usize));
 
+#[cfg(not(debug_assertions))]
 macro_rules! lend_each {
     ($work:expr;) => { $work };
     ($work:expr; $term:ident $($rest:ident)*) => {
@@ -384,6 +385,8 @@ macro_rules! tuple_terms {
                 unsafe { ($($term::get::<AT_ROW>(&_fetch.$index, _slot, _row),)*) }
             }
 
+            // Only an optimised build calls it, and its nested closures take long to check.
+            #[cfg(not(debug_assertions))]
             #[inline(always)]
             #[allow(non_snake_case, reason = "each item is named after its type")]
             fn lend<'a>(($($term,)*): Self::Item<'a>, work: impl FnOnce(Self::Item<'a>)) {

@@ -296,7 +296,8 @@ macro_rules! tuple_uses {
 
             #[inline(always)]
             fn hold<'w>(_planned: &mut Planned<'w>) -> Result<Self::Held<'w>> {
-                Ok(($($entry::hold(_planned)?,)*))
+                // With `?`, the tuples together take several times as long to check.
+                Ok(($(match $entry::hold(_planned) { Ok(held) => held, Err(error) => return Err(error) },)*))
             }
 
             #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::parallel::map_in_order;
+use super::parallel::map_jobs;
 use super::terms::Terms;
 use super::walk::{Route, walk};
 use crate::base::{BitSet, Entity};
@@ -259,7 +259,7 @@ impl<Q: Terms> View<'_, Q> {
             }
             folded
         };
-        let blocks = map_in_order(span.start / FOLD_BLOCK..span.end.div_ceil(FOLD_BLOCK), fold_block);
+        let blocks = map_jobs((span.start / FOLD_BLOCK..span.end.div_ceil(FOLD_BLOCK)).collect(), fold_block);
         blocks.into_iter().flatten().reduce(merge).unwrap_or(init)
     }
 

@@ -73,7 +73,12 @@ fn rounded(value: f64) -> usize {
 
 /// The size of a cell such that about `cells` of them cover a box. An axis that is thinner than a cell counts as flat.
 fn cell_size_for(mut extents: Place, cells: f64) -> Option<f64> {
-    extents.sort_by(|a, b| b.total_cmp(a));
+    // Longest first.
+    for axis in [0, 1, 0] {
+        if extents[axis].total_cmp(&extents[axis + 1]).is_lt() {
+            extents.swap(axis, axis + 1);
+        }
+    }
     let size_on = |axes: usize| (extents[..axes].iter().product::<f64>() / cells.max(1.0)).powf(1.0 / axes as f64);
     (1..=3)
         .rev()

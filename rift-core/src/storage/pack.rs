@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Pool, PoolId, Storage};
+use crate::base::sort_by;
 
 pub type PoolList = SmallVec<[PoolId; 6]>;
 
@@ -18,7 +19,7 @@ impl PackRule {
     pub(crate) fn new(required: &[PoolId], excluded: &[PoolId]) -> Self {
         let [required, excluded] = [required, excluded].map(|pools| {
             let mut sorted = PoolList::from_slice(pools);
-            sorted.sort_unstable();
+            sort_by(&mut sorted, PoolId::cmp);
             sorted.dedup();
             sorted
         });

@@ -21,33 +21,41 @@ impl DeclaredTerms {
 
 impl Declaration {
     pub(super) fn check(&self) -> Result<(), Conflict> {
-        self.signature.iter().chain(self.windows()).try_for_each(DeclaredTerms::check)?;
-        assert!(self.signature.iter().flat_map(|signature| &signature.terms).all(|term| term.old.is_none()));
-        for (index, (info, _)) in self.resources().enumerate() {
-            if self.resources().take(index).any(|(earlier, _)| earlier.id() == info.id()) {
+        let (windows, written_by_uses) = (self.windows(), self.written_by_uses());
+        for selection in self.selections() {
+            selection.check()?;
+        }
+        assert!(self.signature.as_ref().is_none_or(|signature| signature.terms.iter().all(|term| term.old.is_none())));
+        let mut resources = Vec::new();
+        for (info, _) in self.resources() {
+            if resources.contains(&info.id()) {
                 return Err(Conflict::NamedTwice(info.name()));
             }
+            resources.push(info.id());
         }
-        let inner_joins = self.windows().flat_map(|window| &window.joins);
-        if let Some(term) = inner_joins.flat_map(|join| join.terms.own_terms()).find(|term| term.write) {
-            return Err(Conflict::NestedWrite(term.info.name()));
+        for window in &windows {
+            for join in &window.joins {
+                if let Some(term) = join.terms.own_terms().find(|term| term.write) {
+                    return Err(Conflict::NestedWrite(term.info.name()));
+                }
+            }
         }
-        for (index, view) in self.windows().enumerate() {
-            if let Some(info) = self.windows().take(index).find_map(|earlier| earlier.written_in_common(view)) {
+        for (index, view) in windows.iter().enumerate() {
+            if let Some(info) = windows[..index].iter().find_map(|earlier| earlier.written_in_common(view)) {
                 return Err(Conflict::SharedByViews(info.name()));
             }
         }
         if self.parallel {
-            if let Some(info) = self.written_by_uses().next() {
+            if let Some(info) = written_by_uses.first() {
                 return Err(Conflict::ParallelWrite(info.name()));
             }
-            if let Some(info) = self.windows().find_map(|view| self.overlap(view)) {
+            if let Some(info) = windows.iter().find_map(|view| self.overlap(view)) {
                 return Err(Conflict::ParallelView(info.name()));
             }
         }
         if self.audience == Audience::Render {
-            let components = self.terms().filter(|term| term.write).map(|term| term.info);
-            if let Some(info) = components.chain(self.written_by_uses()).find(|info| !info.transient) {
+            let component = self.terms().find(|term| term.write && !term.info.transient).map(|term| term.info);
+            if let Some(info) = component.or(written_by_uses.into_iter().find(|info| !info.transient)) {
                 return Err(Conflict::RenderWrite(info.name()));
             }
             if self.uses.iter().any(|access| matches!(access, Access::World)) {

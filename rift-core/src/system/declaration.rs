@@ -120,20 +120,45 @@ impl Declaration {
         self.uses.iter().filter_map(|access| if let Access::View(view) = access { Some(view) } else { None })
     }
 
+    // The lists below are vectors, since chains of iterators here would be among the longest parts of the core to compile.
+
     /// Its windows on other entities: every view and every join. Both obey the same rules.
-    pub(super) fn windows(&self) -> impl Iterator<Item = &DeclaredTerms> {
-        let joined = self.signature.iter().flat_map(|signature| &signature.joins).map(|join| &join.terms);
-        joined.chain(self.views()).flat_map(DeclaredTerms::with_joined)
+    pub(super) fn windows(&self) -> Vec<&DeclaredTerms> {
+        let mut windows = Vec::new();
+        for join in self.signature.as_ref().map_or(&[][..], DeclaredTerms::joins) {
+            join.terms.add_with_joined(&mut windows);
+        }
+        for view in self.views() {
+            view.add_with_joined(&mut windows);
+        }
+        windows
+    }
+
+    /// The signature, and every view and join.
+    pub(super) fn selections(&self) -> Vec<&DeclaredTerms> {
+        let mut selections = self.windows();
+        if let Some(signature) = &self.signature {
+            selections.insert(0, signature);
+        }
+        selections
     }
 
     /// The terms of the signature, and of every view and join.
     pub fn terms(&self) -> impl Iterator<Item = &DeclaredTerm> {
-        self.signature.iter().chain(self.windows()).flat_map(DeclaredTerms::own_terms)
+        let mut terms = Vec::new();
+        for selection in self.selections() {
+            terms.extend(selection.own_terms());
+        }
+        terms.into_iter()
     }
 
     /// The relations that it follows.
     pub fn relations(&self) -> impl Iterator<Item = &'static TypeInfo> {
-        self.signature.iter().chain(self.windows()).flat_map(|terms| &terms.joins).map(DeclaredJoin::relation)
+        let mut relations = Vec::new();
+        for selection in self.selections() {
+            relations.extend(selection.joins.iter().map(DeclaredJoin::relation));
+        }
+        relations.into_iter()
     }
 
     /// The resources, each with whether it is written.
@@ -147,24 +172,47 @@ impl Declaration {
 
     /// Every type that it names, also through its groups. What only its commands mention is not known.
     pub fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
-        let selections = || self.signature.iter().chain(self.windows());
-        let excluded = selections().flat_map(|terms| terms.excluded.iter().copied());
-        let grouped = selections().filter_map(|terms| terms.group.as_ref()).flat_map(|group| (group.filter)().types());
-        let events = self.uses.iter().filter_map(|access| match access {
-            Access::Events(EventInfo { kind: EventKind::User(info) | EventKind::Removed(info), .. }) => Some(*info),
-            Access::Events(EventInfo { kind: EventKind::Related(info) | EventKind::Unrelated(info), .. }) => {
-                Some(*info)
+        let mut types = Vec::new();
+        for term in self.terms() {
+            types.push(term.info);
+        }
+        for (info, _) in self.resources() {
+            types.push(info);
+        }
+        types.extend(self.relations());
+        for selection in self.selections() {
+            types.extend_from_slice(&selection.excluded);
+        }
+        for selection in self.selections() {
+            if let Some(group) = &selection.group {
+                types.extend((group.filter)().types());
             }
-            _ => None,
-        });
-        let bound = self.terms().map(|term| term.info).chain(self.resources().map(|(info, _)| info));
-        bound.chain(self.relations()).chain(excluded).chain(grouped).chain(events)
+        }
+        for access in &self.uses {
+            if let Access::Events(EventInfo { kind, .. }) = access
+                && let EventKind::User(info)
+                | EventKind::Removed(info)
+                | EventKind::Related(info)
+                | EventKind::Unrelated(info) = kind
+            {
+                types.push(*info);
+            }
+        }
+        types.into_iter()
     }
 
     /// What `uses` and the joins write.
-    pub(super) fn written_by_uses(&self) -> impl Iterator<Item = &'static TypeInfo> {
-        let components = self.windows().flat_map(DeclaredTerms::own_terms).map(|term| (term.info, term.write));
-        self.resources().chain(components).filter_map(|(info, write)| write.then_some(info))
+    pub(super) fn written_by_uses(&self) -> Vec<&'static TypeInfo> {
+        let mut written = Vec::new();
+        for (info, write) in self.resources() {
+            written.extend(write.then_some(info));
+        }
+        for window in self.windows() {
+            for term in window.own_terms() {
+                written.extend(term.write.then_some(term.info));
+            }
+        }
+        written
     }
 
     /// A component that `view` shares with the signature while one of them writes it.
@@ -174,7 +222,7 @@ impl Declaration {
 
     pub fn order(&self) -> Order {
         let could_notice =
-            self.written_by_uses().next().is_some() || self.windows().any(|view| self.overlap(view).is_some());
+            !self.written_by_uses().is_empty() || self.windows().iter().any(|view| self.overlap(view).is_some());
         match self.signature {
             None => Order::Once,
             Some(_) if self.has_order_by => Order::Key,

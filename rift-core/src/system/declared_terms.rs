@@ -199,9 +199,12 @@ impl DeclaredTerms {
         self.terms.iter().chain(&self.pair)
     }
 
-    /// Itself, and the terms of its joins at any depth.
-    pub(super) fn with_joined(&self) -> Vec<&Self> {
-        [self].into_iter().chain(self.joins.iter().flat_map(|join| join.terms.with_joined())).collect()
+    /// Adds itself to the list, and the terms of its joins at any depth.
+    pub(super) fn add_with_joined<'t>(&'t self, list: &mut Vec<&'t Self>) {
+        list.push(self);
+        for join in &self.joins {
+            join.terms.add_with_joined(list);
+        }
     }
 
     pub fn excluded(&self) -> &[&'static TypeInfo] {

@@ -8,7 +8,6 @@ use hashbrown::HashSet;
 
 use super::{Access, BoundSystem, Plan};
 use crate::base::{Audience, Listing};
-use crate::change::WatcherId;
 use crate::event::{Channel, EventInfo, EventKind, Reading, RosterKey};
 use crate::group::{GroupId, GroupInfo};
 use crate::world::{Data, Tracking, World};
@@ -125,16 +124,22 @@ impl Linker<'_> {
     fn drop_strangers(&mut self, systems: &[BoundSystem]) -> bool {
         let (Data { storage, events, .. }, Tracking { changes, rosters, watched_resources, .. }) =
             (&mut *self.data, &mut *self.tracking);
-        let plans = || systems.iter().map(|system| &system.plan);
-        let watchers: HashSet<WatcherId> = plans().flat_map(|plan| &plan.watchers).map(|&(id, _)| id).collect();
-        let readers: HashSet<_> = plans()
-            .flat_map(|plan| plan.readings.iter().map(|reading| (reading.queue().index(), &*plan.listing)))
-            .collect();
+        let (mut watchers, mut readers, mut watches) = (HashSet::new(), HashSet::new(), HashSet::new());
+        for BoundSystem { plan, .. } in systems {
+            for &(id, _) in &plan.watchers {
+                watchers.insert(id);
+            }
+            for reading in &plan.readings {
+                readers.insert((reading.queue().index(), &*plan.listing));
+            }
+            for &watch in &plan.resource_watches {
+                watches.insert(watch);
+            }
+        }
         let is_foreign = |listing: &Listing| listing.loop_name != *self.loop_name;
 
         let mut dropped =
             changes.retain_watchers(storage, |id, watcher| is_foreign(&watcher.listing) || watchers.contains(&id));
-        let watches: HashSet<usize> = plans().flat_map(|plan| &plan.resource_watches).copied().collect();
         let (before, mut indexes) = (watched_resources.0.len(), 0..);
         watched_resources
             .0

@@ -269,7 +269,7 @@ pub struct Context<'w> {
 
 impl<'w> Context<'w> {
     /// Also gives the one part of the tracking that a pass writes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of(world: &'w mut World, plan: &'w Plan) -> (Self, &'w mut AllMarks) {
         let (Data { storage, resources, events, .. }, Tracking { changes, groups, watched_resources, .. }) =
             world.parts_mut();
@@ -279,7 +279,10 @@ impl<'w> Context<'w> {
     /// The values that a term binds.
     #[inline]
     pub fn pool(&self, term: &Term) -> &'w Pool {
-        term.old.map_or_else(|| self.storage.pool(term.pool), |index| &self.plan.old_values[index].copy)
+        match term.old {
+            None => self.storage.pool(term.pool),
+            Some(index) => &self.plan.old_values[index].copy,
+        }
     }
 
     /// What a `watch(R)` found when the loop last reached the system.

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub use delay::{Delay, Length};
 
-use crate::base::{BitSet, Entity, FirstPanic, is_oversized};
+use crate::base::{BitSet, Entity, FirstPanic, is_oversized, sort_by_number};
 use crate::types::{TypeInfo, Values};
 
 /// What a timer does. Each `Values` holds one value.
@@ -320,7 +320,7 @@ impl Timers {
         let end = self.timed.exact_end();
         if is_oversized(self.table.len(), waiting, size_of::<Entry>()) {
             let mut entries: Vec<Entry> = self.table.drain(..).flatten().collect();
-            entries.sort_unstable_by_key(|entry| entry.serial);
+            sort_by_number(&mut entries, |entry| entry.serial);
             // Made in one go, the table is zeroed pages, which take no memory until they are written.
             let first_of = vec![None; end];
             *self = Self { numbers: self.numbers, ticking: self.ticking.take(), first_of, ..Self::default() };

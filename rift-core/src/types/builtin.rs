@@ -255,7 +255,7 @@ saved_as_target!(Children, Children::new);
 /// assert_eq!((panicked.system.as_str(), panicked.entity), ("Share", Some(broken)));
 /// # Ok::<(), rift::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Panicked {
     /// The system's name.

@@ -1,7 +1,7 @@
 //! Turning the values of one type into MessagePack and back.
 
 use serde::Serialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 
 use super::msgpack::{Extensions, Reader, write_checked, write_each};
 use super::{Digest, Slice, TypeInfo, Values, digest_of};
@@ -123,9 +123,9 @@ impl Codec {
                 saved: version,
                 current: self.version,
             })?;
-            let (value, rest) = bytes.split_at(first_value_len(bytes).map_err(|reason| bad_value(&self.name, reason))?);
+            let value = Reader::new(bytes).raw_value().map_err(|reason| bad_value(&self.name, reason.into()))?;
             migrate(OldValue { name: &self.name, version, bytes: value }, &mut values)?;
-            bytes = rest;
+            bytes = &bytes[value.len()..];
         }
         if bytes.is_empty() { Ok(values) } else { Err(bad_value(&self.name, TOO_MANY.into()).into()) }
     }
@@ -171,12 +171,6 @@ pub fn read_first<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, String> {
     let value = reader.value()?;
     *bytes = reader.rest;
     Ok(value)
-}
-
-fn first_value_len(bytes: &[u8]) -> Result<usize, String> {
-    let mut reader = Reader::new(bytes);
-    reader.value::<IgnoredAny>()?;
-    Ok(bytes.len() - reader.rest.len())
 }
 
 fn decode<T: DeserializeOwned + 'static>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {

@@ -10,6 +10,7 @@ mod erased;
 mod info;
 mod links;
 mod msgpack;
+mod panicked;
 mod refusal;
 mod roles;
 #[allow(unsafe_code, reason = "untyped storage")]
@@ -28,7 +29,9 @@ pub use digest::{Digest, digest_of, saves_alike};
 pub use erased::ErasedBox;
 pub use info::{Defaultable, Description, Equal, MakeDefault, Property, Role, TypeInfo};
 pub use links::{Link, Links};
-pub use msgpack::{Extensions, mark_readable, somes_at, split_readable, write_checked};
+#[cfg(feature = "json")]
+pub use msgpack::somes_at;
+pub use msgpack::{Extensions, Packed, items_of, mark_readable, split_readable, text_of, write_checked};
 #[cfg(feature = "net")]
 pub use refusal::Refusal;
 pub use roles::{Event, Excludable, Readable, Resource};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Profile, World};
-use crate::base::{Clock, DEFAULT_TICK, Error, Result, Time};
+use crate::base::{Clock, DEFAULT_TICK, Error, Result, Time, sort_by};
 
 /// The part of a loop that a save holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +90,7 @@ impl Clocks {
             !state.is_run_once && (state.progress.startup_from != Some(0) || self.active == Some(index))
         });
         let mut loops: Vec<Progress> = begun.map(|(_, state)| state.progress.clone()).collect();
-        loops.sort_by(|a, b| a.name.cmp(&b.name));
+        sort_by(&mut loops, |a, b| a.name.cmp(&b.name));
         loops
     }
 

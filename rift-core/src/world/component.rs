@@ -47,14 +47,19 @@ pub trait Component: Sized + Send + Sync + 'static {
 #[diagnostic::do_not_recommend]
 impl<T: Component> Readable for T {
     fn __stored_description() -> Description<Self> {
-        let mut description = T::__describe().transient_if(T::TRANSIENT).attach(Placing::of::<T>());
-        if T::ON_DETACH.is_some() {
-            description = description.attach(DetachHook(|entity, value, commands| {
-                T::ON_DETACH.inspect(|hook| hook(entity, &value.of::<T>()[0], commands));
-            }));
+        let description = T::__describe().transient_if(T::TRANSIENT).attach(Placing::of::<T>());
+        // A constant chooses, so that a debug build compiles nothing for a hook that is not there.
+        match const { if T::ON_DETACH.is_some() { Some(with_detach_hook::<T> as fn(_) -> _) } else { None } } {
+            Some(add_hook) => add_hook(description),
+            None => description,
         }
-        description
     }
+}
+
+fn with_detach_hook<T: Component>(description: Description<T>) -> Description<T> {
+    description.attach(DetachHook(|entity, value, commands| {
+        T::ON_DETACH.inspect(|hook| hook(entity, &value.of::<T>()[0], commands));
+    }))
 }
 
 /// A component's `on_detach`, for a despawn to call without knowing the type.
@@ -84,9 +89,15 @@ impl Placing {
     fn of<T: Component>() -> Self {
         Self {
             put: |world, entity, mut value| {
-                value.pop::<T>().into_iter().for_each(|value| Attach(world, entity).put_with_upkeep(value))
+                if let Some(value) = value.pop::<T>() {
+                    Attach(world, entity).put_with_upkeep(value);
+                }
             },
-            put_quietly: |world, pool, slot, values| _ = values.pop::<T>().map(|value| world.insert(pool, slot, value)),
+            put_quietly: |world, pool, slot, values| {
+                if let Some(value) = values.pop::<T>() {
+                    world.insert(pool, slot, value);
+                }
+            },
             requires: T::REQUIRES,
             #[cfg(feature = "reflect")]
             has_on_attach: T::ON_ATTACH.is_some(),

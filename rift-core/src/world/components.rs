@@ -1,5 +1,6 @@
 //! Adding, removing and reading components.
 
+use super::hooks::HookCalls;
 use super::requires::Wanted;
 use super::{Bundle, Component, ComponentSink, Placing, TypeVisitor, World, check_distinct};
 use crate::base::{Entity, Error, Result};
@@ -29,13 +30,15 @@ impl Attach<'_> {
         let Self(world, entity) = self;
         let pool = world.data.storage.register::<T>();
         let old = world.insert(pool, entity.slot, component);
-        if let (Some(hook), Some(old)) = (T::ON_DETACH, &old) {
-            world.call_detach_hook(hook, entity, old);
+        if let (Some(call), Some(old)) = (HookCalls::<T>::ON_DETACH, &old) {
+            call(world, entity, old);
         }
-        if let Some(hook) = T::ON_ATTACH {
-            world.call_attach_hook(hook, entity, pool);
+        if let Some(call) = HookCalls::<T>::ON_ATTACH {
+            call(world, entity, pool);
         }
-        old.into_iter().for_each(|old| world.discard(old));
+        if let Some(old) = old {
+            world.discard(old);
+        }
     }
 }
 
@@ -93,8 +96,9 @@ impl World {
         impl TypeVisitor for Remove<'_> {
             #[inline]
             fn visit<T: Component>(&mut self) {
-                let removed = self.0.remove_without_flush::<T>(self.1);
-                self.0.discard(removed);
+                if let Some(removed) = self.0.remove_without_flush::<T>(self.1) {
+                    self.0.discard(removed);
+                }
             }
         }
         B::__types(&mut Remove(self, entity));
@@ -130,8 +134,8 @@ impl World {
     fn remove_with_upkeep<T: Component>(&mut self, entity: Entity) -> Option<T> {
         let component = self.take(self.data.storage.find::<T>()?, entity)?;
         self.timers().cancel_removal(entity.slot, std::any::TypeId::of::<T>());
-        if let Some(hook) = T::ON_DETACH {
-            self.call_detach_hook(hook, entity, &component);
+        if let Some(call) = HookCalls::<T>::ON_DETACH {
+            call(self, entity, &component);
         }
         Some(component)
     }

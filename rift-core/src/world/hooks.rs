@@ -1,10 +1,12 @@
 //! Calling `on_attach` and `on_detach`, and applying what they queue.
 
+use std::marker::PhantomData;
+
 use smallvec::SmallVec;
 
 use super::component::DetachHook;
-use super::{Hook, Stop, World};
-use crate::base::{Entity, Error, FirstPanic, Result, Unshared, without_paths};
+use super::{Component, Stop, World};
+use crate::base::{Entity, Error, FirstPanic, Result, Unshared, sort_by, without_paths};
 use crate::command::{Commands, IdleQueue, Slots};
 use crate::storage::{Entities, Footprint, PoolId};
 
@@ -53,14 +55,24 @@ impl Hooks {
     fn runaway(&self) -> Error {
         let culprits = self.issuers.iter().filter(|&&(_, first, last)| last > first && 2 * last >= self.round);
         let mut components: Vec<String> = culprits.map(|(name, ..)| without_paths(name)).collect();
-        components.sort();
+        sort_by(&mut components, String::cmp);
         Error::RunawayHooks { components }
     }
 }
 
+/// The calls of a component's hooks. Constants choose them, so that a debug build compiles none for a type without hooks.
+pub(super) struct HookCalls<T>(PhantomData<T>);
+
+impl<T: Component> HookCalls<T> {
+    pub const ON_ATTACH: Option<fn(&mut World, Entity, PoolId)> =
+        if T::ON_ATTACH.is_some() { Some(World::call_attach_hook::<T>) } else { None };
+    pub const ON_DETACH: Option<fn(&mut World, Entity, &T)> =
+        if T::ON_DETACH.is_some() { Some(World::call_detach_hook::<T>) } else { None };
+}
+
 impl World {
-    pub(super) fn call_attach_hook<T: 'static>(&mut self, hook: Hook<T>, entity: Entity, pool: PoolId) {
-        if let Some(value) = self.data.storage.pool(pool).get(entity.slot) {
+    fn call_attach_hook<T: Component>(&mut self, entity: Entity, pool: PoolId) {
+        if let (Some(hook), Some(value)) = (T::ON_ATTACH, self.data.storage.pool(pool).get(entity.slot)) {
             self.deferred.hooks.call(&self.data.storage.entities, std::any::type_name::<T>(), |commands| {
                 hook(entity, value, commands)
             });
@@ -68,7 +80,8 @@ impl World {
         }
     }
 
-    pub(super) fn call_detach_hook<T>(&mut self, hook: Hook<T>, entity: Entity, value: &T) {
+    fn call_detach_hook<T: Component>(&mut self, entity: Entity, value: &T) {
+        let Some(hook) = T::ON_DETACH else { return };
         self.deferred
             .hooks
             .call(&self.data.storage.entities, std::any::type_name::<T>(), |commands| hook(entity, value, commands));
@@ -105,9 +118,17 @@ impl World {
     /// Drops a value that an operation has replaced or taken out.
     #[inline]
     pub(super) fn discard<T>(&mut self, value: T) {
-        if std::mem::needs_drop::<T>() {
-            self.hold_panic_of(|_| drop(value));
+        // A constant chooses, so that a debug build compiles no catch for a type without a `Drop`.
+        if let Some(drop) =
+            const { if std::mem::needs_drop::<T>() { Some(Self::drop_caught::<T> as fn(&mut Self, T)) } else { None } }
+        {
+            drop(self, value);
         }
+    }
+
+    #[inline]
+    fn drop_caught<T>(&mut self, value: T) {
+        self.hold_panic_of(|_| drop(value));
     }
 
     /// Lets the running operation finish before the panic, if there was one, unwinds from its flush.

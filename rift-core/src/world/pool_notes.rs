@@ -3,6 +3,7 @@
 use super::RelationInfo;
 use super::component::DetachHook;
 use super::pairs::ListPools;
+use crate::base::sort_by;
 use crate::storage::{Footprint, Storage};
 
 #[derive(Default)]
@@ -36,7 +37,8 @@ impl PoolNotes {
                 self.relations.retain(|(known, _)| (known.data)() != (relation.data)());
                 self.relations
                     .push((relation, [relation.targets, relation.sources].map(|list| storage.find_type(list().id()))));
-                self.relations.sort_by_key(|(known, _)| ((known.data)().role, (known.data)().full_name));
+                let key = |known: &RelationInfo| ((known.data)().role, (known.data)().full_name);
+                sort_by(&mut self.relations, |a, b| key(a.0).cmp(&key(b.0)));
             }
         }
     }

@@ -5,11 +5,15 @@
 mod audit;
 mod check;
 mod integer;
+mod packed;
 mod read;
+mod text;
 mod write;
 
 pub use check::{Extensions, write_checked, write_each};
+pub use packed::{Packed, items_of};
 pub(super) use read::Reader;
+pub use text::text_of;
 
 use super::refusal::{MAX_DEPTH, Refusal};
 

@@ -27,6 +27,11 @@ fn cut_short() -> Refusal {
     Refusal::new("a value is cut short")
 }
 
+#[cold]
+fn too_many_items(len: usize, left: usize) -> Refusal {
+    Refusal::invalid_length(len, &&*format!("{} items", len - left))
+}
+
 impl<'de> Reader<'de> {
     #[inline(always)]
     pub fn new(bytes: &'de [u8]) -> Self {
@@ -61,6 +66,23 @@ impl<'de> Reader<'de> {
         seed.deserialize(self)
     }
 
+    /// Passes the next value, and returns its bytes.
+    pub fn raw_value(&mut self) -> Result<&'de [u8]> {
+        let before = self.rest;
+        self.value::<de::IgnoredAny>()?;
+        Ok(&before[..before.len() - self.rest.len()])
+    }
+
+    /// Passes the array that comes next, and returns the bytes of each item.
+    pub(super) fn raw_items(&mut self) -> Result<Vec<&'de [u8]>> {
+        let marker @ (0x90..=0x9f | 0xdc | 0xdd) = self.peek()? else { return Err(Refusal::new("expected an array")) };
+        let mut items = Vec::new();
+        for _ in 0..self.length(marker)? {
+            items.push(self.raw_value()?);
+        }
+        Ok(items)
+    }
+
     /// Narrows the bytes to the next value if that is in the form for people, and returns those after it.
     #[cold]
     fn enter_readable(&mut self) -> Option<&'de [u8]> {
@@ -69,9 +91,9 @@ impl<'de> Reader<'de> {
         Some(after)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn peek(&self) -> Result<u8> {
-        self.rest.first().copied().ok_or_else(cut_short)
+        if let [marker, ..] = self.rest { Ok(*marker) } else { Err(cut_short()) }
     }
 
     #[inline(always)]
@@ -79,16 +101,26 @@ impl<'de> Reader<'de> {
         self.rest = &self.rest[len..];
     }
 
+    /// Passes a value that is nothing but the marker that `peek` has seen, and gives that back.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn only_marker(&mut self, marker: u8) -> u8 {
+        if let [_, rest @ ..] = self.rest {
+            self.rest = rest;
+        }
+        marker
+    }
+
     /// The bytes that follow the marker.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn after_marker<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let (bytes, rest) = self.rest.get(1..).and_then(<[u8]>::split_first_chunk).ok_or_else(cut_short)?;
+        let [_, after @ ..] = self.rest else { return Err(cut_short()) };
+        let Some((bytes, rest)) = after.split_first_chunk() else { return Err(cut_short()) };
         self.rest = rest;
         Ok(*bytes)
     }
 
     /// The length of the text, bytes, array, map or extension that begins with this marker.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn length(&mut self, marker: u8) -> Result<usize> {
         Ok(match marker {
             0x80..=0x9f => self.after_marker::<0>().map(|_| marker & 0x0f)?.into(),
@@ -123,7 +155,7 @@ impl<'de> Reader<'de> {
         let mut items = Items { reader: self, left: len, fields };
         let value = visit(&mut items)?;
         if items.left > 0 {
-            return Err(Refusal::invalid_length(len, &&*format!("{} items", len - items.left)));
+            return Err(too_many_items(len, items.left));
         }
         self.nesting.levels -= 1;
         Ok(value)
@@ -153,10 +185,13 @@ impl<'de> Reader<'de> {
     #[inline(never)]
     fn any<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         match self.peek()? {
-            marker @ ..=0x7f => self.after_marker::<0>().and_then(|_| visitor.visit_u8(marker)),
-            marker @ 0xe0.. => self.after_marker::<0>().and_then(|_| visitor.visit_i8(marker.cast_signed())),
-            marker @ (0xc2 | 0xc3) => self.after_marker::<0>().and_then(|_| visitor.visit_bool(marker == 0xc3)),
-            NIL => self.after_marker::<0>().and_then(|_| visitor.visit_unit()),
+            marker @ ..=0x7f => visitor.visit_u8(self.only_marker(marker)),
+            marker @ 0xe0.. => visitor.visit_i8(self.only_marker(marker).cast_signed()),
+            marker @ (0xc2 | 0xc3) => visitor.visit_bool(self.only_marker(marker) == 0xc3),
+            NIL => {
+                self.only_marker(NIL);
+                visitor.visit_unit()
+            }
             0xca => visitor.visit_f32(f32::from_be_bytes(self.after_marker()?)),
             0xcb => visitor.visit_f64(f64::from_be_bytes(self.after_marker()?)),
             0xcc => visitor.visit_u8(u8::from_be_bytes(self.after_marker()?)),
@@ -175,8 +210,10 @@ impl<'de> Reader<'de> {
                 }
             }
             marker @ 0xc4..=0xc6 => visitor.visit_borrowed_bytes(self.sized(marker)?),
-            marker @ (0x90..=0x9f | 0xdc | 0xdd) => self.items(marker, &[], |items| visitor.visit_seq(items)),
-            marker @ (0x80..=0x8f | 0xde | 0xdf) => self.items(marker, &[], |items| visitor.visit_map(items)),
+            marker @ (0x80..=0x9f | 0xdc..=0xdf) => self.items(marker, &[], |items| match marker {
+                0x90..=0x9f | 0xdc | 0xdd => visitor.visit_seq(items),
+                _ => visitor.visit_map(items),
+            }),
             marker @ (0xc7..=0xc9 | 0xd4..=0xd8) => match somes_at(self.rest) {
                 Some(somes) if self.has_some_left(somes) => self.wrapped(|reader| visitor.visit_some(reader)),
                 Some(_) => visitor.visit_unit(),

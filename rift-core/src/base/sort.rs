@@ -1,0 +1,69 @@
+//! Sorting without a copy of the sort for each list.
+//!
+//! The standard library's sort is compiled anew for each type and comparison, and thirty of those were a sixth of the
+//! core's debug build. These sort a list's indexes instead, with code that all lists share. Lists that are both long and
+//! sorted in every tick keep the standard library's, which needs no second list.
+
+use std::cmp::Ordering;
+
+/// A stable sort.
+pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    if items.len() > 1 {
+        let order = order_by(items.len(), &|a, b| compare(&items[a], &items[b]));
+        rearrange(order, &mut |a, b| items.swap(a, b));
+    }
+}
+
+/// A stable sort that asks each item for its number only once.
+pub fn sort_by_number<T>(items: &mut [T], number: impl Fn(&T) -> u64) {
+    if items.len() > 1 {
+        let order = order_by_number(items.len(), &|index| number(&items[index]));
+        rearrange(order, &mut |a, b| items.swap(a, b));
+    }
+}
+
+fn order_by(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..len).collect();
+    order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    order
+}
+
+fn order_by_number(len: usize, number: &dyn Fn(usize) -> u64) -> Vec<usize> {
+    let mut numbered: Vec<_> = (0..len).map(|index| (number(index), index)).collect();
+    numbered.sort_unstable();
+    numbered.iter().map(|&(_, index)| index).collect()
+}
+
+/// Brings the item at `order[index]` to each `index`, one cycle after another.
+fn rearrange(mut order: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
+    for start in 0..order.len() {
+        let mut index = start;
+        loop {
+            let from = std::mem::replace(&mut order[index], index);
+            if from == start || from == index {
+                break;
+            }
+            swap(index, from);
+            index = from;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_short_list_is_sorted_as_the_standard_library_does() {
+        for len in 0..=5 {
+            for digits in 0..5_u64.pow(len) {
+                let list: Vec<_> = (0..len).map(|index| (digits / 5_u64.pow(index) % 5, index)).collect();
+                let [mut expected, mut compared, mut numbered] = [list.clone(), list.clone(), list];
+                expected.sort_by_key(|item| item.0);
+                sort_by(&mut compared, |a, b| a.0.cmp(&b.0));
+                sort_by_number(&mut numbered, |item| item.0);
+                assert_eq!((&compared, &numbered), (&expected, &expected));
+            }
+        }
+    }
+}

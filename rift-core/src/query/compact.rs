@@ -1,0 +1,90 @@
+//! The serial pass of a debug build, made to be quick to compile.
+//!
+//! An optimised build gives each system its own copy of every route, so that the body can be inlined into each. A debug
+//! build would gain nothing by that, and every rebuild would have to check and link the copies. So here the routes are
+//! compiled once, and a system has only the two loops that cover one block.
+
+use std::cell::RefCell;
+use std::ptr::null;
+
+use super::blocks::{Block, Blocks};
+use super::pass::{mark_writes, route};
+use super::planned::PlannedTerms;
+use super::survive::survive_each;
+use super::turn::{Moment, Turns, slots_for};
+use super::walk::Route;
+use crate::change::AllMarks;
+use crate::command::Queue;
+use crate::storage::PoolId;
+use crate::system::{Context, Pass};
+
+/// Gives their turns to the entities of a block. The numbers of a run are rows of every required pool, and the pointer
+/// leads to the slots of those rows, or is null if each slot is its own row.
+type Visit<'v> = &'v mut dyn FnMut(&Turns<'_>, Block<'_>, *const u32);
+
+pub(super) fn signature_source<'s, 'w>(context: &'s Context<'w>) -> PlannedTerms<'s, 'w> {
+    context.signature().source(context)
+}
+
+/// Runs one pass. Each entity that matches the plan's signature is in exactly one block, and no other entity is in any.
+pub(super) fn for_each_block(
+    context: &Context<'_>,
+    pass: Pass,
+    moment: &Moment,
+    marks: Option<&mut AllMarks>,
+    queue: &RefCell<Queue>,
+    visit: Visit<'_>,
+) {
+    let slots = slots_for(context.storage, context.plan);
+    let turns = &Turns::new(context.storage, context.plan, queue, &slots, pass, moment);
+    if let Some(len) = solid_len(context) {
+        return visit(turns, Block::Run(0..len), null());
+    }
+    if let Some(marks) = marks {
+        mark_writes(context, marks);
+    }
+    let mut matches = None;
+    let route = route(context, &mut matches);
+    queue.borrow_mut().set_in_order(route.is_in_entity_order());
+    match route {
+        // A plan that survives panics goes in entity order, so its span is of slots.
+        _ if context.plan.declaration.survives_panics => {
+            survive_each(context, route.span(), queue, &mut |slot| visit(turns, Block::List(slot, &[0]), null()));
+        }
+        Route::Rows { len, owners } => visit(turns, Block::Run(0..len), owners.map_or(null(), <[u32]>::as_ptr)),
+        Route::Masks { matches, direct } => {
+            let mut blocks = Blocks::new(matches, route.span(), direct);
+            while let Some(block) = blocks.next() {
+                visit(turns, block, null());
+            }
+        }
+    }
+    queue.borrow_mut().end_pass();
+    queue.borrow_mut().set_in_order(true);
+}
+
+/// The shortcut: how many slots from 0 match, if no others do, each is its own row, and no write needs a mark.
+fn solid_len(context: &Context<'_>) -> Option<usize> {
+    let signature = context.signature();
+    if !signature.is_bare || !context.storage.pool(PoolId::INACTIVE).members().is_empty() {
+        return None;
+    }
+    let (mut terms, mut len) = (&signature.terms[..], None);
+    // Patterns, because a debug build would call into an iterator for each term.
+    while let [term, rest @ ..] = terms {
+        let pool = context.storage.pool(term.pool);
+        if term.write && pool.observers().follow_values() {
+            return None;
+        } else if term.required {
+            if !(pool.is_direct() && pool.members().is_solid()) {
+                return None;
+            }
+            len = match (len, pool.members().len()) {
+                (Some(shortest), own) if shortest < own => len,
+                (_, own) => Some(own),
+            };
+        }
+        terms = rest;
+    }
+    len
+}
