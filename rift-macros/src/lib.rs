@@ -52,6 +52,21 @@ pub fn expand_replicate(input: TokenStream) -> TokenStream {
 /// | `crate = path` | where Rift is, if the dependency is renamed |
 ///
 /// For editors, a field takes `#[property(range = 0.0..=2.0, hint = "slider")]` or `#[property(hidden)]`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Health(i32);
+///
+/// #[derive(Component)]
+/// #[component(requires(Health = Health(10)))]
+/// struct Goblin;
+///
+/// let mut world = World::new();
+/// let goblin = world.spawn(Goblin);
+/// assert_eq!(world.get::<Health>(goblin).unwrap().0, 10);
+/// ```
 #[proc_macro_derive(Component, attributes(component, property))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     derive::expand(derive::Role::Component, input.into()).into()
@@ -60,6 +75,21 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 /// Makes a type a resource. `#[resource(…)]` takes the options of a component, but for the hooks and `requires`.
 ///
 /// With `default`, a missing one is made by `Default` when a system first needs it.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Resource, Default)]
+/// #[resource(default)]
+/// struct Score(u32);
+///
+/// system! { Reward { uses { score: mut Score } run { score.0 += 5; } } }
+///
+/// let mut world = World::new();
+/// Reward::run_once(&mut world)?;
+/// assert_eq!(world.resource::<Score>().unwrap().0, 5);
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[proc_macro_derive(Resource, attributes(resource, property))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
     derive::expand(derive::Role::Resource, input.into()).into()
@@ -67,6 +97,17 @@ pub fn derive_resource(input: TokenStream) -> TokenStream {
 
 /// Makes a type an event. `#[event(…)]` takes the options of a component, but for the hooks, `requires` and
 /// `category`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Event)]
+/// struct Hit { damage: u32 }
+///
+/// let mut world = World::new();
+/// world.emit(Hit { damage: 3 });
+/// assert_eq!(world.events::<Hit>()[0].damage, 3);
+/// ```
 #[proc_macro_derive(Event, attributes(event))]
 pub fn derive_event(input: TokenStream) -> TokenStream {
     derive::expand(derive::Role::Event, input.into()).into()
@@ -80,12 +121,39 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 /// | `one` | an entity has at most one target, and a new one replaces the old |
 /// | `symmetric` | a pair holds both ways, with one value |
 /// | `on_target_despawn = despawn` | despawning a target despawns its sources; the default is `unrelate` |
+///
+/// ```
+/// #[derive(rift::Relation)]
+/// #[relation(one, on_target_despawn = despawn)]
+/// struct SummonedBy;
+///
+/// let mut world = rift::World::new();
+/// let (wizard, imp) = (world.spawn(()), world.spawn(()));
+/// world.relate(imp, SummonedBy, wizard)?;
+/// world.despawn(wizard);
+/// assert!(world.is_empty());
+/// # Ok::<(), rift::Error>(())
+/// ```
 #[proc_macro_derive(Relation, attributes(relation, property))]
 pub fn derive_relation(input: TokenStream) -> TokenStream {
     derive::expand(derive::Role::Relation, input.into()).into()
 }
 
 /// Makes a struct of components and bundles a bundle. It takes `#[bundle(crate = path)]`.
+///
+/// ```
+/// use rift::prelude::*;
+///
+/// #[derive(Component)] struct Health(i32);
+/// #[derive(Component)] struct Hostile;
+///
+/// #[derive(Bundle)]
+/// struct Monster { health: Health, hostile: Hostile }
+///
+/// let mut world = World::new();
+/// let troll = world.spawn(Monster { health: Health(40), hostile: Hostile });
+/// assert!(world.has::<Health>(troll) && world.has::<Hostile>(troll));
+/// ```
 #[proc_macro_derive(Bundle, attributes(bundle))]
 pub fn derive_bundle(input: TokenStream) -> TokenStream {
     derive::expand_bundle(input.into()).into()

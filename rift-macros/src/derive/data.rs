@@ -84,11 +84,19 @@ impl Derive<'_> {
                 const TRANSIENT: ::core::primitive::bool = true;
             )
         });
-        let hooks = [(local("ON_ATTACH"), &options.on_attach), (local("ON_DETACH"), &options.on_detach)].map(|(name, hook)| {
-            hook.as_ref().map(|hook| {
-                quote!(const #name: ::core::option::Option<#rift::__private::Hook<Self>> = ::core::option::Option::Some(#hook);)
-            })
-        });
+        let hooks =
+            [(local("ON_ATTACH"), &options.on_attach), (local("ON_DETACH"), &options.on_detach)].map(|(name, hook)| {
+                hook.as_ref().map(|hook| {
+                    // With a variable of its own, a hook of the wrong type gives an error that says nothing of `Some`.
+                    let (variable, ty) = (local("hook"), quote!(#rift::__private::Hook<Self>));
+                    quote! {
+                        const #name: ::core::option::Option<#ty> = {
+                            let #variable: #ty = #hook;
+                            ::core::option::Option::Some(#variable)
+                        };
+                    }
+                })
+            });
         let import = import_fallback(rift, quote!(Undetected));
         let (description, registration) =
             (self.description(properties), options.serializable.as_ref().map(|_| self.registration()));

@@ -1,10 +1,10 @@
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::parse::GameLoop;
 use super::tick::Tick;
-use crate::syntax::{Header, Listed, conditions_and_lint_levels, import_fallback, local, span_of};
+use crate::syntax::{Header, Listed, conditions_and_lint_levels, import_fallback, local, pointing_at, span_of};
 
 impl GameLoop {
     pub fn expand(&self, rift: &TokenStream, header: &Header) -> TokenStream {
@@ -49,7 +49,7 @@ impl GameLoop {
         });
         let tick = match &self.tick {
             Some(Tick::Constant(expr)) => {
-                let span = Span::call_site().located_at(expr.span());
+                let span = pointing_at(expr.span());
                 Some(constant(
                     &[],
                     quote_spanned!(span=> __rift::refuse_if(#name::TICK.is_zero(), "a tick must last at least a nanosecond");),

@@ -3,7 +3,7 @@ use syn::parse::ParseStream;
 use syn::{Ident, Token};
 
 use super::tick::Tick;
-use crate::syntax::{Errors, Header, Listed, skip_separators, unknown};
+use crate::syntax::{Errors, Header, Listed, parse_each, skip_separators, unknown};
 
 /// The two settings, and then the phases in the order that they run.
 const WORDS: [&str; 7] = ["tick", "survive_panics", "startup", "pre", "main", "post", "render"];
@@ -22,12 +22,14 @@ impl GameLoop {
             let message = format!("a loop is a name and its braces: `{} {{ main(…) }}`", header.name);
             return Err(syn::Error::new(header.name.span(), message));
         }
-        header.parse_body("main(…)", |input| Self::parse_items(&header.name, input))
+        let mut game_loop = Self::default();
+        header.parse_body("main(…)", &mut |input| game_loop.parse_items(&header.name, input))?;
+        Ok(game_loop)
     }
 
-    fn parse_items(name: &Ident, input: ParseStream<'_>) -> syn::Result<Self> {
-        let (mut game_loop, mut seen, mut errors) = (Self::default(), Vec::new(), Errors::default());
-        while !input.is_empty() {
+    fn parse_items(&mut self, name: &Ident, input: ParseStream<'_>) -> syn::Result<()> {
+        let (mut seen, mut errors) = (Vec::new(), Errors::default());
+        parse_each(input, &mut |input| {
             for attr in syn::Attribute::parse_outer(input)?.iter().filter(|attr| !attr.path().is_ident("doc")) {
                 errors.at(attr, "attributes go before the loop's name, or before a system in a phase");
             }
@@ -42,23 +44,23 @@ impl GameLoop {
                 input
                     .parse::<Token![=]>()
                     .map_err(|_| syn::Error::new(word.span(), "`tick` takes a length: `tick = 600ms`"))?;
-                game_loop.tick = Some(input.parse()?);
+                self.tick = Some(input.parse()?);
             } else if word == "survive_panics" {
                 let value = input.parse::<Token![=]>().and_then(|_| input.parse::<syn::LitBool>());
                 let needs_literal =
                     |_| syn::Error::new(word.span(), "`survive_panics` takes a literal: `survive_panics = true`");
-                game_loop.survives_panics = value.map_err(needs_literal)?.value;
+                self.survives_panics = value.map_err(needs_literal)?.value;
             } else if input.peek(syn::token::Paren) {
-                game_loop.phases.push((word, Listed::parse_list(input)?));
+                self.phases.push((word, Listed::parse_list(input)?));
             } else {
                 return Err(syn::Error::new(
                     word.span(),
                     format!("a phase lists its systems in parentheses: `{word}(A, B)`"),
                 ));
             }
-            skip_separators(input)?;
-        }
-        game_loop.phases.sort_by_key(|(phase, _)| WORDS.iter().position(|known| phase == known));
-        errors.finish().map(|()| game_loop)
+            skip_separators(input)
+        })?;
+        self.phases.sort_by_key(|(phase, _)| WORDS.iter().position(|known| phase == known));
+        errors.finish()
     }
 }

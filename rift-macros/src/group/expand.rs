@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::parse::Group;
-use crate::syntax::{Block, Entry, Header, Term, TermKind, local};
+use crate::syntax::{Block, Entry, Header, Term, TermKind, hidden, local};
 use crate::system::{clashes_within, deferred_checks};
 
 fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenStream {
@@ -59,7 +59,7 @@ impl Group {
 }
 
 fn closure(block: &Block) -> TokenStream {
-    let item = local("item");
+    let item = hidden("item");
     let body = block.with_setup(TokenStream::new(), quote!(#item), block.body.clone());
     quote!(|#item| #body)
 }

@@ -2,7 +2,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, Type};
 
-use crate::syntax::{Block, Errors, Header, Selection, skip_separators, unknown};
+use crate::syntax::{Block, Errors, Header, Selection, parse_each, skip_separators, tolerate, unknown};
 use crate::system::{Clash, clashes_within};
 
 pub struct Group {
@@ -23,13 +23,13 @@ impl Group {
         let signature = Selection::parse(header.signature.as_ref(), None)?;
         let mut group = Self { signature, predicate: None, key: None, position: None };
         if header.body.is_some() {
-            header.parse_body("where { … }", |input| group.parse_items(name, input))?;
+            header.parse_body("where { … }", &mut |input| group.parse_items(name, input))?;
         }
         group.check(name).map(|()| group)
     }
 
     fn parse_items(&mut self, name: &Ident, input: ParseStream<'_>) -> syn::Result<()> {
-        while !input.is_empty() {
+        parse_each(input, &mut |input| {
             let word = Ident::parse_any(input)?;
             let is_repeated = if word == "where" {
                 self.predicate.replace(Block::parse(word.clone(), input)?).is_some()
@@ -43,9 +43,8 @@ impl Group {
             if is_repeated {
                 return Err(syn::Error::new(word.span(), format!("`{name}` has `{word}` twice; merge them into one")));
             }
-            skip_separators(input)?;
-        }
-        Ok(())
+            skip_separators(input)
+        })
     }
 
     fn check(&self, name: &Ident) -> syn::Result<()> {
@@ -77,5 +76,6 @@ fn typed_block(keyword: &Ident, example: &str, input: ParseStream<'_>) -> syn::R
     let needs_type =
         |_| syn::Error::new(keyword.span(), format!("a {keyword} states its type: `{keyword}: {example}`"));
     input.parse::<Token![:]>().map_err(needs_type)?;
-    Ok((input.parse()?, Block::parse(keyword.clone(), input)?))
+    let ty = input.parse()?;
+    Ok((ty, tolerate(Block::parse(keyword.clone(), input))?.unwrap_or_else(|| Block::empty(keyword.clone()))))
 }

@@ -1,9 +1,11 @@
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, Type};
 
-use crate::syntax::{Errors, Header, Listed, skip_separators, text_of, unknown};
+use crate::syntax::{
+    Errors, Header, Listed, parse_each, parse_inside, skip_separators, take_group, text_of, tolerate, unknown,
+};
 
 const WORDS: [&str; 6] = ["public", "owner", "resources", "inputs", "events", "interest"];
 
@@ -21,12 +23,14 @@ impl Protocol {
             let message = format!("a protocol is a name and its braces: `{} {{ public(…) }}`", header.name);
             return Err(syn::Error::new(header.name.span(), message));
         }
-        header.parse_body("public(…)", |input| Self::parse_parts(&header.name, input))
+        let mut protocol = Self::default();
+        header.parse_body("public(…)", &mut |input| protocol.parse_parts(&header.name, input))?;
+        Ok(protocol)
     }
 
-    fn parse_parts(name: &Ident, input: ParseStream<'_>) -> syn::Result<Self> {
-        let (mut protocol, mut seen, mut errors) = (Self::default(), Vec::new(), Errors::default());
-        while !input.is_empty() {
+    fn parse_parts(&mut self, name: &Ident, input: ParseStream<'_>) -> syn::Result<()> {
+        let (mut seen, mut errors) = (Vec::new(), Errors::default());
+        parse_each(input, &mut |input| {
             for attr in syn::Attribute::parse_outer(input)?.iter().filter(|attr| !attr.path().is_ident("doc")) {
                 errors.at(attr, "attributes go before the protocol's name, or before a type in a list");
             }
@@ -39,18 +43,18 @@ impl Protocol {
             seen.push(word.clone());
             if word == "interest" {
                 let usage = "`interest` takes a group and a radius: `interest(Around, 15)`";
-                protocol.interest = Some(parse_interest(input).map_err(|_| syn::Error::new(word.span(), usage))?);
+                self.interest = Some(parse_interest(input, &syn::Error::new(word.span(), usage))?);
             } else if input.peek(syn::token::Paren) {
-                protocol.lists.push((word, Listed::parse_list(input)?));
+                self.lists.push((word, Listed::parse_list(input)?));
             } else {
                 let message = format!("`{word}` lists its types in parentheses: `{word}(A, B)`");
                 return Err(syn::Error::new(word.span(), message));
             }
-            skip_separators(input)?;
-        }
-        protocol.check_repeats(&mut errors);
-        protocol.lists.sort_by_key(|(word, _)| WORDS.iter().position(|known| word == known));
-        errors.finish().map(|()| protocol)
+            skip_separators(input)
+        })?;
+        self.check_repeats(&mut errors);
+        self.lists.sort_by_key(|(word, _)| WORDS.iter().position(|known| word == known));
+        errors.finish()
     }
 
     /// A type under a condition, or under another name, is left to rustc.
@@ -77,11 +81,13 @@ impl Protocol {
 }
 
 /// `(Group, radius)`
-fn parse_interest(input: ParseStream<'_>) -> syn::Result<(Type, TokenStream)> {
-    let inside;
-    syn::parenthesized!(inside in input);
-    let (group, _, radius): (Type, Token![,], TokenStream) = (inside.parse()?, inside.parse()?, inside.parse()?);
+fn parse_interest(input: ParseStream<'_>, usage: &syn::Error) -> syn::Result<(Type, TokenStream)> {
+    let arguments = take_group(input, Delimiter::Parenthesis)?.ok_or_else(|| usage.clone())?;
+    let parts =
+        parse_inside(&arguments, |input| Ok((input.parse()?, input.parse::<Option<Token![,]>>()?, input.parse()?)));
+    let (group, comma, radius): (Type, _, TokenStream) = parts.map_err(|_| usage.clone())?;
     let mut radius = Vec::from_iter(radius);
     radius.pop_if(|last| matches!(last, TokenTree::Punct(mark) if mark.as_char() == ','));
-    if radius.is_empty() { Err(inside.error("expected a radius")) } else { Ok((group, radius.into_iter().collect())) }
+    tolerate(if comma.is_none() || radius.is_empty() { Err(usage.clone()) } else { Ok(()) })?;
+    Ok((group, radius.into_iter().collect()))
 }

@@ -35,6 +35,12 @@ impl Block {
         Ok(Self { keyword, bindings, body, braces })
     }
 
+    /// Stands in for a block that is yet to be typed.
+    pub fn empty(keyword: Ident) -> Self {
+        let braces = Group::new(Delimiter::Brace, TokenStream::new());
+        Self { keyword, bindings: None, body: TokenStream::new(), braces }
+    }
+
     /// The body with its last statement closed. A half-typed one would otherwise also fail for not being `()`.
     pub fn statements(&self) -> TokenStream {
         let body = &self.body;

@@ -7,7 +7,8 @@ use syn::{Attribute, Generics, Ident, Token, Type, Visibility};
 
 use super::attributes::{allow_if_deprecated, conditions_and_lint_levels, without_expectations};
 use super::conditions::parse_answers;
-use super::skip_separators;
+use super::editor::take_tolerated;
+use super::{skip_separators, tolerate};
 
 /// `attributes visibility Name<generics>? (signature)? (in Group)? (where …)? { body }?`, with the groups unparsed, so
 /// that a mistake in one item leaves the others whole.
@@ -71,13 +72,13 @@ impl Header {
     }
 
     /// Parses what is between the braces, which must be there.
-    pub fn parse_body<T>(
+    pub fn parse_body(
         &self,
         example: &str,
-        parse: impl FnOnce(ParseStream<'_>) -> syn::Result<T>,
-    ) -> syn::Result<T> {
+        parse: &mut dyn FnMut(ParseStream<'_>) -> syn::Result<()>,
+    ) -> syn::Result<()> {
         let missing = || syn::Error::new(self.name.span(), format!("`{}` needs braces: `{{ {example} }}`", self.name));
-        parse_inside(self.body.as_ref().ok_or_else(missing)?, parse)
+        tolerate(self.body.as_ref().ok_or_else(missing))?.map_or(Ok(()), |body| parse_inside(body, parse))
     }
 
     pub fn generic_names(&self) -> Vec<&Ident> {
@@ -195,12 +196,15 @@ pub fn expand_each(
                     input.parse::<TokenTree>()?;
                 }
             }
-            match parsed.and_then(|()| expand(&rift, &header)) {
-                Ok(tokens) => output.extend(tokens),
-                Err(error) => {
-                    let errors = (!is_lost).then(|| error.into_compile_error());
-                    output.extend([errors.unwrap_or_default(), stub(&rift, &header)]);
-                }
+            let (expanded, tolerated) = (tolerate(parsed).and_then(|_| expand(&rift, &header)), take_tolerated());
+            let (tokens, error) = match expanded {
+                Ok(tokens) => (tokens, tolerated),
+                Err(error) => (stub(&rift, &header), Some(error)),
+            };
+            // The error comes last. To complete a word, an editor compares the expansions with and without it by offset.
+            output.extend([tokens]);
+            if let Some(error) = error.filter(|_| !is_lost) {
+                output.extend([error.into_compile_error()]);
             }
             is_lost = header.body.is_none() && header.signature.is_none();
             skip_separators(input)?;

@@ -3,6 +3,7 @@
 mod attributes;
 mod block;
 mod conditions;
+mod editor;
 mod header;
 mod join;
 mod scope;
@@ -15,7 +16,8 @@ mod uses;
 pub use attributes::{Meta, conditions_and_lint_levels, deprecation_allowance};
 pub use block::Block;
 pub use conditions::Conditions;
-pub use header::{Header, expand_each};
+pub use editor::{hidden, is_editor, parse_commas, parse_each, pointing_at, tolerate};
+pub use header::{Header, expand_each, parse_inside, take_group};
 pub use join::Join;
 use proc_macro2::{Span, TokenStream};
 pub use scope::{bind_names, mark_used, mentions};
@@ -44,7 +46,7 @@ impl Errors {
     }
 
     pub fn finish(self) -> syn::Result<()> {
-        self.0.map_or(Ok(()), Err)
+        tolerate(self.0.map_or(Ok(()), Err)).map(drop)
     }
 }
 
@@ -77,7 +79,7 @@ impl Listed {
         let list;
         syn::parenthesized!(list in input);
         let listed = |input: ParseStream<'_>| Ok(Self { attrs: Attribute::parse_outer(input)?, ty: input.parse()? });
-        Ok(list.parse_terminated(listed, Token![,])?.into_iter().collect())
+        parse_commas(&list, listed)
     }
 
     /// The function `name`, which runs `systems` in order.

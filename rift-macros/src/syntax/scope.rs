@@ -6,10 +6,15 @@
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
+use super::is_editor;
+
 /// One span for each hygiene context in which the tokens mention `name`, in code or in a format string.
 pub fn mentions(tokens: &TokenStream, name: &str) -> Vec<Span> {
     let mut spans = Vec::new();
     find(tokens.clone(), name, &mut spans);
+    if spans.len() < 2 {
+        return spans;
+    }
     // Stable Rust can compare hygiene only through a span's debug form.
     let mut contexts = Vec::new();
     spans.retain(|&span| {
@@ -61,10 +66,15 @@ fn rehome(tokens: TokenStream, name: &str, home: Span) -> TokenStream {
 }
 
 /// The `let`s for those of `names` that `body` mentions, each with its value and whether that is a unique borrow.
+/// An editor gets them all, so that it can offer them.
 pub fn bind_names(body: &mut TokenStream, names: &[(&str, TokenStream, bool)]) -> TokenStream {
-    let mut lets = TokenStream::new();
+    // One look at the text spares most bodies a search for each name.
+    let (mut lets, text) = (TokenStream::new(), body.to_string());
     for (name, value, is_unique) in names {
-        let mut spans = mentions(body, name);
+        let mut spans = if text.contains(name) { mentions(body, name) } else { Vec::new() };
+        if spans.is_empty() && is_editor() {
+            spans.push(Span::call_site());
+        }
         if *is_unique && spans.len() > 1 {
             spans.truncate(1);
             *body = rehome(std::mem::take(body), name, spans[0]);

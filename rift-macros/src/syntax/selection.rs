@@ -3,10 +3,10 @@
 use proc_macro2::{Group, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::Parse;
-use syn::{Ident, Token, Type};
+use syn::{Ident, Type};
 
 use super::header::parse_inside;
-use super::{Entry, Join, Term, TermKind, local, names_any};
+use super::{Entry, Join, Term, TermKind, local, names_any, parse_commas};
 
 /// What the declaration of a term needs to know of its system.
 pub struct Scope<'a> {
@@ -42,8 +42,8 @@ impl Selection {
     pub const MAX_BINDINGS: usize = 16;
 
     pub fn parse(terms: Option<&Group>, group: Option<Type>) -> syn::Result<Self> {
-        let entries = terms.map(|terms| parse_inside(terms, |input| input.parse_terminated(Entry::parse, Token![,])));
-        let selection = Self { entries: entries.transpose()?.into_iter().flatten().collect(), group };
+        let entries = terms.map(|terms| parse_inside(terms, |input| parse_commas(input, Entry::parse)));
+        let selection = Self { entries: entries.transpose()?.unwrap_or_default(), group };
         if let Some(entry) = selection.bound().nth(Self::MAX_BINDINGS) {
             let message = format!(
                 "at most {} terms can bind; move some into a group, or look them up in a view",

@@ -34,7 +34,7 @@ pub fn text_of(ty: &Type) -> String {
 
 /// Points at a type while staying generated code, which lints leave alone.
 pub fn span_of(ty: &Type) -> Span {
-    Span::call_site().located_at(last_name(ty).map_or_else(|| syn::spanned::Spanned::span(ty), Ident::span))
+    super::pointing_at(last_name(ty).map_or_else(|| syn::spanned::Spanned::span(ty), Ident::span))
 }
 
 /// Whether any of `names` occurs in the tokens.

@@ -120,9 +120,9 @@ impl System<'_> {
         clashes
     }
 
-    pub fn check(&self) -> syn::Result<()> {
+    pub fn check(&self, clashes: &[Clash<'_>]) -> syn::Result<()> {
         let mut errors = Errors::default();
-        Clash::report_plain(&self.clashes(), &mut errors);
+        Clash::report_plain(clashes, &mut errors);
         self.check_blocks(&mut errors);
         self.check_uses(&mut errors);
         for term in self.windows().flat_map(Selection::joins).flat_map(|join| join.terms.written()) {

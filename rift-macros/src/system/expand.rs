@@ -1,12 +1,12 @@
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream};
 use quote::quote;
 
-use super::deferred_checks;
 use super::parse::System;
 use super::reserving::may_reserve;
+use super::{Clash, deferred_checks};
 use crate::syntax::{
-    Block, Header, Listed, Scope, Selection, TermKind, Use, bind_names, conditions_and_lint_levels, import_fallback,
-    local, mark_used, mentions, text_of,
+    Block, Header, Listed, Scope, Selection, TermKind, Use, bind_names, conditions_and_lint_levels, hidden,
+    import_fallback, is_editor, local, mark_used, mentions, text_of,
 };
 
 /// The type, with a `System` impl that holds `items`.
@@ -30,7 +30,7 @@ fn system_type(rift: &TokenStream, header: &Header, items: TokenStream) -> Token
 /// The bound makes both lifetimes early-bound. rustc records the span of a late-bound one, so after any edit of the
 /// macro's input a debug build would compile the loops of every system in the crate again.
 fn runner_parameters(rift: &TokenStream) -> TokenStream {
-    let runner = local("runner");
+    let runner = hidden("runner");
     quote!(<'call, 'tick: 'call>(#runner: &'call mut #rift::__private::Runner<'tick>))
 }
 
@@ -39,12 +39,12 @@ pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
 }
 
 impl System<'_> {
-    pub fn expand(&self, rift: &TokenStream) -> TokenStream {
+    pub fn expand(&self, rift: &TokenStream, clashes: &[Clash<'_>]) -> TokenStream {
         let members =
             self.members.as_ref().map(|(_, members)| Listed::phase_function(rift, &local("members"), members));
         let items = [Some(self.declare(rift)), self.when(rift), self.bodies(rift), members, self.render_fault(rift)];
         let system = system_type(rift, self.header, items.into_iter().flatten().collect());
-        let checks = deferred_checks(rift, self.header, &self.clashes());
+        let checks = deferred_checks(rift, self.header, clashes);
         quote!(#system #checks)
     }
 
@@ -79,7 +79,7 @@ impl System<'_> {
     }
 
     fn bind_uses(&self, writable: bool) -> Option<TokenStream> {
-        let uses = local("uses");
+        let uses = hidden("uses");
         let bindings = self.uses.iter().map(|entry| (&entry.name, writable && entry.needs_mut_binding()));
         let patterns =
             bindings.clone().map(|(name, is_mutable)| if is_mutable { quote!(mut #name) } else { quote!(#name) });
@@ -89,18 +89,15 @@ impl System<'_> {
 
     /// Only the uses that the condition mentions are fetched for it, so a skipped system costs and needs no others.
     fn when(&self, rift: &TokenStream) -> Option<TokenStream> {
-        let block = self.when.as_ref()?;
-        let (runner, time, uses) = (local("runner"), local("now"), local("uses"));
+        let block = self.when.as_ref().filter(|_| !self.shares_uses())?;
+        let (runner, time, uses) = (hidden("runner"), hidden("now"), hidden("uses"));
         let is_mentioned = |entry: &Use| !mentions(&block.body, &entry.name.to_string()).is_empty();
         let types = self.uses.iter().map(|entry| match is_mentioned(entry) {
             true => entry.fetch_type(rift, false),
             false => quote!(#rift::__private::Unused),
         });
         let method = if self.world().is_some() { quote!(when_world) } else { quote!(when::<(#(#types,)*)>) };
-        let mut body = block.body.clone();
-        let names = bind_names(&mut body, &self.unshadowed(vec![("time", quote!(#time), false)]));
-        let bound_uses = self.bind_uses(false);
-        let body = block.with_setup(quote!(#names #bound_uses), TokenStream::new(), body);
+        let body = self.condition(block, quote!(#time), self.bind_uses(false));
         let parameters = runner_parameters(rift);
         Some(quote! {
             fn when #parameters -> #rift::__private::Step<::core::primitive::bool> {
@@ -109,8 +106,27 @@ impl System<'_> {
         })
     }
 
+    fn condition(&self, block: &Block, time: TokenStream, bound_uses: Option<TokenStream>) -> Group {
+        let mut body = block.body.clone();
+        let names = bind_names(&mut body, &self.unshadowed(vec![("time", time, false)]));
+        block.with_setup(quote!(#names #bound_uses), TokenStream::new(), body)
+    }
+
+    /// Whether each use is one variable for all the blocks. An editor needs that to rename it in them all.
+    fn shares_uses(&self) -> bool {
+        is_editor() && self.members.is_none()
+    }
+
+    /// Puts `when` and the calls of the passes into one more pass, which `first` begins and which binds the uses. Only an
+    /// editor sees this, and it checks no borrows.
+    fn with_shared_uses(&self, rift: &TokenStream, first: TokenStream, calls: TokenStream) -> TokenStream {
+        let (turn, uses, bound_uses) = (hidden("turn"), hidden("uses"), self.bind_uses(true));
+        let when = self.when.iter().map(|block| self.condition(block, quote!(#turn.time()), None));
+        quote!(#first(#rift::__private::Pass::Run, |#turn, _, #uses| { #bound_uses #(let _: bool = #when;)* #calls }))
+    }
+
     fn closure(&self, block: &Block) -> TokenStream {
-        let (turn, item, uses) = (local("turn"), local("item"), local("uses"));
+        let (turn, item, uses) = (hidden("turn"), hidden("item"), hidden("uses"));
         let entity = self.signature.as_ref().map(|_| ("entity", quote!(#turn.entity()), false));
         let always = [
             ("commands", quote!(&#turn.commands()), false),
@@ -119,7 +135,7 @@ impl System<'_> {
         ];
         let mut body = if block.keyword == "order_by" { block.body.clone() } else { block.statements() };
         let names = bind_names(&mut body, &self.unshadowed(entity.into_iter().chain(always).collect()));
-        let bound_uses = self.bind_uses(true);
+        let bound_uses = self.bind_uses(true).filter(|_| !self.shares_uses());
         let body = block.with_setup(quote!(#names #bound_uses), quote!(#item), body);
         // The walk has a few loops, and each needs the body inside it to be vectorised.
         let inline = self.signature.as_ref().map(|_| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
@@ -130,13 +146,15 @@ impl System<'_> {
         if self.members.is_some() {
             return None;
         }
-        let (runner, passes) = (local("runner"), local("passes"));
+        let (runner, passes) = (hidden("runner"), hidden("passes"));
         let blocks = [(&self.run, quote!(Run)), (&self.cleanup, quote!(Cleanup))].into_iter();
         let arguments = blocks.filter_map(|(block, pass)| {
             let closure = self.closure(block.as_ref()?);
             Some(quote!(#rift::__private::Pass::#pass, #closure))
         });
-        let calls = if self.world().is_some() {
+        let calls = if self.world().is_some() && self.shares_uses() {
+            self.with_shared_uses(rift, quote!(#runner.exclusive), quote!(#(_ = #runner.exclusive(#arguments);)*))
+        } else if self.world().is_some() {
             quote!(#(#runner.exclusive(#arguments)?;)* ::core::result::Result::Ok(()))
         } else {
             let signature = self.signature.as_ref().map_or(quote!(()), |signature| signature.tuple_type(rift));
@@ -147,12 +165,11 @@ impl System<'_> {
                 (_, None) => quote!(each),
                 (_, Some(_)) => quote!(each_in_parallel),
             };
-            quote! {
-                #runner.passes::<#signature, (#(#uses,)*)>(|#passes| {
-                    #(let mut #passes = #passes.order_by(#key);)*
-                    #(#passes.#method(#arguments);)*
-                })
+            let mut calls = quote!(#(let mut #passes = #passes.order_by(#key);)* #(#passes.#method(#arguments);)*);
+            if self.shares_uses() {
+                calls = self.with_shared_uses(rift, quote!(#passes.once), calls);
             }
+            quote!(#runner.passes::<#signature, (#(#uses,)*)>(|#passes| { #calls }))
         };
         let parameters = runner_parameters(rift);
         Some(quote!(fn bodies #parameters -> #rift::__private::Step { #calls }))

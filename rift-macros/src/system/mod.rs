@@ -19,8 +19,9 @@ pub fn expand(input: TokenStream) -> TokenStream {
             if let Some(question) = system.conditions.ask(rift, quote!(expand_system)) {
                 return Ok(question);
             }
-            system.check()?;
-            Ok(system.expand(rift))
+            let clashes = system.clashes();
+            system.check(&clashes)?;
+            Ok(system.expand(rift, &clashes))
         },
         expand::stub,
     )

@@ -3,7 +3,10 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Ident, LitBool, LitStr, Token};
 
-use crate::syntax::{Block, Conditions, Errors, Header, Listed, Selection, Use, UseKind, skip_separators, unknown};
+use crate::syntax::{
+    Block, Conditions, Errors, Header, Listed, Selection, Use, UseKind, parse_commas, parse_each, skip_separators,
+    unknown,
+};
 
 const WORDS: [&str; 8] = ["run", "cleanup", "name", "parallel", "when", "order_by", "unordered", "uses"];
 
@@ -42,13 +45,13 @@ impl<'h> System<'h> {
             uses: Vec::new(),
             conditions: Conditions::new(header),
         };
-        header.parse_body("run { … }", |input| system.parse_items(input))?;
+        header.parse_body("run { … }", &mut |input| system.parse_items(input))?;
         Ok(system)
     }
 
     fn parse_items(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
         let (mut seen, mut errors) = (Vec::new(), Errors::default());
-        while !input.is_empty() {
+        parse_each(input, &mut |input| {
             // Doc comments on a block are for its reader.
             syn::Attribute::parse_outer(input)?.iter().filter(|attr| !attr.path().is_ident("doc")).for_each(|attr| {
                 errors.at(attr, "attributes go before the system's name");
@@ -64,8 +67,8 @@ impl<'h> System<'h> {
             }
             seen.push(word.clone());
             self.parse_item(word, input)?;
-            skip_separators(input)?;
-        }
+            skip_separators(input)
+        })?;
         errors.finish()
     }
 
@@ -83,7 +86,7 @@ impl<'h> System<'h> {
                 let entries;
                 syn::braced!(entries in input);
                 let entry = |input: ParseStream<'_>| Ok((syn::Attribute::parse_outer(input)?, Use::parse(input)?));
-                for (attrs, entry) in entries.parse_terminated(entry, Token![,])? {
+                for (attrs, entry) in parse_commas(&entries, entry)? {
                     if self.conditions.keeps(&attrs)? {
                         self.uses.push(entry);
                     }
