@@ -167,7 +167,7 @@ impl LoopCall<'_> {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("tick", game_loop = &*self.plans().name).entered();
         #[cfg(feature = "metrics")]
-        let began = std::time::Instant::now();
+        let began = crate::stopwatch::Stopwatch::start();
         let step = self.tick_after_startup(phases);
         #[cfg(feature = "metrics")]
         self.cache.plans.metrics.record_tick(began.elapsed(), self.world.len());

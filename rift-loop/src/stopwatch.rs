@@ -1,10 +1,10 @@
-//! Timing a system for the profile.
+//! Timing a system for the profile, and a tick for the metrics.
 
 use std::time::{Duration, Instant};
 
 use rift_core::__driving::HAS_OPERATING_SYSTEM;
 
-/// It stays at zero where there is no clock, so that a profile still counts runs and entities there.
+/// It stays at zero where there is no clock, so that both can still count there.
 pub struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
