@@ -20,8 +20,6 @@ pub use rift_journal as journal;
 #[cfg(feature = "kit")]
 #[doc(inline)]
 pub use rift_kit as kit;
-#[doc(hidden)]
-pub use rift_loop::__private;
 pub use rift_loop::{
     GameLoop, OnRender, OnUpdate, Render, Schedule, ScheduledSystem, System, Turn, Update, game_loop, group, system,
 };
@@ -35,6 +33,14 @@ pub use rift_scene as scene;
 #[cfg(feature = "zones")]
 #[doc(inline)]
 pub use rift_zones as zones;
+
+/// What generated code needs. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use rift_loop::__private::*;
+    // Only this crate needs serde's derive, so that no other has to wait for it to be compiled.
+    pub use serde;
+}
 
 /// Everything that a game needs: `use rift::prelude::*`.
 pub mod prelude {

@@ -76,9 +76,8 @@ pub use world::{Bundle, Component, Members, OneRelation, Profile, Relation, Syst
 #[allow(missing_docs, reason = "it is no public interface")]
 pub mod __private {
     pub use inventory;
-    pub use serde;
 
-    pub use crate::base::{DEFAULT_TICK, IdMap, short_name};
+    pub use crate::base::{DEFAULT_TICK, IdMap, short_name, without_paths};
     pub use crate::derive::*;
     pub use crate::persist::LinkedType;
     pub use crate::query::{

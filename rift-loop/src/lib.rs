@@ -28,7 +28,6 @@ pub use system::System;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it is no public interface")]
 pub mod __private {
-    pub use ::serde;
     pub use rift_core::__private::*;
     pub use rift_macros::{expand_game_loop, expand_group, expand_system};
 

@@ -1,7 +1,7 @@
 //! A phase is a function that names its systems in order. It is called once to declare them, and then to run them.
 
 use rift_core::__driving::Audience;
-use rift_core::__private::{Declaration, short_name};
+use rift_core::__private::{Declaration, without_paths};
 
 use crate::System;
 use crate::outcome::Step;
@@ -53,7 +53,8 @@ impl Declarations {
         self.listings
     }
 
-    fn add(&mut self, name: String, declare: fn(&mut Declaration), members: fn(&mut Self) -> Step) -> Step {
+    fn add(&mut self, full_name: &str, declare: fn(&mut Declaration), members: fn(&mut Self) -> Step) -> Step {
+        let name = without_paths(full_name);
         assert!(self.depth < MAX_DEPTH, "`{name}` runs itself through `run(…)`; take it out of that list");
         let (index, phase) = (self.listings.len(), self.phase.unwrap_or(PhaseName::Main));
         let audience = if phase == PhaseName::Render { Audience::Render } else { Audience::Tick };
@@ -69,6 +70,6 @@ impl Declarations {
 
 impl Phase for Declarations {
     fn run<S: System>(&mut self) -> Step {
-        self.add(short_name::<S>(), S::declare, S::members)
+        self.add(std::any::type_name::<S>(), S::declare, S::members)
     }
 }

@@ -3,6 +3,7 @@ pub fn short_name<T: ?Sized>() -> String {
     without_paths(std::any::type_name::<T>())
 }
 
+/// The same from the full name that `type_name` gives.
 pub fn without_paths(full: &str) -> String {
     let mut pieces = full.split("::").peekable();
     let mut short = String::new();

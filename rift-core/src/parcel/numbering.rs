@@ -11,7 +11,7 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::arrive::Arrival;
-use crate::base::{Entity, IdMap, Result};
+use crate::base::{Entity, IdMap, Result, sort_by};
 use crate::world::World;
 
 const DEAD_SLOT: u32 = u32::MAX;
@@ -48,7 +48,7 @@ impl<T: Copy + Ord + Hash> Numbers<T> {
     fn sort_outsiders(&mut self) -> bool {
         let outsiders = &mut self.in_order[self.members..];
         let was_sorted = outsiders.is_sorted();
-        outsiders.sort_unstable();
+        sort_by(outsiders, T::cmp);
         self.numbers.extend(outsiders.iter().copied().zip(self.members..));
         !was_sorted
     }

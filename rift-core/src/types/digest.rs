@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::refusal::{MAX_DEPTH, Refusal};
 use crate::base::Result;
 
-/// The name by which serde shows the wrapper `Unhashed`, whose contents a digest passes over.
+/// The name by which serde shows the zones' wrapper `Unhashed`, whose contents a digest passes over.
 const UNHASHED: &str = "rift.unhashed";
 
 /// A 64-bit hash of a series of words, the same on every machine. It is not for secrets.

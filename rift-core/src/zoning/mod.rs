@@ -1,7 +1,5 @@
 //! What a zone does to its world.
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::{Entity, Result};
 use crate::command::EntityCommands;
 use crate::event::Channel;
@@ -9,11 +7,6 @@ use crate::parcel::Members;
 pub use crate::parcel::{emit_written, read_event, write_event};
 use crate::types::{Event, TypeInfo};
 use crate::world::World;
-
-/// A value that a save holds and a checksum passes over. It is for long data whose hash is kept beside it.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename = "rift.unhashed")]
-pub struct Unhashed<T>(pub T);
 
 /// Makes each tick of any loop begin with `opening`, before the timers that are due. A restore or a load keeps it.
 pub fn set_opening(world: &mut World, opening: fn(&mut World)) {

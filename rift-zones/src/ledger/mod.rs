@@ -1,14 +1,15 @@
 //! What a zone has sent and received. It is a resource, so the journal commits it with the entities that it accounts for.
 
 mod outbox;
+mod unhashed;
 
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
 pub use outbox::Outbox;
-use rift_core::__zoning::Unhashed;
 use rift_macros::Resource;
 use serde::{Deserialize, Serialize};
+use unhashed::Unhashed;
 
 use crate::identity::Identity;
 use crate::letter::{HEADER_LEN, LARGEST_CARGO, Letter, Position};

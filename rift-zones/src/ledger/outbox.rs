@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use bytes::Bytes;
-use rift_core::__zoning::Unhashed;
 use serde::{Deserialize, Serialize};
 
+use super::unhashed::Unhashed;
 use crate::letter::{HEADER_LEN, Position, read_header, with_header};
 
 /// The offset at which a letter ends, and the letter with its header.
