@@ -19,6 +19,11 @@ impl Interrupt {
         Ok(Self(flag))
     }
 
+    /// Asks for the stop from within the program.
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
     pub fn has_come(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use rift::kit::{DisplayName, ItemId, NpcId, ObjectId, ProjectileId, Quantity, SoundId, Tile};
+pub use rift::net::Follow;
 use rift::net::replicate;
 use rift::prelude::*;
 
@@ -40,23 +41,15 @@ pub enum Order {
     Attack(Entity),
 }
 
-/// A line for those nearby.
+/// A line of chat.
 #[rift::event]
 pub struct Say(pub String);
 
-/// A line that someone nearby has said.
+/// A line that someone has said.
 #[rift::event]
 pub struct Chat {
     pub speaker: String,
     pub text: String,
-}
-
-/// The character is in another zone now. Its client opens a new connection there, with a new mirror.
-#[rift::event]
-pub struct Follow {
-    pub url: String,
-    /// The login text for that connection. It works once.
-    pub ticket: String,
 }
 
 /// Why the server did not act on an input.

@@ -7,6 +7,7 @@ use rift::net::websocket::{ConnectOptions, Connection};
 
 use crate::Result;
 use crate::credentials::Credentials;
+use crate::protocol::Follow;
 
 #[derive(clap::Args, Clone)]
 pub struct Remote {
@@ -24,11 +25,20 @@ impl Remote {
     }
 
     pub fn connect(&self, credentials: &Credentials) -> Result<Connection> {
+        self.open(&self.url, &credentials.to_login())
+    }
+
+    /// Connects to another zone of the same game.
+    pub fn follow(&self, follow: &Follow) -> Result<Connection> {
+        self.open(&follow.url, &follow.ticket)
+    }
+
+    fn open(&self, url: &str, login: &str) -> Result<Connection> {
         let mut options = ConnectOptions::default();
         if let Some(path) = &self.trust {
             let pem = fs::read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
             options = options.root_certificate(pem);
         }
-        Ok(Connection::open_with(&self.url, &credentials.to_login(), options)?)
+        Ok(Connection::open_with(url, login, options)?)
     }
 }

@@ -1,15 +1,19 @@
-//! Entering and leaving the world.
+//! Accounts, and what zones tell each other about them.
 //!
-//! Each account is an entity of its own, so a login touches one account, and the journal hashes no other. A character has
-//! its account's name as its `Name`. A world refuses a name that is in use, so no character can be in it twice.
+//! A character is one entity, which is made once and from then on only moved. So it cannot be in the world twice. One zone,
+//! its account's *keeper*, stores it while the player is away. The zone that a player logs in to, the *door*, asks the
+//! keeper for it. Without zones, one world is both.
+//!
+//! Each account is an entity of its own, so a login touches one account, and the journal hashes no other.
 
 use rift::Parcel;
-use rift::net::{ClientId, Disconnected, Owner};
+use rift::net::ClientId;
 use rift::prelude::*;
+use rift::zones::*;
 
-use super::characters::ByClient;
-use crate::creatures::Steered;
+use super::region::Region;
 
+/// Every zone has a copy, so that it can check a secret by itself.
 #[rift::component]
 pub struct Account {
     pub name: String,
@@ -17,11 +21,33 @@ pub struct Account {
     pub hash: String,
 }
 
-/// On an account whose player is away: the character, with its bag and its timers.
+impl Account {
+    /// Two players can choose one new name in two zones at once. Each zone accepts its own, and the keeper picks one.
+    pub fn check_against(&self, known: &Self) -> Result<(), String> {
+        (self == known)
+            .then_some(())
+            .ok_or_else(|| format!("`{}` has just been taken; if by you, log in again", self.name))
+    }
+}
+
+/// On an account at its keeper, while the player is away: the character, with its bag and its timers.
 #[rift::component]
 pub struct Stored(pub Parcel);
 
-/// A client has proved that the account is its own. The account is made if the world lacks it.
+/// On a character, how often it has left its keeper. On an account at its keeper, the same.
+#[rift::component]
+#[derive(Copy)]
+pub struct Visit(pub u64);
+
+/// On a character that has no player, and is on its way.
+#[rift::component]
+#[derive(Copy)]
+pub enum Errand {
+    ToKeeper,
+    ToDoor(Region),
+}
+
+/// A client has proved that the account is its own, as far as this zone knows. The account is made if no zone has it.
 #[rift::event]
 pub struct LoggedIn {
     pub client: ClientId,
@@ -35,76 +61,64 @@ pub struct Dismissed {
     pub reason: String,
 }
 
-system! {
-    /// Logins are deferred, so that each sees what the one before it has done, even for the same account.
-    pub Enter {
-        uses { logins: events(LoggedIn) }
-        run {
-            for login in logins.iter().cloned() {
-                commands.defer(move |world| enter(world, login));
-            }
-        }
-    }
+#[rift::event]
+pub enum Notice {
+    /// From a door to the keeper, which answers each with the character or with one `TurnedAway`.
+    Summon {
+        account: Account,
+        door: Region,
+    },
+    TurnedAway {
+        name: String,
+        reason: String,
+    },
+    /// From the keeper to every zone: the account exists, and its visits up to `recalled` are over.
+    Known {
+        account: Account,
+        recalled: u64,
+    },
+}
 
-    pub Leave {
-        uses { departures: events(Disconnected), characters: view(Entity, Name) in ByClient }
+/// A notice for another zone, from code that has the world and so no commands.
+#[rift::event]
+struct Outgoing(Region, Notice);
+
+system! {
+    /// A notice that has come back is sent again, since a player may be waiting for it.
+    pub SendNotices {
+        uses { outgoing: events(Outgoing), failures: events(Undelivered) }
         run {
-            for departure in departures {
-                for (character, name) in characters.at(&departure.client) {
-                    let name = name.to_string();
-                    commands.defer(move |world| store(world, character, &name));
-                }
+            for failure in failures {
+                failure.event::<Notice>().into_iter().for_each(|notice| commands.emit_to(&failure.to, notice));
+            }
+            for Outgoing(zone, notice) in outgoing {
+                commands.emit_to(zone.name(), notice.clone());
             }
         }
     }
 }
 
-/// The `Name` of an account's entity. It has spaces, which that of no character has.
-fn account_name(name: &str) -> String {
+pub const LOGGED_IN_ELSEWHERE: &str = "this account has logged in somewhere else";
+
+pub fn here(world: &World) -> Region {
+    world.resource().copied().unwrap_or_default()
+}
+
+pub fn notify(world: &mut World, zone: Region, notice: Notice) {
+    if zone == here(world) { world.emit(notice) } else { world.emit(Outgoing(zone, notice)) }
+}
+
+/// A character has its account's name as its `Name`. That of the account's own entity has spaces, which the other cannot.
+fn holder_name(name: &str) -> String {
     format!("account of {name}")
 }
 
-fn enter(world: &mut World, LoggedIn { client, account }: LoggedIn) -> rift::Result<()> {
-    let character = match (world.by_name(&account.name), world.by_name(&account_name(&account.name))) {
-        (Some(character), _) => character,
-        (None, None) => register(world, account)?,
-        (None, Some(holder)) => match bring_back(world, holder) {
-            Ok(character) => character,
-            // One parcel that no longer loads must not stop the game for everyone. It is kept for a program that reads it.
-            Err(cause) => {
-                let reason = format!("the character `{}` is kept, but cannot be loaded: {cause}", account.name);
-                world.emit(Dismissed { client, reason });
-                return Ok(());
-            }
-        },
-    };
-    // The newer login wins, so a player whose line has dropped need not wait for the old connection to time out.
-    if let Some(&Owner(earlier)) = world.get(character) {
-        world.emit(Dismissed { client: earlier, reason: "this account has logged in somewhere else".into() });
-    }
-    world.add(character, Owner(client))
+/// The entity with the account of this name.
+pub fn find_holder(world: &World, name: &str) -> Option<Entity> {
+    world.by_name(&holder_name(name))
 }
 
-fn register(world: &mut World, account: Account) -> rift::Result<Entity> {
-    let name = account.name.clone();
-    let (holder, character) = (world.spawn(account), world.spawn(Steered));
-    world.set_name(holder, &account_name(&name))?;
-    world.set_name(character, &name)?;
-    Ok(character)
-}
-
-fn bring_back(world: &mut World, holder: Entity) -> crate::Result<Entity> {
-    let Stored(parcel) = world.get(holder).cloned().ok_or("its account has no parcel")?;
-    let character = world.import(&parcel)?;
-    world.remove::<Stored>(holder);
-    Ok(character)
-}
-
-fn store(world: &mut World, character: Entity, name: &str) -> rift::Result<()> {
-    let holder = world.by_name(&account_name(name)).expect("a character is made together with its account");
-    // A client's id means nothing once it has gone, so it stays out of the parcel.
-    world.remove::<Owner>(character);
-    let parcel = world.export(character)?;
-    world.add(holder, Stored(parcel))?;
-    world.despawn(character)
+pub fn spawn_holder(world: &mut World, account: &Account) -> rift::Result<Entity> {
+    let holder = world.spawn(account.clone());
+    world.set_name(holder, &holder_name(&account.name)).map(|_| holder)
 }

@@ -4,6 +4,7 @@ use rift::kit::{Actor, Tile};
 use rift::net::{ClientId, Owner};
 use rift::prelude::*;
 
+use super::region::Region;
 use crate::creatures::{Creature, Home, Map, Side, Steered};
 
 const VILLAGE_SIZE: u32 = 20;
@@ -22,12 +23,12 @@ struct Village {
 }
 
 system! {
-    /// Gives a new character a body and a home.
-    pub Settle(Name, Steered, !Home) {
-        uses { map: Map, village: mut Village }
-        run { (name) ->
+    /// Gives a new character a body, and a home in the zone that its player has logged in to.
+    pub Settle(Name, Steered, Owner, !Home) {
+        uses { map: Map, region: Region, village: mut Village }
+        run { (name, _) ->
             if village.vacancies == 0 {
-                *village = Village { tile: map.any_tile(rng), vacancies: VILLAGE_SIZE };
+                *village = Village { tile: region.any_tile(map, rng), vacancies: VILLAGE_SIZE };
             }
             village.vacancies -= 1;
             entity.add((Actor::create(&**name, village.tile), Creature::new(Side::Player, village.tile, rng)));

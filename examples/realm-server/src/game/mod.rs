@@ -1,11 +1,17 @@
 //! The rules. They hear of the outside only through events, so a journal can replay every tick.
 
 mod accounts;
+mod borders;
 mod characters;
 mod chat;
+mod door;
+mod keeper;
 mod orders;
+mod region;
+mod sessions;
 
-pub use accounts::{Account, Dismissed, LoggedIn, Stored};
+pub use accounts::{Account, Dismissed, LoggedIn, Notice, Stored};
+pub use region::Region;
 use rift::kit::{ExpirySystem, FlightSystem};
 use rift::prelude::*;
 
@@ -15,11 +21,11 @@ use crate::{combat, death, loot, movement};
 game_loop! {
     pub Game {
         tick = 600ms
-        startup(Populate)
-        // A client may come, act and go within one tick, so the first five must keep this order.
-        pre(accounts::Enter, characters::Settle, orders::Orders, chat::Talk, accounts::Leave, combat::PickTarget)
-        main(movement::Movement, FlightSystem, combat::Combat)
-        post(death::Die, loot::Loot, ExpirySystem)
+        startup(Populate, borders::KeepOwnPart)
+        // A client may come, act and go within one tick, so these must keep their order.
+        pre(borders::HoldBack, sessions::Enter, characters::Settle, orders::Orders, chat::Talk, sessions::Leave)
+        main(combat::PickTarget, movement::Movement, FlightSystem, combat::Combat)
+        post(death::Die, loot::Loot, ExpirySystem, accounts::SendNotices, borders::Cross)
     }
 }
 

@@ -1,76 +1,119 @@
-//! The world, its journal and its connections, and what one tick does with them.
+//! One zone and its connections, and what one tick does with them.
 
 use std::fs::File;
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rift::journal::{Journal, Recovered};
 use rift::net::websocket::{ListenOptions, Listener};
 use rift::net::{Limits, Server};
 use rift::prelude::*;
+use rift::zones::{Bus, Returned, Ticket, Zone, ZoneOptions};
 
 use super::logins::Logins;
 use crate::Result;
-use crate::game::{Account, Dismissed, Game, LoggedIn};
+use crate::game::{Account, Dismissed, Game, LoggedIn, Notice, Region};
 use crate::protocol::{LONGEST_LINE, Realm};
+
+pub struct Settings {
+    pub region: Region,
+    pub journal: PathBuf,
+    pub bus: Bus,
+    pub zone: ZoneOptions,
+    pub listen: ListenOptions,
+    /// The scheme and the host by which clients reach this machine, as in `wss://realm.example`.
+    pub origin: String,
+    pub most_accounts: usize,
+}
+
+enum Login {
+    Account(Account),
+    Ticket(Ticket),
+}
 
 /// A running server without a clock: whoever holds it says when to tick.
 pub struct Host {
-    world: World,
-    journal: Journal,
+    zone: Zone<Game>,
     server: Server<Realm>,
-    listener: Listener<Account>,
+    listener: Listener<Login>,
+    logins: Arc<Logins>,
 }
 
 impl Host {
     /// Goes on from the journal, or with `world` if the journal is new.
-    pub fn open(
-        journal: &Path,
-        mut world: World,
-        listen: ListenOptions,
-        most_accounts: usize,
-    ) -> Result<(Self, Recovered)> {
+    pub fn open(settings: Settings, mut world: World) -> Result<Self> {
+        let Settings { region, journal, bus, zone, listen, origin, most_accounts } = settings;
         Game::check_saves()?;
-        create_private(journal);
-        let mut journal = Journal::open(journal)?;
-        let recovered = journal.recover::<Game>(&mut world)?;
-        let logins = Logins::of(&world, most_accounts);
-        let listener = Listener::open(listen, move |login: &str| logins.check(login))?;
+        create_private(&journal);
+        world.insert_resource(region);
+        let mut zone = Zone::open_with(region.name(), journal, bus, world, zone)?;
+
+        let logins = Arc::new(Logins::of(zone.world(), most_accounts));
+        let checker = logins.clone();
+        let check =
+            move |login: &str| login.parse().map(Login::Ticket).or_else(|_| checker.check(login).map(Login::Account));
+        let listener = Listener::open(listen, check)?;
+        zone.set_client_url(format!("{origin}:{}", listener.address().port()));
 
         // This tick stores the characters that a crash has left in the world. It and the first update are slow, since
         // they save and encode all of a new world, so they come before the first client.
         let mut server = Server::with_limits(limits());
-        server.disconnect_absent(&mut world);
-        journal.tick::<Game>(&mut world)?;
-        server.update(&mut world)?;
-        Ok((Self { world, journal, server, listener }, recovered))
+        server.disconnect_absent(zone.world_mut());
+        let mut host = Self { zone, server, listener, logins };
+        host.advance().map(|()| host)
     }
 
     /// Runs one tick. It is in the journal before any client hears of it, so a crash takes back nothing that one has seen.
     pub fn tick(&mut self) -> Result<()> {
-        let Self { world, journal, server, listener } = self;
-        for (client, account) in listener.receive(server, world) {
-            world.emit(LoggedIn { client, account });
+        let Self { zone, server, listener, .. } = self;
+        for (client, login) in listener.receive(server, zone.world_mut()) {
+            match login {
+                Login::Account(account) => zone.emit(LoggedIn { client, account }),
+                Login::Ticket(ticket) if zone.redeem(client, ticket) => {}
+                Login::Ticket(_) => listener.kick(client, "this ticket is used or too old; log in again"),
+            }
         }
-        journal.tick::<Game>(world)?;
-        server.update(world)?;
+        self.advance()
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        let Self { zone, server, listener, logins } = self;
+        zone.tick()?;
+        server.update(zone.world_mut())?;
         listener.send(server);
-        for Dismissed { client, reason } in world.events() {
+        for Dismissed { client, reason } in zone.world().events() {
             listener.kick(*client, reason);
+        }
+        for notice in zone.world().events() {
+            if let Notice::Known { account, .. } = notice {
+                logins.learn(account);
+            }
+        }
+        // A character that has come back may have lost its client while it was away.
+        if !zone.world().events::<Returned>().is_empty() {
+            server.disconnect_absent(zone.world_mut());
         }
         Ok(())
     }
 
-    /// Ends every connection, stores the characters in one last tick, and closes the journal.
+    /// Ends every connection, sends the characters to their keepers in one last tick, and closes the journal.
     pub fn close(self) -> Result<()> {
-        let Self { mut world, mut journal, mut server, mut listener } = self;
-        listener.close(&mut server, &mut world);
-        journal.tick::<Game>(&mut world)?;
-        Ok(journal.close(&world)?)
+        let Self { mut zone, mut server, mut listener, .. } = self;
+        listener.close(&mut server, zone.world_mut());
+        zone.tick()?;
+        Ok(zone.close()?)
+    }
+
+    pub fn zone(&self) -> &Zone<Game> {
+        &self.zone
     }
 
     pub fn world(&self) -> &World {
-        &self.world
+        self.zone.world()
+    }
+
+    pub fn world_mut(&mut self) -> &mut World {
+        self.zone.world_mut()
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -83,7 +126,7 @@ impl Host {
 }
 
 /// The journal holds the hashes, so a new one is for its owner's eyes alone. It takes an empty file as new.
-fn create_private(path: &Path) {
+pub fn create_private(path: &Path) {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -44,6 +44,11 @@ impl Logins {
         Ok(Account { name: name.to_owned(), hash })
     }
 
+    /// The account's keeper has the last word, over a hash that this zone has made for the same name too.
+    pub fn learn(&self, account: &Account) {
+        self.hashes().insert(account.name.clone(), account.hash.clone());
+    }
+
     /// Gives the name this hash unless it has one, and returns the one that it has then.
     fn claim(&self, name: &str, hash: &str) -> Result<String, String> {
         let mut hashes = self.hashes();

@@ -20,6 +20,9 @@ impl Status {
         self.total += took;
         self.longest = self.longest.max(took);
         self.late += u64::from(took > tick_length);
+        metrics::counter!("rift_late_ticks_total", "game_loop" => "Game").absolute(self.late);
+        // Rift's own histogram leaves out the journal, the bus and replication.
+        metrics::histogram!("realm_whole_tick_seconds").record(took);
     }
 
     pub fn ticks(&self) -> u32 {
@@ -32,11 +35,12 @@ impl Status {
         let memory = memory_stats::memory_stats()
             .map_or("unknown".into(), |memory| format!("{:.1} MiB", memory.physical_mem as f64 / f64::from(1 << 20)));
         format!(
-            "tick {}  mean {:.1?}  longest {longest:.1?}  late {late}  clients {}  entities {}  memory {memory}",
+            "tick {}  mean {:.1?}  longest {longest:.1?}  late {late}  clients {}  entities {}  in transit {}  memory {memory}",
             host.world().time().tick,
             total / ticks.max(1),
             host.clients(),
             host.world().len(),
+            host.zone().in_transit(),
         )
     }
 }

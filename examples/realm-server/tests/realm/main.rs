@@ -8,3 +8,4 @@ mod playing;
 mod process;
 mod screen;
 mod stage;
+mod zones;

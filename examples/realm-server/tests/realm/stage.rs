@@ -7,15 +7,16 @@ use std::time::{Duration, Instant};
 use realm_server::combat::Health;
 use realm_server::creatures::{GOBLIN, Home, Side};
 use realm_server::credentials::Credentials;
-use realm_server::game::new_world;
+use realm_server::game::{Region, new_world};
 use realm_server::player::{News, Player};
 use realm_server::protocol::Order;
 use realm_server::remote::Remote;
-use realm_server::serve::Host;
+use realm_server::serve::{Host, Settings};
 use realm_server::sight::Sight;
 use rift::kit::{DisplayName, NpcId, Tile};
 use rift::net::websocket::ListenOptions;
 use rift::prelude::*;
+use rift::zones::{Bus, ZoneOptions};
 use tempfile::TempDir;
 
 pub const SECRET: &str = "correct: horse battery";
@@ -131,7 +132,7 @@ impl Stage {
     }
 
     pub fn open(folder: TempDir, world: World) -> Self {
-        let (host, _) = Host::open(&journal_in(folder.path()), world, ListenOptions::port(0), MOST_ACCOUNTS).unwrap();
+        let host = open_host(Region::Whole, journal_in(folder.path()), Bus::local(), world);
         Self { host, folder }
     }
 
@@ -155,4 +156,11 @@ impl Playable for Stage {
 
 pub fn journal_in(folder: &Path) -> PathBuf {
     folder.join("realm.db")
+}
+
+pub fn open_host(region: Region, journal: PathBuf, bus: Bus, world: World) -> Host {
+    // Ticks follow each other at once here, and a ticket must outlast any delay in a client's thread.
+    let zone = ZoneOptions::new().sync_every_tick(false).ticket_lifetime(Duration::from_secs(86_400));
+    let (listen, origin) = (ListenOptions::port(0), "ws://127.0.0.1".to_owned());
+    Host::open(Settings { region, journal, bus, zone, listen, origin, most_accounts: MOST_ACCOUNTS }, world).unwrap()
 }
