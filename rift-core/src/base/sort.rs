@@ -6,9 +6,20 @@
 
 use std::cmp::Ordering;
 
+/// Up to this length, an insertion sort is the quickest, and it allocates nothing.
+const MOST_TO_INSERT: usize = 16;
+
 /// A stable sort.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
-    if items.len() > 1 {
+    if items.len() <= MOST_TO_INSERT {
+        insert_each(items.len(), &mut |later| {
+            let is_misplaced = matches!(compare(&items[later - 1], &items[later]), Ordering::Greater);
+            if is_misplaced {
+                items.swap(later - 1, later);
+            }
+            is_misplaced
+        });
+    } else {
         let order = order_by(items.len(), &|a, b| compare(&items[a], &items[b]));
         rearrange(order, &mut |a, b| items.swap(a, b));
     }
@@ -19,6 +30,18 @@ pub fn sort_by_number<T>(items: &mut [T], number: impl Fn(&T) -> u64) {
     if items.len() > 1 {
         let order = order_by_number(items.len(), &|index| number(&items[index]));
         rearrange(order, &mut |a, b| items.swap(a, b));
+    }
+}
+
+/// `move_forward` swaps an item with the one before it if they are out of order, and returns whether they were.
+fn insert_each(len: usize, move_forward: &mut dyn FnMut(usize) -> bool) {
+    let mut next = 1;
+    while next < len {
+        let mut index = next;
+        while index > 0 && move_forward(index) {
+            index -= 1;
+        }
+        next += 1;
     }
 }
 
@@ -54,16 +77,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_short_list_is_sorted_as_the_standard_library_does() {
-        for len in 0..=5 {
-            for digits in 0..5_u64.pow(len) {
-                let list: Vec<_> = (0..len).map(|index| (digits / 5_u64.pow(index) % 5, index)).collect();
-                let [mut expected, mut compared, mut numbered] = [list.clone(), list.clone(), list];
-                expected.sort_by_key(|item| item.0);
-                sort_by(&mut compared, |a, b| a.0.cmp(&b.0));
-                sort_by_number(&mut numbered, |item| item.0);
-                assert_eq!((&compared, &numbered), (&expected, &expected));
-            }
+    fn lists_of_each_length_are_sorted_as_the_standard_library_does() {
+        let mut rng = crate::base::StreamKey::of_moment(1, 0).stream();
+        for len in (0..3 * MOST_TO_INSERT).cycle().take(1000) {
+            let list: Vec<(u64, _)> = (0..len).map(|index| (rng.range(0..10), index)).collect();
+            let [mut expected, mut compared, mut numbered] = [list.clone(), list.clone(), list];
+            expected.sort_by_key(|item| item.0);
+            sort_by(&mut compared, |a, b| a.0.cmp(&b.0));
+            sort_by_number(&mut numbered, |item| item.0);
+            assert_eq!((&compared, &numbered), (&expected, &expected));
         }
     }
 }

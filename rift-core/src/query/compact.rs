@@ -69,7 +69,7 @@ fn solid_len(context: &Context<'_>) -> Option<usize> {
     if !signature.is_bare || !context.storage.pool(PoolId::INACTIVE).members().is_empty() {
         return None;
     }
-    let (mut terms, mut len) = (&signature.terms[..], None);
+    let (mut terms, mut len) = (signature.terms.as_slice(), None);
     // Patterns, because a debug build would call into an iterator for each term.
     while let [term, rest @ ..] = terms {
         let pool = context.storage.pool(term.pool);

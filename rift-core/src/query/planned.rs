@@ -57,13 +57,13 @@ impl BoundTerms {
 
     #[inline(always)]
     pub(super) fn source<'s, 'w>(&'s self, context: &'s Context<'w>) -> PlannedTerms<'s, 'w> {
-        PlannedTerms { terms: self.terms.iter(), joins: self.joins.iter(), pair: None, context }
+        PlannedTerms { terms: self.terms.as_slice(), joins: self.joins.as_slice(), pair: None, context }
     }
 }
 
 pub(super) struct PlannedTerms<'s, 'w> {
-    terms: std::slice::Iter<'s, Term>,
-    joins: std::slice::Iter<'s, BoundJoin>,
+    terms: &'s [Term],
+    joins: &'s [BoundJoin],
     /// For the terms of a join, until one has taken it: the type of the pair's data, and whether that may be written.
     pair: Option<(TypeId, bool)>,
     context: &'s Context<'w>,
@@ -81,11 +81,12 @@ impl PlannedTerms<'_, '_> {
 unsafe impl Source for PlannedTerms<'_, '_> {
     #[inline]
     fn column(&mut self, need: Need) -> Column {
-        // No closures, since a debug build comes here for each term of each pass.
-        let term = match self.terms.next() {
-            Some(term) if term.id == need.id && term.required == need.required && (term.write || !need.write) => term,
-            _ => unplanned(),
-        };
+        // No iterator and no closure, since a debug build comes here for each term of each pass.
+        let [term, rest @ ..] = self.terms else { unplanned() };
+        if !(term.id == need.id && term.required == need.required && (term.write || !need.write)) {
+            unplanned();
+        }
+        self.terms = rest;
         let pool = self.context.pool(term);
         let Some(fresh) = (if need.required { None } else { self.context.fresh(term) }) else {
             return Column::new(pool, pool.members());
@@ -100,7 +101,7 @@ unsafe impl Source for PlannedTerms<'_, '_> {
     }
 
     fn join<Q: Terms>(&mut self, kinds: &[JoinKind]) -> JoinFetch<Q::Fetch> {
-        let Some(join) = self.joins.next().filter(|join| kinds.contains(&join.kind)) else { unplanned() };
+        let Some(join) = self.joins.split_off_first().filter(|join| kinds.contains(&join.kind)) else { unplanned() };
         let pair = join.pair.map(|write| ((join.relation.data)().id(), write));
         let terms = Q::fetch(&mut PlannedTerms { pair, ..join.terms.source(self.context) });
         JoinFetch::new(join, self.context.storage, terms)

@@ -41,8 +41,8 @@ impl Column {
     /// `visible` must be a subset of the pool's members.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(pool: &Pool, visible: &BitSet) -> Self {
-        let (values, rows) = pool.raw_parts();
-        Self { values, rows, words: visible.words().as_ptr(), word_count: visible.words().len() }
+        let ((values, rows), words) = (pool.raw_parts(), visible.words());
+        Self { values, rows, words: words.as_ptr(), word_count: words.len() }
     }
 
     pub(super) fn empty() -> Self {

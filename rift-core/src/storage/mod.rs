@@ -91,7 +91,8 @@ impl Storage {
 
     #[inline]
     pub fn pool(&self, id: PoolId) -> &Pool {
-        &self.pools[id.index()]
+        // A debug build indexes a slice in place, but a vector through three calls.
+        &self.pools.as_slice()[id.index()]
     }
 
     /// # Safety

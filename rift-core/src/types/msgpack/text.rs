@@ -93,4 +93,10 @@ mod tests {
         assert_eq!(text_of(&bytes), value.to_string());
         assert_eq!(text_of(&bytes[..9]), "(unreadable: a value is cut short)");
     }
+
+    #[test]
+    fn each_some_around_a_none_is_spelt_out() {
+        let nested = crate::types::Packed::of(&[Some(Some(None)), Some(Some(Some(1))), None]);
+        assert_eq!(text_of(&nested.0), r#"["Some(Some(nil))", 1, nil]"#);
+    }
 }
