@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Times debug builds of the same programs on Rift and on bevy_ecs. Usage: builds.py [rounds]
+"""Times debug builds of the same programs on Rift and on bevy_ecs.
 
 The programs are written to a temporary folder. Sources are fetched before the clock starts.
 """
 
+import argparse
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -114,8 +114,8 @@ def report(title, samples):
         print(f"  {name:20} {median(seconds):6.2f} s   rift takes {own / median(seconds):.2f} of it", flush=True)
 
 
-def main(scratch, rounds):
-    folders = {name: scratch / str(place) for place, name in enumerate(DEPENDENCIES)}
+def main(scratch, rounds, engines):
+    folders = {name: scratch / str(place) for place, name in enumerate(engines)}
     for name, folder in folders.items():
         (folder / "src").mkdir(parents=True)
         manifest = f'[package]\nname = "game"\nedition = "2024"\n[dependencies]\n{DEPENDENCIES[name]}\n'
@@ -143,5 +143,11 @@ def main(scratch, rounds):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rounds", nargs="?", type=int, default=3, help=f"clean builds; each brings {EDITS} edits")
+    parser.add_argument("--defaults", action="store_true", help="build each engine only with its default features")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("there must be at least one round")
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary), int(sys.argv[1]) if len(sys.argv) > 1 else 3)
+        main(Path(temporary), arguments.rounds, ["rift", "bevy_ecs"] if arguments.defaults else list(DEPENDENCIES))
