@@ -104,9 +104,12 @@ pub fn derive_resource(input: TokenStream) -> TokenStream {
 /// #[derive(Event)]
 /// struct Hit { damage: u32 }
 ///
+/// system! { Strike { run { commands.emit(Hit { damage: 3 }); } } }
+///
 /// let mut world = World::new();
-/// world.emit(Hit { damage: 3 });
+/// Strike::run_once(&mut world)?;
 /// assert_eq!(world.events::<Hit>()[0].damage, 3);
+/// # Ok::<(), rift::Error>(())
 /// ```
 #[proc_macro_derive(Event, attributes(event))]
 pub fn derive_event(input: TokenStream) -> TokenStream {

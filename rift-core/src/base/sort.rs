@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 const MOST_TO_INSERT: usize = 16;
 
 /// A stable sort.
+#[inline]
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     if items.len() <= MOST_TO_INSERT {
         insert_each(items.len(), &mut |later| {
