@@ -66,6 +66,12 @@ pages! {
 #[cfg(all(feature = "journal", feature = "websocket"))]
 pages! { recipe_accounts "recipe-accounts.md" }
 
+#[cfg(all(feature = "zones", feature = "websocket"))]
+pages! { zones "zones.md" }
+
+#[cfg(feature = "nats")]
+pages! { running_zones "running-zones.md" }
+
 #[cfg(feature = "scene")]
 pages! {
     scenes "scenes.md"
