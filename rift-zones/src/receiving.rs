@@ -5,8 +5,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::Bytes;
-use rift_core::__zoning::{emit_written, live_events};
-use rift_core::{Entity, Parcel, World};
+use rift_core::__zoning::{Importer, emit_written, live_events};
+use rift_core::World;
 use rift_macros::Event;
 use rift_net::__private::printable;
 use serde::{Deserialize, Serialize};
@@ -46,8 +46,9 @@ pub fn open_tick(world: &mut World) {
     following::expire(world);
     let has_stranded = world.resource::<Ledger>().is_some_and(|ledger| !ledger.stranded.0.is_empty());
     if has_stranded && world.time().tick.is_multiple_of(TICKS_BETWEEN_TRIES) {
+        let importer = Importer::new(world);
         for Stranded { to, reason, parcel, .. } in std::mem::take(&mut ledger(world).stranded.0) {
-            take_back(world, parcel, to, reason);
+            take_back(world, &importer, parcel, to, reason);
         }
     }
 }
@@ -65,10 +66,11 @@ fn take_in(world: &mut World, Delivery { from, identity, confirmed, start, lette
     if link.received != start {
         return;
     }
+    let importer = Importer::new(world);
     for bytes in letters {
         // What cannot be read is not confirmed, and so stays in its sender's outbox.
         let Some(letter) = Letter::from_bytes(&bytes) else { return };
-        let answers = open(world, letter, &from, &client_url);
+        let answers = open(world, &importer, letter, &from, &client_url);
         let ledger = ledger(world);
         // Answers ignore the outbox's limit, since to refuse one would lose a parcel. There are no more than letters.
         answers.iter().for_each(|answer| ledger.post(&from, answer));
@@ -78,9 +80,9 @@ fn take_in(world: &mut World, Delivery { from, identity, confirmed, start, lette
 }
 
 /// Returns the letters to send back.
-fn open(world: &mut World, letter: Letter, from: &str, client_url: &str) -> Vec<Letter> {
+fn open(world: &mut World, importer: &Importer, letter: Letter, from: &str, client_url: &str) -> Vec<Letter> {
     match letter {
-        Letter::Parcel(parcel) => match import(world, &parcel) {
+        Letter::Parcel(parcel) => match attempt(|| importer.import(world, &parcel)) {
             Ok(entity) => {
                 world.emit(Arrived { entity, from: from.to_owned() });
                 return following::invite(world, entity, client_url);
@@ -92,7 +94,9 @@ fn open(world: &mut World, letter: Letter, from: &str, client_url: &str) -> Vec<
                 return vec![Letter::ReturnedEvent { event, reason }];
             }
         }
-        Letter::ReturnedParcel { parcel, reason } => take_back(world, parcel, from.to_owned(), printable(&reason)),
+        Letter::ReturnedParcel { parcel, reason } => {
+            take_back(world, importer, parcel, from.to_owned(), printable(&reason))
+        }
         Letter::ReturnedEvent { event, reason } => {
             world.emit(Undelivered { to: from.to_owned(), reason: printable(&reason), written: event });
         }
@@ -101,19 +105,15 @@ fn open(world: &mut World, letter: Letter, from: &str, client_url: &str) -> Vec<
     Vec::new()
 }
 
-fn take_back(world: &mut World, parcel: Bytes, to: String, reason: String) {
+fn take_back(world: &mut World, importer: &Importer, parcel: Bytes, to: String, reason: String) {
     ledger(world).revision += 1;
-    match import(world, &parcel) {
+    match attempt(|| importer.import(world, &parcel)) {
         Ok(entity) => {
             world.emit(Returned { entity, to, reason });
             following::take_back(world, entity);
         }
         Err(obstacle) => ledger(world).stranded.0.push(Stranded { to, reason, obstacle, parcel }),
     }
-}
-
-fn import(world: &mut World, parcel: &[u8]) -> Result<Entity, String> {
-    attempt(|| world.import(&Parcel::from_bytes(parcel)?))
 }
 
 /// The user's `Deserialize` and `migrate` run before the world is touched. A panic in one would otherwise come again with

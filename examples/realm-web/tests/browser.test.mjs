@@ -140,6 +140,17 @@ test("the page follows its character to another server without a word, and comes
     );
 });
 
+test("a player walks over the border between two zones, and notices nothing", async (t) => {
+    const server = await Server.start(t, "--npcs=0", "--zones");
+    const ann = await (await open(t, server)).enter("ann");
+    await ann.until(() => seen.own);
+    await ann.page.evaluate(() => (seen.notices.length = 0));
+    // The map is 8 tiles wide, and she begins in its western half.
+    assert.ok((await ann.walk(4)).x >= 4);
+    assert.deepEqual(await ann.page.evaluate(() => seen.notices), []);
+    assert.equal(await countSockets(ann), 2);
+});
+
 test("with a certificate, the page comes over https and plays over wss", async (t) => {
     const folder = mkdtempSync(join(tmpdir(), "realm-tls-"));
     t.after(() => rmSync(folder, { recursive: true }));

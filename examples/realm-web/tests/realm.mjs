@@ -43,7 +43,7 @@ export class Server {
         this.#child = spawn(REALM, flags, { stdio: ["ignore", "pipe", "inherit"] });
         [this.gameUrl, this.pageUrl] = [];
         for await (const line of createInterface(this.#child.stdout)) {
-            this.gameUrl ??= line.match(/^listening on (\S+)/)?.[1];
+            this.gameUrl ??= line.match(/listening on (\S+)/)?.[1];
             this.pageUrl ??= line.match(/^page at (\S+)/)?.[1];
             if (this.gameUrl && this.pageUrl) return this.#child.stdout.resume();
         }

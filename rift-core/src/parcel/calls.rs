@@ -4,6 +4,7 @@ use super::Parcel;
 use super::arrive::Arrival;
 use super::duplicate::duplicate;
 use super::numbering::arriving;
+use super::read::Outline;
 use crate::base::{Entity, Result};
 use crate::command::{Commands, SpawnCommands};
 use crate::persist::{Dropped, Finder};
@@ -67,8 +68,17 @@ fn import(
     retired: &[&str],
     reserved: Option<Entity>,
 ) -> Result<(Entity, Vec<Dropped>)> {
-    let (outline, known) = (parcel.outline()?, Finder::new(world, retired));
+    let known = Finder::new(world, retired);
+    Ok((import_outline(world, parcel.outline()?, &known, reserved)?, known.dropped()))
+}
+
+pub(super) fn import_outline(
+    world: &mut World,
+    outline: Outline<'_>,
+    known: &Finder<'_>,
+    reserved: Option<Entity>,
+) -> Result<Entity> {
     let arrival = Arrival::foresee(world, outline.names.len(), outline.root, reserved);
-    let contents = arriving(&arrival).during(|| outline.decode(&known))?;
-    Ok((arrival.complete(world, contents)?, known.dropped()))
+    let contents = arriving(&arrival).during(|| outline.decode(known))?;
+    arrival.complete(world, contents)
 }

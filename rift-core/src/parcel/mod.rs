@@ -6,6 +6,8 @@ mod contents;
 mod duplicate;
 #[cfg(feature = "journal")]
 mod event;
+#[cfg(feature = "journal")]
+mod importer;
 mod numbering;
 mod read;
 mod stored;
@@ -15,4 +17,6 @@ mod write;
 pub use contents::Members;
 #[cfg(feature = "journal")]
 pub use event::{emit_written, read_event, write_event};
+#[cfg(feature = "journal")]
+pub use importer::Importer;
 pub use stored::Parcel;

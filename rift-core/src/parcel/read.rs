@@ -61,7 +61,7 @@ impl<'a> Outline<'a> {
         let (places, mut allowance) = (0..names.len(), Allowance::of(body.len()));
         let components = input.table(|input| {
             let (name, label) = (input.text()?, input.optional_text()?);
-            let owners = input.slots(&format!("{name:?}"), |index| {
+            let owners = input.slots(&format_args!("{name:?}"), |index| {
                 if index < places.end.div_ceil(64) { word_of_range(index, &places) } else { 0 }
             })?;
             label.map(|_| allowance.charge(&owners)).transpose()?;

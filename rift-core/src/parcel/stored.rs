@@ -14,7 +14,7 @@ use crate::base::{Entity, Result, SaveFault};
 use crate::persist::Envelope;
 use crate::world::World;
 
-const PARCEL: Envelope = Envelope { magic: b"RIFTPRCL", newest_version: 1, stranger: SaveFault::NotAParcel };
+pub(super) const PARCEL: Envelope = Envelope { magic: b"RIFTPRCL", newest_version: 1, stranger: SaveFault::NotAParcel };
 
 /// An entity with all that a despawn of it would take, apart from any world. It is cheap to clone.
 ///

@@ -68,7 +68,7 @@ fn read_entities(input: &mut Reader<'_>) -> Result<Entities> {
     let generations: Vec<_> =
         generations.collect::<Option<_>>().ok_or_else(|| inconsistent("a slot has generation 0"))?;
     let slots = 0..generations.len();
-    let alive = input.slots("the list of entities", |index| {
+    let alive = input.slots(&"the list of entities", |index| {
         if index < slots.end.div_ceil(64) { word_of_range(index, &slots) } else { 0 }
     })?;
     let mut ids = vec![EntityId(0); slots.end];

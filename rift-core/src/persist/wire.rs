@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A set of slots, of which `allowed` gives the words that may be used.
-    pub fn slots(&mut self, what: &str, allowed: impl Fn(usize) -> u64) -> Result<BitSet> {
+    pub fn slots(&mut self, what: &dyn std::fmt::Display, allowed: impl Fn(usize) -> u64) -> Result<BitSet> {
         let (mut slots, mut next) = (BitSet::new(), 0);
         for _ in 0..self.u32()? {
             let (index, word) = (self.u32()? as usize, self.u64()?);

@@ -1,12 +1,11 @@
 //! Drawing the land around the player.
 
 use ratatui::prelude::*;
-use rift::kit::{ItemId, NpcId, ObjectId, ProjectileId, Tile};
-use rift::{Entity, World};
+use rift::Entity;
+use rift::kit::Tile;
 
-use crate::creatures::{SPIDER, Side, Steered};
 use crate::protocol::SIGHT;
-use crate::sight::Sight;
+use crate::sight::{Look, Sight};
 
 /// A terminal's cell is about twice as high as it is wide.
 const COLUMNS_PER_TILE: i64 = 2;
@@ -37,56 +36,30 @@ impl MapWidget<'_> {
 impl Widget for MapWidget<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Sight(mirror) = self.sight;
-        let ground = self.ground().map(|tile| (Look::Ground, tile));
-        let things = mirror.query::<(Entity, &Tile)>().filter_map(|(it, &tile)| Some((Look::of(it, mirror)?, tile)));
+        let ground = self.ground().map(|tile| (None, tile));
+        let things =
+            mirror.query::<(Entity, &Tile)>().filter_map(|(it, &tile)| Some((Some(self.sight.look_of(it)?), tile)));
         let mut looks: Vec<_> = ground.chain(things).collect();
         looks.sort();
         for (look, tile) in looks {
             if let Some(cell) = self.cell_of(tile, area) {
-                let (symbol, colour) = look.glyph();
+                let (symbol, colour) = glyph(look);
                 buffer[cell].set_char(symbol).set_fg(colour);
             }
         }
     }
 }
 
-/// Of those on one tile, the last in this list shows.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Look {
-    Ground,
-    Tree,
-    Loot,
-    Arrow,
-    Goblin,
-    Spider,
-    Ally,
-    Own,
-}
-
-impl Look {
-    fn of(entity: Entity, mirror: &World) -> Option<Self> {
-        Some(match mirror.get(entity) {
-            Some(Side::Player) if mirror.has::<Steered>(entity) => Self::Own,
-            Some(Side::Player) => Self::Ally,
-            Some(Side::Npc) if mirror.get(entity) == Some(&NpcId(SPIDER)) => Self::Spider,
-            Some(Side::Npc) => Self::Goblin,
-            None if mirror.has::<ItemId>(entity) => Self::Loot,
-            None if mirror.has::<ProjectileId>(entity) => Self::Arrow,
-            None if mirror.has::<ObjectId>(entity) => Self::Tree,
-            None => return None,
-        })
-    }
-
-    fn glyph(self) -> (char, Color) {
-        match self {
-            Self::Ground => ('.', Color::DarkGray),
-            Self::Tree => ('T', Color::Green),
-            Self::Loot => ('$', Color::Yellow),
-            Self::Arrow => ('*', Color::Gray),
-            Self::Goblin => ('g', Color::Red),
-            Self::Spider => ('s', Color::Magenta),
-            Self::Ally => ('P', Color::Cyan),
-            Self::Own => ('@', Color::Reset),
-        }
+/// `None` is the bare ground.
+fn glyph(look: Option<Look>) -> (char, Color) {
+    match look {
+        None => ('.', Color::DarkGray),
+        Some(Look::Tree) => ('T', Color::Green),
+        Some(Look::Loot) => ('$', Color::Yellow),
+        Some(Look::Arrow) => ('*', Color::Gray),
+        Some(Look::Goblin) => ('g', Color::Red),
+        Some(Look::Spider) => ('s', Color::Magenta),
+        Some(Look::Ally) => ('P', Color::Cyan),
+        Some(Look::Own) => ('@', Color::Reset),
     }
 }

@@ -1,11 +1,11 @@
 //! What there is to draw.
 
-use rift::kit::{DisplayName, ItemId, NpcId, ObjectId, ProjectileId, Quantity, Tile};
+use rift::kit::{DisplayName, ItemId, Quantity, Tile};
 use rift::prelude::*;
 use serde::Serialize;
 
 use crate::combat::{Health, Poisoned, Targets};
-use crate::creatures::{Map, SPIDER, Side, Steered};
+use crate::creatures::Map;
 use crate::loot::{COINS, INVENTORY_SIZE};
 use crate::protocol::SIGHT;
 use crate::sight::Sight;
@@ -26,25 +26,14 @@ pub struct Scene {
 struct Thing {
     /// It names the entity for as long as that is in this mirror.
     id: Option<EntityId>,
-    look: Look,
+    /// The name of its `Look`, in lower case.
+    look: String,
     x: i32,
     y: i32,
     name: Option<String>,
     health: Option<Health>,
     poisoned: bool,
     target: Option<EntityId>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Look {
-    Own,
-    Ally,
-    Goblin,
-    Spider,
-    Loot,
-    Arrow,
-    Tree,
 }
 
 #[derive(Serialize)]
@@ -72,28 +61,13 @@ impl Thing {
     fn of(entity: Entity, Tile { x, y }: Tile, mirror: &World) -> Option<Self> {
         Some(Self {
             id: mirror.id_of(entity),
-            look: Look::of(entity, mirror)?,
+            look: format!("{:?}", Sight(mirror).look_of(entity)?).to_lowercase(),
             x,
             y,
             name: mirror.get(entity).map(|DisplayName(name)| printable(name)),
             health: mirror.get(entity).cloned(),
             poisoned: mirror.has::<Poisoned>(entity),
             target: mirror.target::<Targets>(entity).and_then(|target| mirror.id_of(target)),
-        })
-    }
-}
-
-impl Look {
-    fn of(entity: Entity, mirror: &World) -> Option<Self> {
-        Some(match mirror.get(entity) {
-            Some(Side::Player) if mirror.has::<Steered>(entity) => Self::Own,
-            Some(Side::Player) => Self::Ally,
-            Some(Side::Npc) if mirror.get(entity) == Some(&NpcId(SPIDER)) => Self::Spider,
-            Some(Side::Npc) => Self::Goblin,
-            None if mirror.has::<ItemId>(entity) => Self::Loot,
-            None if mirror.has::<ProjectileId>(entity) => Self::Arrow,
-            None if mirror.has::<ObjectId>(entity) => Self::Tree,
-            None => return None,
         })
     }
 }
