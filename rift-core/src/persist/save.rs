@@ -130,14 +130,26 @@ impl Drop for Draft<'_> {
     }
 }
 
+/// A new file with a random name. The children of a `fork` draw the same names, so one may be taken.
+fn create_draft(folder: &Path) -> std::io::Result<(File, PathBuf)> {
+    loop {
+        let name = folder.join(format!(".rift{:016x}", RandomState::new().hash_one(())));
+        match File::create_new(&name) {
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
+            created => return created.map(|file| (file, name)),
+        }
+    }
+}
+
 /// Fills a new file beside `path`, and renames it over `path` once it is on the disk.
 fn write_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let path = behind_links(path)?;
     let folder = path.parent().unwrap_or(&path);
-    // A random name, so that processes which save into one folder do not meet.
-    let name = folder.join(format!(".rift{:016x}", RandomState::new().hash_one(())));
-    let mut draft = Draft { file: File::create_new(&name)?, name: Some(&name) };
+    let (file, name) = create_draft(folder)?;
+    let mut draft = Draft { file, name: Some(&name) };
     if let Ok(old) = path.metadata() {
+        // This comes first, since a process may be allowed to give a file away and yet not to change another's.
+        draft.file.set_permissions(old.permissions())?;
         // Only root may give a file away, and a member of its group may still keep that. A save must be atomic, so it goes
         // on whichever is refused.
         #[cfg(unix)]
@@ -146,7 +158,6 @@ fn write_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> 
             let file = &draft.file;
             _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
         }
-        draft.file.set_permissions(old.permissions())?;
     }
     fill(&mut draft.file)?;
     draft.file.sync_all()?;
