@@ -38,7 +38,7 @@ pub fn expand_bundle(input: TokenStream) -> TokenStream {
     }
     let (params, arguments, conditions) = input.generics.split_for_impl();
     let (visitor, sink, members) = (local("visitor"), local("sink"), fields.members().map(as_generated));
-    let errors = errors.finish().err().map(syn::Error::into_compile_error);
+    let errors = errors.into_compile_error();
     quote! {
         #errors
         #[automatically_derived]

@@ -48,6 +48,11 @@ impl Errors {
     pub fn finish(self) -> syn::Result<()> {
         tolerate(self.0.map_or(Ok(()), Err)).map(drop)
     }
+
+    /// For a macro that writes its whole expansion whatever is wrong, and so has nothing to pass over in an editor.
+    pub fn into_compile_error(self) -> Option<TokenStream> {
+        self.0.map(syn::Error::into_compile_error)
+    }
 }
 
 /// A name that generated code uses and the user's code cannot see.

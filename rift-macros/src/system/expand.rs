@@ -122,7 +122,7 @@ impl System<'_> {
     fn with_shared_uses(&self, rift: &TokenStream, first: TokenStream, calls: TokenStream) -> TokenStream {
         let (turn, uses, bound_uses) = (hidden("turn"), hidden("uses"), self.bind_uses(true));
         let when = self.when.iter().map(|block| self.condition(block, quote!(#turn.time()), None));
-        quote!(#first(#rift::__private::Pass::Run, |#turn, _, #uses| { #bound_uses #(let _: bool = #when;)* #calls }))
+        quote!(#first(#rift::__private::Pass::Run, |#turn, _, #uses| { #bound_uses #(let _ = || -> bool #when;)* #calls }))
     }
 
     fn closure(&self, block: &Block) -> TokenStream {
