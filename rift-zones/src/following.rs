@@ -58,7 +58,7 @@ pub struct Tickets {
 struct Reservation {
     last_tick: u64,
     entities: Vec<Entity>,
-    /// Whether any of them has left for yet another zone.
+    /// Whether any of them has left for yet another zone, and none has come back since.
     has_moved_on: bool,
     /// Who has shown the ticket while the entities were on their way to yet another zone.
     client: Option<ClientId>,
@@ -83,8 +83,9 @@ fn awaits(world: &World, entity: Entity, ticket: Ticket) -> bool {
 /// Whether nobody has used a ticket, and it still leads to an entity.
 pub fn is_valid(world: &World, ticket: Ticket) -> bool {
     let reservation = world.resource::<Tickets>().and_then(|tickets| tickets.open.get(&ticket));
-    reservation.is_some_and(|Reservation { entities, has_moved_on, client, .. }| {
-        client.is_none() && (*has_moved_on || entities.iter().any(|&entity| awaits(world, entity, ticket)))
+    reservation.is_some_and(|Reservation { entities, has_moved_on, client, onward, .. }| {
+        client.is_none()
+            && (*has_moved_on || onward.is_some() || entities.iter().any(|&entity| awaits(world, entity, ticket)))
     })
 }
 
@@ -141,7 +142,10 @@ pub fn note_departure(world: &mut World, root: Entity) {
 pub fn take_back(world: &mut World, root: Entity) {
     for (ticket, entities) in awaiting_in(world, root) {
         if tickets(world).open.contains_key(&ticket) {
-            update(world, ticket, |reservation| reservation.entities.extend(entities));
+            update(world, ticket, |reservation| {
+                reservation.entities.extend(entities);
+                reservation.has_moved_on = false;
+            });
         } else {
             give_up(world, ticket, &entities);
         }
@@ -167,7 +171,8 @@ fn update(world: &mut World, ticket: Ticket, change: impl FnOnce(&mut Reservatio
 
 pub fn expire(world: &mut World) {
     let now = world.time().tick;
-    let is_over = |reservation: &Reservation| reservation.last_tick < now;
+    // A client that has come in time waits for as long as the next zone takes to answer.
+    let is_over = |it: &Reservation| it.last_tick < now && !(it.client.is_some() && it.has_moved_on);
     // A mutable borrow would make the journal hash the resource again.
     if world.resource::<Tickets>().is_some_and(|tickets| tickets.open.values().any(is_over)) {
         let expired: Vec<_> = tickets(world).open.extract_if(.., |_, reservation| is_over(reservation)).collect();

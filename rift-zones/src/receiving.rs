@@ -5,7 +5,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::Bytes;
-use rift_core::__zoning::{Importer, emit_written, live_events};
+use rift_core::__zoning::{Importer, live_events};
 use rift_core::World;
 use rift_macros::Event;
 use rift_net::__private::printable;
@@ -90,7 +90,7 @@ fn open(world: &mut World, importer: &Importer, letter: Letter, from: &str, clie
             Err(reason) => return vec![Letter::ReturnedParcel { parcel, reason }],
         },
         Letter::Event(event) => {
-            if let Err(reason) = attempt(|| emit_written(world, &event)) {
+            if let Err(reason) = attempt(|| importer.emit(world, &event)) {
                 return vec![Letter::ReturnedEvent { event, reason }];
             }
         }

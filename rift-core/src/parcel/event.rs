@@ -2,8 +2,8 @@
 
 use super::numbering::{arriving_as, with_parcel_numbers};
 use crate::base::{Result, SaveFault};
-use crate::persist::{Finder, Reader, Writer, check_used_up};
-use crate::types::{Event, Role, TypeInfo, Values};
+use crate::persist::{Reader, Writer, check_used_up};
+use crate::types::{Event, TypeInfo, Values};
 use crate::world::World;
 
 /// Its saved name, its version and its value. Fails if the value would not come back as it is.
@@ -19,20 +19,13 @@ pub fn write_event<E: Event>(world: &World, event: E) -> Result<Vec<u8>> {
     })
 }
 
-/// Emits what [`write_event`] wrote, migrated if its type has changed. Nothing changes if that fails.
-pub fn emit_written(world: &mut World, written: &[u8]) -> Result<()> {
-    let event = decode(written, |name| Finder::new(world, &[]).find(Role::Event, name, 1))?;
-    world.parts_mut().0.events.emit_untyped(event);
-    Ok(())
-}
-
 /// What [`write_event`] wrote, if that was an `E`.
 pub fn read_event<E: Event>(written: &[u8]) -> Option<E> {
     let info = TypeInfo::event::<E>();
     decode(written, |name| Ok((info.codec()?.name == name).then_some(info))).ok()?.pop()
 }
 
-fn decode(written: &[u8], find: impl FnOnce(&str) -> Result<Option<&'static TypeInfo>>) -> Result<Values> {
+pub(super) fn decode(written: &[u8], find: impl FnOnce(&str) -> Result<Option<&'static TypeInfo>>) -> Result<Values> {
     let mut input = Reader(written);
     let (name, version, value) = (input.text()?, input.u32()?, input.block()?);
     check_used_up(&input)?;

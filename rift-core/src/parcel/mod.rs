@@ -16,7 +16,7 @@ mod write;
 #[cfg(feature = "journal")]
 pub use contents::Members;
 #[cfg(feature = "journal")]
-pub use event::{emit_written, read_event, write_event};
+pub use event::{read_event, write_event};
 #[cfg(feature = "journal")]
 pub use importer::Importer;
 pub use stored::Parcel;

@@ -107,6 +107,14 @@ impl<'r> Finder<'r> {
         Self { tables: [registered, met], retired }
     }
 
+    /// Leaves out the types that the world has merely met, which it may not know again after a load. Those that every new
+    /// world has, such as `Parent`, stay.
+    pub fn of_registered(world: &World) -> Self {
+        let mut finder = Self::new(&World::new(), &[]);
+        world.data().registered.iter().for_each(|info| enter(&mut finder.tables[0], info));
+        finder
+    }
+
     /// `None` for a type that is retired, of which `count` values are then dropped.
     pub fn find(&self, role: Role, name: &str, count: usize) -> Result<Option<&'static TypeInfo>> {
         static LINKED: LazyLock<Table> = LazyLock::new(|| {

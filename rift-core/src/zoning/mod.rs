@@ -4,7 +4,7 @@ use crate::base::{Entity, Result};
 use crate::command::EntityCommands;
 use crate::event::Channel;
 use crate::parcel::Members;
-pub use crate::parcel::{Importer, emit_written, read_event, write_event};
+pub use crate::parcel::{Importer, read_event, write_event};
 use crate::types::{Event, TypeInfo};
 use crate::world::World;
 

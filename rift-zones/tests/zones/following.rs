@@ -201,6 +201,40 @@ fn an_entity_that_comes_back_is_its_clients_again() {
 }
 
 #[test]
+fn a_client_that_has_come_in_time_outwaits_a_zone_that_is_down() {
+    let land = Land::new();
+    let [mut west, mut east, mut north] = ["west", "east", "north"].map(|name| Host::open(&land, name));
+    let ticket = cross(&mut west, &mut east).ticket_for("east");
+    east.send_hero_to("north");
+    east.tick(&mut []);
+    let mut ann = east.connect();
+    assert!(east.zone.redeem(ann.id, ticket));
+    (0..30).for_each(|_| east.tick(&mut [&mut ann]));
+
+    north.tick(&mut []);
+    east.tick(&mut [&mut ann]);
+    let id = north.connect().id;
+    assert!(north.zone.redeem(id, ann.ticket_for("north")));
+}
+
+#[test]
+fn a_ticket_can_be_taken_back_after_its_entity_has_come_back() {
+    let land = Land::new();
+    let [mut west, mut east, mut north] = ["west", "east", "north"].map(|name| Host::open(&land, name));
+    let ticket = cross(&mut west, &mut east).ticket_for("east");
+    let (hero, namesake) = (heard(&east.zone).arrivals[0].entity, north.zone.world_mut().spawn(()));
+    east.zone.world_mut().set_name(hero, "ann").unwrap();
+    north.zone.world_mut().set_name(namesake, "ann").unwrap();
+    east.send_hero_to("north");
+    tick_all(&mut [&mut east.zone, &mut north.zone], 2);
+
+    let hero = heard(&east.zone).returns[0].entity;
+    assert!(east.zone.world_mut().remove::<AwaitsClient>(hero).is_some());
+    let id = east.connect().id;
+    assert!(!east.zone.redeem(id, ticket));
+}
+
+#[test]
 fn a_ticket_runs_out_or_can_be_taken_back() {
     let land = Land::new();
     let (mut west, mut east) = (Host::open(&land, "west"), Host::open(&land, "east"));

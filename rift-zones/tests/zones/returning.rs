@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::*;
 
-/// No zone finds this generic type unless its world has met or registered it.
+/// No zone finds this generic type unless its loop names it, or its world has registered it.
 #[derive(Event, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[event(serializable)]
 struct Novelty<T>(T);
@@ -97,4 +97,30 @@ fn an_event_of_an_unknown_type_comes_back() {
     let [undelivered] = &heard(&west).undelivered[..] else { panic!("{:?}", heard(&west)) };
     assert!(undelivered.to == "east" && undelivered.reason.contains("novelty<u8>"), "{undelivered:?}");
     assert_eq!((undelivered.event(), undelivered.event::<Note>()), (Some(Novelty(7u8)), None));
+}
+
+#[test]
+fn a_generic_type_arrives_only_where_a_replay_would_find_it_too() {
+    #[rift::component]
+    struct Slot<T>(T);
+
+    for is_registered in [false, true] {
+        let land = Land::new();
+        let open = |name: &str, registers: bool| {
+            let mut world = World::new();
+            registers.then(|| world.register::<Slot<u8>>());
+            Zone::<Game>::open_with(name, land.path(name), land.bus.clone(), world, options()).unwrap()
+        };
+        let (mut west, mut east) = (open("west", true), open("east", is_registered));
+        // East meets the type, but its save holds none.
+        let passing = east.world_mut().spawn(Slot(1_u8));
+        east.world_mut().despawn(passing).unwrap();
+        west.world_mut().spawn((Slot(2_u8), BoundFor("east".into())));
+        tick_all(&mut [&mut east, &mut west], 5);
+
+        drop(east);
+        let east = open("east", is_registered);
+        let slots = |zone: &Zone<Game>| zone.world().query::<&Slot<u8>>().count();
+        assert_eq!((slots(&west), slots(&east)), if is_registered { (0, 1) } else { (1, 0) });
+    }
 }

@@ -1,5 +1,6 @@
 //! A bus on NATS JetStream. Each zone has a thread of its own for it, so that no tick waits for the broker.
 
+mod inbox;
 mod options;
 mod streams;
 mod worker;

@@ -15,6 +15,7 @@ use rift_net::__private::printable;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::NatsOptions;
+use super::inbox::Inbox;
 use super::streams::{Result, Streams};
 use crate::bus::Status;
 use crate::identity::Identity;
@@ -38,7 +39,7 @@ pub struct Token {
 #[derive(Default)]
 pub struct Shared {
     status: Mutex<Option<Status>>,
-    frames: Mutex<Vec<(Bytes, Token)>>,
+    frames: Mutex<Inbox<Token>>,
 }
 
 /// Each change is one assignment or push, so a panic cannot leave a value half changed.
@@ -52,7 +53,7 @@ impl Shared {
     }
 
     pub fn take_frames(&self) -> Vec<(Bytes, Token)> {
-        std::mem::take(&mut lock(&self.frames))
+        lock(&self.frames).take()
     }
 }
 
@@ -118,7 +119,7 @@ impl Worker {
                 Some(stored) = unstored.next() => drop(stored?),
                 frame = frames.next() => {
                     let (message, acker) = frame.ok_or("the broker has stopped delivering")??.split();
-                    lock(&self.shared.frames).push((message.payload, Token { session, acker }));
+                    lock(&self.shared.frames).push(message.payload, Token { session, acker });
                 }
                 request = requests.recv(), if unstored.len() < 1024 => match request {
                     Some(Request::Publish { to, frame }) => {
