@@ -10,7 +10,7 @@ use realm_server::{bots, play, serve, text};
 #[command(name = "realm")]
 enum Command {
     /// Runs the world, and lets players in
-    Serve(serve::Options),
+    Serve(Box<serve::Options>),
     /// Plays as many clients at once, and reports bytes and delay
     Bots(bots::Options),
     /// Plays in this terminal

@@ -34,7 +34,7 @@ impl Account {
 #[rift::component]
 pub struct Stored(pub Parcel);
 
-/// On a character, how often it has left its keeper. On an account at its keeper, the same.
+/// On a character, a number that rises each time it leaves its keeper. On an account at its keeper, the latest such number.
 #[rift::component]
 #[derive(Copy)]
 pub struct Visit(pub u64);
@@ -76,6 +76,17 @@ pub enum Notice {
     Known {
         account: Account,
         recalled: u64,
+    },
+    /// From a zone that has gone back to a backup, to every zone: no visit so far has a number as high as `floor`.
+    Reinstated {
+        zone: Region,
+        floor: Visit,
+    },
+    /// From that zone to the keeper: a character as the backup had it.
+    Spare {
+        name: String,
+        visit: Visit,
+        parcel: Parcel,
     },
 }
 

@@ -5,6 +5,7 @@ use rift::prelude::*;
 use rift::zones::AwaitsClient;
 
 use super::accounts::*;
+use super::region::Region;
 
 /// On an account: its visits up to this one are over, so a character that is still on one goes back to its keeper.
 #[rift::component]
@@ -57,6 +58,20 @@ pub fn turn_away(world: &mut World, name: &str, reason: &str) -> rift::Result<()
     let Some(login) = world.by_name(&login_name(name)) else { return Ok(()) };
     dismiss(world, login, reason);
     world.despawn(login)
+}
+
+/// Turns away those who wait for a character, if `is_affected` by its name.
+pub fn turn_away_all(world: &mut World, is_affected: impl Fn(&str) -> bool) -> rift::Result<()> {
+    let names: Vec<_> = world.query::<&Summons>().map(|it| it.0.name.clone()).filter(|it| is_affected(it)).collect();
+    names.iter().try_for_each(|name| turn_away(world, name, "a zone has gone back to a backup; log in again"))
+}
+
+/// Tells a zone of every account, and of its recalls.
+pub fn share_accounts(world: &mut World, zone: Region) {
+    let known = world.query::<(&Account, Option<&Recalled>)>();
+    let notices =
+        known.map(|(it, recalled)| Notice::Known { account: it.clone(), recalled: recalled.map_or(0, |it| it.0) });
+    notices.collect::<Vec<_>>().into_iter().for_each(|notice| notify(world, zone, notice));
 }
 
 /// The recall is remembered, because the character may be between two zones just now.

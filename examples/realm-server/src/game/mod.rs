@@ -7,10 +7,12 @@ mod chat;
 mod door;
 mod keeper;
 mod orders;
+mod recovery;
 mod region;
 mod sessions;
 
-pub use accounts::{Account, Dismissed, LoggedIn, Notice, Stored};
+pub use accounts::{Account, Dismissed, LoggedIn, Notice, Stored, Visit};
+pub use recovery::Reinstated;
 pub use region::Region;
 use rift::kit::{ExpirySystem, FlightSystem};
 use rift::prelude::*;

@@ -10,11 +10,11 @@ use super::accounts::{Errand, LoggedIn, Notice};
 use super::borders::HeldBack;
 use super::characters::ByClient;
 use super::region::Region;
-use super::{door, keeper};
+use super::{door, keeper, recovery};
 use crate::creatures::Steered;
 
 system! {
-    pub Enter { run(LogIn, ReadNotices, CheckArrivals, RunErrands) }
+    pub Enter { run(recovery::Recover, LogIn, ReadNotices, keeper::GiveUpLost, CheckArrivals, RunErrands) }
 
     pub Leave { run(LogOut, RunErrands) }
 
@@ -35,6 +35,8 @@ system! {
                     Notice::Summon { account, door } => keeper::summon(world, account, door),
                     Notice::TurnedAway { name, reason } => door::turn_away(world, &name, &reason),
                     Notice::Known { account, recalled } => door::learn(world, account, recalled),
+                    Notice::Reinstated { zone, floor } => recovery::catch_up(world, zone, floor),
+                    Notice::Spare { name, visit, parcel } => keeper::keep_spare(world, &name, visit, parcel),
                 });
             }
         }

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
+use rift::journal::Recovered;
 use rift::net::websocket::{ListenOptions, Listener};
 use rift::net::{Limits, Server};
 use rift::prelude::*;
@@ -12,7 +14,7 @@ use rift::zones::{Bus, Returned, Ticket, Zone, ZoneOptions};
 
 use super::logins::Logins;
 use crate::Result;
-use crate::game::{Account, Dismissed, Game, LoggedIn, Notice, Region};
+use crate::game::{Account, Dismissed, Game, LoggedIn, Notice, Region, Reinstated, Visit};
 use crate::protocol::{LONGEST_LINE, Realm};
 
 pub struct Settings {
@@ -61,6 +63,21 @@ impl Host {
         server.disconnect_absent(zone.world_mut());
         let mut host = Self { zone, server, listener, logins };
         host.advance().map(|()| host)
+    }
+
+    /// Makes a backup, or a new journal with `world`, the zone's own. The other zones hear of it once this one is open.
+    pub fn reinstate(region: Region, journal: &Path, mut world: World) -> Result<Recovered> {
+        create_private(journal);
+        world.insert_resource(region);
+        let recovered = Zone::<Game>::reinstate(region.name(), journal, world, ZoneOptions::new())?;
+        if region != Region::Whole {
+            // On a bus of its own, what this tick sends stays in the outbox.
+            let mut zone = Zone::<Game>::open(region.name(), journal, Bus::local(), World::new())?;
+            zone.emit(Reinstated(Visit(UNIX_EPOCH.elapsed()?.as_micros() as u64)));
+            zone.tick()?;
+            zone.close()?;
+        }
+        Ok(recovered)
     }
 
     /// Runs one tick. It is in the journal before any client hears of it, so a crash takes back nothing that one has seen.
@@ -126,7 +143,7 @@ impl Host {
 }
 
 /// The journal holds the hashes, so a new one is for its owner's eyes alone. It takes an empty file as new.
-pub fn create_private(path: &Path) {
+fn create_private(path: &Path) {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

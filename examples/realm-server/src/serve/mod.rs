@@ -15,10 +15,9 @@ use std::thread;
 pub use host::{Host, Settings};
 pub use options::Options;
 use options::{PENDING_LOGINS, port_of};
-use rift::zones::{Zone, ZoneOptions};
 use running::{Running, log};
 
-use crate::game::{self, Game, Region};
+use crate::game::{self, Region};
 use crate::interrupt::Interrupt;
 use crate::{Result, open_files, page};
 
@@ -63,10 +62,8 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn reinstate(region: Region, options: &Options) -> Result<()> {
-    let (journal, mut world) = (options.journal_of(region), game::new_world(options.npcs, options.seed));
-    host::create_private(&journal);
-    world.insert_resource(region);
-    let recovered = Zone::<Game>::reinstate(region.name(), &journal, world, ZoneOptions::new())?;
+    let journal = options.journal_of(region);
+    let recovered = Host::reinstate(region, &journal, game::new_world(options.npcs, options.seed))?;
     recovered.set_aside.iter().for_each(|old| log(region, &format!("the damaged file is now {}", old.display())));
     log(region, &format!("reinstated {}; now start without --reinstate", journal.display()));
     Ok(())

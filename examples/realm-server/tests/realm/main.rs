@@ -6,6 +6,8 @@ mod journal;
 mod playing;
 #[cfg(unix)]
 mod process;
+mod quarters;
+mod reinstating;
 mod screen;
 mod stage;
 mod zones;

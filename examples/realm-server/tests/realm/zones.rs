@@ -5,57 +5,14 @@ use realm_server::creatures::{Side, Steered};
 use realm_server::game::{Account, Dismissed, Game, LoggedIn, Region, Stored, new_world};
 use realm_server::player::News;
 use realm_server::protocol::{Order, Realm};
-use realm_server::serve::Host;
 use rift::kit::{ItemId, Route, Tile};
 use rift::net::websocket::Connection;
 use rift::net::{Client, ClientId, Follow, Owner, Server, To};
 use rift::prelude::*;
 use rift::zones::{Bus, Zone, ZoneOptions};
-use tempfile::TempDir;
 
-use crate::stage::{Playable, arena, eventually, open_host};
-
-struct Quarters {
-    /// `None` while a zone is down.
-    hosts: [Option<Host>; 4],
-    /// The zone that players log in to.
-    door: Region,
-    bus: Bus,
-    folder: TempDir,
-}
-
-impl Quarters {
-    fn with(world: impl Fn() -> World) -> Self {
-        let (bus, folder) = (Bus::local(), tempfile::tempdir().unwrap());
-        let mut quarters = Self { hosts: Default::default(), door: Region::Northwest, bus, folder };
-        Region::QUARTERS.into_iter().for_each(|region| quarters.start(region, world()));
-        quarters
-    }
-
-    fn start(&mut self, region: Region, world: World) {
-        let host = open_host(region, self.folder.path().join(region.name()), self.bus.clone(), world);
-        self.hosts[usize::from(region.number())] = Some(host);
-    }
-
-    fn host(&mut self, region: Region) -> &mut Host {
-        self.hosts[usize::from(region.number())].as_mut().unwrap()
-    }
-
-    fn count<T: Component>(&self) -> usize {
-        let worlds = self.hosts.iter().flatten().map(Host::world);
-        worlds.map(|world| world.query::<(&T, Option<&Inactive>)>().count()).sum()
-    }
-}
-
-impl Playable for Quarters {
-    fn url(&self) -> String {
-        format!("ws://{}", self.hosts[usize::from(self.door.number())].as_ref().unwrap().address())
-    }
-
-    fn advance(&mut self) {
-        self.hosts.iter_mut().flatten().for_each(|host| host.tick().unwrap());
-    }
-}
+use crate::quarters::Quarters;
+use crate::stage::{Playable, arena, eventually};
 
 system! {
     /// As a spider's bite does.
