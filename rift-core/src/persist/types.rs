@@ -109,6 +109,7 @@ impl<'r> Finder<'r> {
 
     /// Leaves out the types that the world has merely met, which it may not know again after a load. Those that every new
     /// world has, such as `Parent`, stay.
+    #[cfg(feature = "journal")]
     pub fn of_registered(world: &World) -> Self {
         let mut finder = Self::new(&World::new(), &[]);
         world.data().registered.iter().for_each(|info| enter(&mut finder.tables[0], info));
