@@ -16,8 +16,11 @@ from statistics import median
 ROOT = Path(__file__).resolve().parent.parent
 SYSTEMS, COMPONENTS, MODULES, EDITS = 200, 40, 10, 5
 
+# Cargo compiles a dependency by path incrementally, as it does the program itself, which makes a clean build slower.
+# It does not do so with one that it has fetched, such as bevy_ecs. The git URL gives the last commit.
 DEPENDENCIES = {
-    "rift": f"rift-ecs = {{ path = '{ROOT}' }}",
+    "rift, by path": f"rift-ecs = {{ path = '{ROOT}' }}",
+    "rift, by git URL": f"rift-ecs = {{ git = '{ROOT.as_uri()}' }}",
     "bevy_ecs": 'bevy_ecs = "0.20"',
     "bevy_ecs, std only": 'bevy_ecs = { version = "0.20", default-features = false, features = ["std"] }',
 }
@@ -52,6 +55,10 @@ fn main() {
     assert_eq!(world.get::<Health>(goblin).unwrap().current, 7);
 }
 """
+
+
+def uses_rift(name):
+    return name.startswith("rift")
 
 
 def system(is_rift, number, edit):
@@ -108,10 +115,12 @@ def cargo(folder, command):
 
 
 def report(title, samples):
-    own = median(samples["rift"])
-    print(f"{title}\n  {'rift':20} {own:6.2f} s")
-    for name, seconds in list(samples.items())[1:]:
-        print(f"  {name:20} {median(seconds):6.2f} s   rift takes {own / median(seconds):.2f} of it", flush=True)
+    print(title)
+    medians = {name: median(seconds) for name, seconds in samples.items()}
+    peers = {name: seconds for name, seconds in medians.items() if not uses_rift(name)}
+    for name, own in medians.items():
+        ratios = [f"{own / seconds:.2f} of {peer}" for peer, seconds in peers.items() if uses_rift(name)]
+        print(f"  {name:20} {own:6.2f} s   {'; '.join(ratios)}".rstrip(), flush=True)
 
 
 def main(scratch, rounds, engines):
@@ -120,7 +129,7 @@ def main(scratch, rounds, engines):
         (folder / "src").mkdir(parents=True)
         manifest = f'[package]\nname = "game"\nedition = "2024"\n[dependencies]\n{DEPENDENCIES[name]}\n'
         (folder / "Cargo.toml").write_text(manifest)
-        first_program = (ROOT / "examples/poison.rs").read_text() if name == "rift" else BEVY_POISON
+        first_program = (ROOT / "examples/poison.rs").read_text() if uses_rift(name) else BEVY_POISON
         (folder / "src/main.rs").write_text(first_program)
         cargo(folder, "fetch")
 
@@ -133,11 +142,11 @@ def main(scratch, rounds, engines):
 
     samples = {name: [] for name in folders}
     for name, folder in folders.items():
-        write_game(folder, name == "rift")
+        write_game(folder, uses_rift(name))
         cargo(folder, "run")
     for edit in range(1, rounds * EDITS + 1):
         for name, folder in folders.items():
-            write_module(folder, name == "rift", 3, edit)
+            write_module(folder, uses_rift(name), 3, edit)
             samples[name].append(cargo(folder, "build"))
     report(f"Rebuild after editing one body of {SYSTEMS} systems", samples)
 
@@ -149,5 +158,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("there must be at least one round")
+    engines = [name for name in DEPENDENCIES if not (arguments.defaults and name.endswith("std only"))]
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary), arguments.rounds, ["rift", "bevy_ecs"] if arguments.defaults else list(DEPENDENCIES))
+        main(Path(temporary), arguments.rounds, engines)
