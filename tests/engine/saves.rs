@@ -250,6 +250,20 @@ fn a_save_through_links_keeps_them_even_if_they_lead_to_nothing_yet() {
     assert_fails(world.save_to_path(&circle), &["circle", "links"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_save_over_a_private_file_stays_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.save");
+    std::fs::write(&path, "").unwrap();
+    for mode in [0o600, 0o660] {
+        std::fs::set_permissions(&path, std::fs::Permissions::from_mode(mode)).unwrap();
+        World::new().save_to_path(&path).unwrap();
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, mode);
+    }
+}
+
 #[test]
 fn diff_names_the_first_difference_with_both_values() {
     let mut world = World::new();
