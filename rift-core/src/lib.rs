@@ -130,7 +130,7 @@ pub mod __zoning {
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it is no public interface")]
 pub mod __driving {
-    pub use crate::base::{Audience, FirstPanic, HAS_OPERATING_SYSTEM, check_operating_system};
+    pub use crate::base::{Audience, FirstPanic, HAS_OPERATING_SYSTEM, ToList, check_operating_system};
     pub use crate::change::Freshness;
     pub use crate::command::{IdleQueue, Queue};
     pub use crate::event::{Lifetime, RosterKey};

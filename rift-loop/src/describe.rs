@@ -1,7 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use rift_core::__driving::{Access, DeclaredJoin, DeclaredTerm, DeclaredTerms, Freshness, JoinKind, Order};
+use rift_core::__driving::{Access, DeclaredJoin, DeclaredTerm, DeclaredTerms, Freshness, JoinKind, Order, ToList};
 use rift_core::__private::Declaration;
 
 use crate::plans::{Entry, PhaseName};
@@ -63,8 +63,9 @@ pub struct ScheduledSystem {
 }
 
 impl Schedule {
+    #[cfg_attr(debug_assertions, inline)]
     pub(crate) fn new(name: String, tick: Duration, declarations: &[(Entry, Declaration)]) -> Self {
-        Self { name, tick, systems: declarations.iter().map(ScheduledSystem::new).collect() }
+        Self { name, tick, systems: declarations.iter().map(ScheduledSystem::new).to_list() }
     }
 
     /// The loop's name.
@@ -79,16 +80,23 @@ impl Schedule {
 }
 
 impl ScheduledSystem {
+    #[cfg_attr(debug_assertions, inline)]
     fn new((entry, system): &(Entry, Declaration)) -> Self {
-        let components = system.terms().map(|term| (term.info.name(), term.write));
-        let resources = system.resources().map(|(info, write)| (format!("resource {}", info.name()), write));
-        let others = system.declared_uses().iter().filter_map(|access| match access {
-            Access::Watch { info, .. } => Some((format!("watch({})", info.name()), false)),
-            Access::World => Some(("the whole World".to_owned(), true)),
-            _ => Some((format!("events({})", access.event_name()?), false)),
-        });
-        let relations = system.relations().map(|info| (info.name(), false));
-        let touched: Vec<_> = components.chain(relations).chain(resources).chain(others).collect();
+        let mut touched = system.terms().map(|term| (term.info.name(), term.write)).to_list();
+        for info in system.relations() {
+            touched.push((info.name(), false));
+        }
+        for (info, write) in system.resources() {
+            touched.push((format!("resource {}", info.name()), write));
+        }
+        for access in system.declared_uses() {
+            match (access, access.event_name()) {
+                (Access::Watch { info, .. }, _) => touched.push((format!("watch({})", info.name()), false)),
+                (Access::World, _) => touched.push(("the whole World".to_owned(), true)),
+                (_, Some(event)) => touched.push((format!("events({event})"), false)),
+                (_, None) => {}
+            }
+        }
         let (mut reads, mut writes) = (Vec::new(), Vec::new());
         for (name, _) in &touched {
             let list = if touched.contains(&(name.clone(), true)) { &mut writes } else { &mut reads };
@@ -108,13 +116,14 @@ impl ScheduledSystem {
             depth: entry.depth,
             how: how(entry, system),
             signature: system.declared_signature().map(as_written),
-            views: system.views().map(as_written).collect(),
+            views: system.views().map(as_written).to_list(),
             reads,
             writes,
         }
     }
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn how(entry: &Entry, system: &Declaration) -> String {
     let order = match system.order() {
         Order::Once if entry.members > 0 => "runs the systems below",
@@ -134,6 +143,7 @@ fn how(entry: &Entry, system: &Declaration) -> String {
     notes.iter().filter(|(holds, _)| *holds).fold(order.to_owned(), |text, (_, note)| format!("{text}, {note}"))
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn as_written(selection: &DeclaredTerms) -> String {
     format!(
         "({}){}",
@@ -142,23 +152,29 @@ fn as_written(selection: &DeclaredTerms) -> String {
     )
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn terms_as_written(selection: &DeclaredTerms) -> String {
-    let mut texts = Vec::from_iter(selection.pair_term().map(term_as_written));
+    let mut texts = selection.pair_term().into_iter().map(term_as_written).to_list();
     for (place, term) in selection.bound().iter().enumerate() {
         match selection.unions().iter().find(|places| places.contains(&place)) {
             Some(places) if places.start == place => {
-                let terms: Vec<_> = selection.bound()[places.clone()].iter().map(term_as_written).collect();
+                let terms = selection.bound()[places.clone()].iter().map(term_as_written).to_list();
                 texts.push(format!("any({})", terms.join(", ")));
             }
             Some(_) => {}
             None => texts.push(term_as_written(term) + if term.required { "" } else { "?" }),
         }
     }
-    texts.extend(selection.joins().iter().map(join_as_written));
-    texts.extend(selection.excluded().iter().map(|info| format!("!{}", info.name())));
+    for join in selection.joins() {
+        texts.push(join_as_written(join));
+    }
+    for info in selection.excluded() {
+        texts.push(format!("!{}", info.name()));
+    }
     texts.join(", ")
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn term_as_written(term: &DeclaredTerm) -> String {
     let modifier = match term.freshness {
         Some(Freshness::Added) => "added ",
@@ -168,6 +184,7 @@ fn term_as_written(term: &DeclaredTerm) -> String {
     format!("{modifier}{}{}", if term.write { "mut " } else { "" }, term.info.name())
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn join_as_written(join: &DeclaredJoin) -> String {
     let (relation, terms) = (join.relation().name(), terms_as_written(&join.terms));
     match join.kind {
@@ -179,6 +196,7 @@ fn join_as_written(join: &DeclaredJoin) -> String {
 }
 
 impl fmt::Display for Schedule {
+    #[cfg_attr(debug_assertions, inline)]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: a tick every {:?}", self.name, self.tick)?;
         let mut phase = "";

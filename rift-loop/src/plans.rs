@@ -65,7 +65,11 @@ pub struct Plans {
 impl Plans {
     #[cold]
     pub fn new(world: &mut World, spec: &'static LoopSpec) -> Result<Self> {
-        let (entries, declarations): (Vec<Entry>, _) = (spec.declare)().into_iter().unzip();
+        let (mut entries, mut declarations) = (Vec::new(), Vec::new());
+        for (entry, declaration) in (spec.declare)() {
+            entries.push(entry);
+            declarations.push(declaration);
+        }
         let clock = Driver(world).clocks().adopt(spec.id, (spec.name)(), spec.tick)?;
         let name = Driver(world).clocks().of_loop(clock).progress.name.clone();
         let mut systems = bind(world, &name, declarations)?;

@@ -59,56 +59,83 @@ impl Reviewer {
         // A loop has no plans for a world that a system put there during this call.
         let others = if others.iter().all(|plans| plans.is_for(world)) { others } else { &mut [] };
         if knows_churn {
-            for Plans { systems, loads, tick_start, .. } in others.iter_mut().chain([&mut *running]) {
-                loads.clear();
-                loads.extend(systems[*tick_start..].iter().map(|system| system.load(world)));
+            for plans in &mut *others {
+                measure_loads(plans, world);
             }
-            let listings =
-                others.iter().chain([&*running]).filter(|plans| plans.spec.tick.is_some()).flat_map(|plans| {
-                    plans.systems[plans.tick_start..]
-                        .iter()
-                        .zip(&plans.loads)
-                        .map(|(system, &load)| Listing { system, load })
-                });
-            self.choose_packs(&mut Driver(world).layout(), listings);
+            measure_loads(running, world);
+            self.choose_packs(&mut Driver(world).layout(), Listings { others, running });
             Driver(world).tidy();
         }
-        for system in others.iter_mut().chain([running]).flat_map(|plans| &mut plans.systems) {
-            system.find_pack(world);
-            system.release_memory();
+        for plans in others {
+            find_packs(plans, world);
         }
+        find_packs(running, world);
     }
 
     /// What a pack would gain and what it would lose, in each tick.
-    fn weigh<'a>(
-        &self,
-        layout: &Layout<'_>,
-        listings: impl Iterator<Item = Listing<'a>>,
-        rule: &PackRule,
-    ) -> (f32, f32) {
-        let upkeep = rule.pools().map(|pool| self.churn[pool.index()].1).sum::<f32>();
-        listings.fold((0.0, upkeep * SWAP * rule.required().len() as f32), |(gain, loss), listing| {
-            let loss = loss + listing.lookup_loss(layout, rule);
+    fn weigh(&self, layout: &Layout<'_>, listings: Listings<'_>, rule: &PackRule) -> (f32, f32) {
+        let mut upkeep = 0.0;
+        for pool in rule.pools() {
+            upkeep += self.churn[pool.index()].1;
+        }
+        let (mut gain, mut loss) = (0.0, upkeep * SWAP * rule.required().len() as f32);
+        listings.for_each(&mut |listing| {
+            loss += listing.lookup_loss(layout, rule);
             match listing.system.pack_rule() == Some(rule) {
-                true => (gain + listing.gain(layout), loss),
-                false => (gain, loss + listing.walk_loss(layout, rule)),
+                true => gain += listing.gain(layout),
+                false => loss += listing.walk_loss(layout, rule),
             }
-        })
+        });
+        (gain, loss)
     }
 
-    fn choose_packs<'a>(&self, layout: &mut Layout<'_>, listings: impl Iterator<Item = Listing<'a>> + Clone) {
+    fn choose_packs(&self, layout: &mut Layout<'_>, listings: Listings<'_>) {
         loop {
-            let is_a_loss = |rule| matches!(self.weigh(layout, listings.clone(), rule), (gain, loss) if gain <= loss);
+            let is_a_loss = |rule| matches!(self.weigh(layout, listings, rule), (gain, loss) if gain <= loss);
             let Some((pack, _)) = layout.packs().find(|&(_, rule)| is_a_loss(rule)) else { break };
             layout.unpack(pack);
         }
-        for listing in listings.clone() {
+        listings.for_each(&mut |listing| {
             if let Some(rule) = listing.system.pack_rule()
                 && listing.gain(layout) > LEAST_GAIN
                 && !rule.required().iter().any(|&pool| layout.pool(pool).is_packed)
-                && matches!(self.weigh(layout, listings.clone(), rule), (gain, loss) if gain > 1.5 * loss)
+                && matches!(self.weigh(layout, listings, rule), (gain, loss) if gain > 1.5 * loss)
             {
                 layout.pack(rule);
+            }
+        });
+    }
+}
+
+fn measure_loads(Plans { systems, loads, tick_start, .. }: &mut Plans, world: &mut World) {
+    loads.clear();
+    for system in &systems[*tick_start..] {
+        loads.push(system.load(world));
+    }
+}
+
+fn find_packs(plans: &mut Plans, world: &mut World) {
+    for system in &mut plans.systems {
+        system.find_pack(world);
+        system.release_memory();
+    }
+}
+
+/// The listings of every loop that has a clock, but for those of startup.
+#[derive(Clone, Copy)]
+struct Listings<'a> {
+    others: &'a [Plans],
+    running: &'a Plans,
+}
+
+impl Listings<'_> {
+    fn for_each(self, visit: &mut dyn FnMut(Listing<'_>)) {
+        for index in 0..=self.others.len() {
+            let plans = self.others.get(index).unwrap_or(self.running);
+            if plans.spec.tick.is_some() {
+                for (system, &load) in plans.systems[plans.tick_start..].iter().zip(&plans.loads) {
+                    visit(Listing { system, load });
+                }
             }
         }
     }
@@ -122,8 +149,13 @@ fn is_thin(layout: &Layout<'_>, pool: PoolId) -> bool {
 
 /// How many of these pools this rule's pack would put behind an index.
 fn newly_indexed(layout: &Layout<'_>, rule: &PackRule, pools: impl Iterator<Item = PoolId>) -> f32 {
-    let in_pack = pools.filter(|pool| rule.required().contains(pool));
-    in_pack.filter(|&pool| !layout.pool(pool).is_marker && !is_thin(layout, pool)).count() as f32
+    let mut count = 0.0;
+    for pool in pools {
+        if rule.required().contains(&pool) && !layout.pool(pool).is_marker && !is_thin(layout, pool) {
+            count += 1.0;
+        }
+    }
+    count
 }
 
 /// A system that runs in every tick or frame, with what its walk meets just now.
@@ -141,7 +173,7 @@ impl Listing<'_> {
 
     /// From a pack of its own.
     fn gain(&self, layout: &Layout<'_>) -> f32 {
-        let required = self.system.pack_rule().into_iter().flat_map(PackRule::required);
+        let required = self.system.pack_rule().map_or(&[][..], PackRule::required).iter();
         let (thin, load) = (required.filter(|&&pool| is_thin(layout, pool)).count(), self.load);
         match thin > 0 && self.walks_any_layout(layout) {
             true => 0.0,

@@ -30,8 +30,11 @@ impl Chunk {
     }
 
     #[inline]
-    fn combine(self, other: [u64; WORDS], combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self { words: std::array::from_fn(|index| combine(self.words[index], other[index])), ..self }
+    fn combine(mut self, other: [u64; WORDS], combine: impl Fn(u64, u64) -> u64) -> Self {
+        for (index, word) in self.words.iter_mut().enumerate() {
+            *word = combine(*word, other[index]);
+        }
+        self
     }
 
     #[inline]
@@ -93,7 +96,8 @@ impl Chunk {
     /// Replaces each word that holds any slot.
     #[inline(always)]
     pub fn update(&mut self, mut update: impl FnMut(usize, u64) -> u64) {
-        for offset in slots_in(0, self.used()).map(|offset| offset as usize % WORDS) {
+        for offset in slots_in(0, self.used()) {
+            let offset = offset as usize % WORDS;
             self.words[offset] = update(self.first_word + offset, self.words[offset]);
         }
     }

@@ -20,8 +20,12 @@ pub(crate) enum Direction {
 /// From one numbering of entities to another.
 #[derive(Clone)]
 pub struct IdMap {
-    ids: Rc<dyn Fn(u64) -> u64>,
-    handles: Rc<dyn Fn(Entity) -> Entity>,
+    parts: Rc<Parts>,
+}
+
+struct Parts {
+    ids: Box<dyn Fn(u64) -> u64>,
+    handles: Box<dyn Fn(Entity) -> Entity>,
 }
 
 impl IdMap {
@@ -32,7 +36,7 @@ impl IdMap {
 
     /// `handles` gives the new handle for each.
     pub fn with_handles(ids: impl Fn(u64) -> u64 + 'static, handles: impl Fn(Entity) -> Entity + 'static) -> Self {
-        Self { ids: Rc::new(ids), handles: Rc::new(handles) }
+        Self { parts: Rc::new(Parts { ids: Box::new(ids), handles: Box::new(handles) }) }
     }
 
     /// Each id and handle that `work` serializes or deserializes on this thread goes through the map.
@@ -64,11 +68,11 @@ impl Direction {
 
     #[inline]
     pub fn id(self, id: u64) -> u64 {
-        self.map(id, |map| (map.ids)(id))
+        self.map(id, |map| (map.parts.ids)(id))
     }
 
     #[inline]
     pub fn handle(self, handle: Entity) -> Entity {
-        self.map(handle, |map| (map.handles)(handle))
+        self.map(handle, |map| (map.parts.handles)(handle))
     }
 }

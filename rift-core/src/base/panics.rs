@@ -13,12 +13,33 @@ impl FirstPanic {
     /// Runs `user_code`, and returns its result unless it panicked.
     #[inline(always)]
     pub fn catch<R>(&mut self, user_code: impl FnOnce() -> R) -> Option<R> {
-        catch_unwind(AssertUnwindSafe(user_code)).map_err(|payload| _ = self.0.get_or_insert(payload)).ok()
+        match catch_unwind(AssertUnwindSafe(user_code)) {
+            Ok(result) => Some(result),
+            Err(payload) => {
+                self.hold(payload);
+                None
+            }
+        }
     }
 
     /// Drops the items one by one. Within one `drop`, a second panic would abort the process.
     pub fn drop_each<T>(&mut self, items: impl IntoIterator<Item = T>) {
-        items.into_iter().for_each(|item| _ = self.catch(|| drop(item)));
+        let mut items = items.into_iter();
+        self.finish(&mut || {
+            for item in &mut items {
+                drop(item);
+            }
+        });
+    }
+
+    /// Calls `work` again after each panic, until it returns.
+    fn finish(&mut self, work: &mut dyn FnMut()) {
+        while self.catch(&mut *work).is_none() {}
+    }
+
+    #[cold]
+    fn hold(&mut self, payload: Box<dyn Any + Send>) {
+        self.0.get_or_insert(payload);
     }
 
     #[inline(always)]

@@ -2,9 +2,11 @@
 //!
 //! The standard library's sort is compiled anew for each type and comparison, and thirty of those were a sixth of the
 //! core's debug build. These sort a list's indexes instead, with code that all lists share. Lists that are both long and
-//! sorted in every tick keep the standard library's, which needs no second list.
+//! sorted in every tick get the standard library's in an optimised build, since it needs no second list.
 
 use std::cmp::Ordering;
+
+use super::ToList;
 
 /// Up to this length, an insertion sort is the quickest, and it allocates nothing.
 const MOST_TO_INSERT: usize = 16;
@@ -22,7 +24,7 @@ pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
         });
     } else {
         let order = order_by(items.len(), &|a, b| compare(&items[a], &items[b]));
-        rearrange(order, &mut |a, b| items.swap(a, b));
+        rearrange(items, order);
     }
 }
 
@@ -30,8 +32,17 @@ pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
 pub fn sort_by_number<T>(items: &mut [T], number: impl Fn(&T) -> u64) {
     if items.len() > 1 {
         let order = order_by_number(items.len(), &|index| number(&items[index]));
-        rearrange(order, &mut |a, b| items.swap(a, b));
+        rearrange(items, order);
     }
+}
+
+/// For a list that may be both long and sorted in every tick. No two items have one number.
+#[inline]
+pub fn sort_often<T>(items: &mut [T], number: impl Fn(&T) -> u64) {
+    #[cfg(debug_assertions)]
+    sort_by_number(items, number);
+    #[cfg(not(debug_assertions))]
+    items.sort_unstable_by_key(number);
 }
 
 /// `move_forward` swaps an item with the one before it if they are out of order, and returns whether they were.
@@ -47,19 +58,26 @@ fn insert_each(len: usize, move_forward: &mut dyn FnMut(usize) -> bool) {
 }
 
 fn order_by(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..len).collect();
-    order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
-    order
+    order_of(len, &|_| 0, compare)
 }
 
 fn order_by_number(len: usize, number: &dyn Fn(usize) -> u64) -> Vec<usize> {
-    let mut numbered: Vec<_> = (0..len).map(|index| (number(index), index)).collect();
-    numbered.sort_unstable();
-    numbered.iter().map(|&(_, index)| index).collect()
+    order_of(len, number, &|_, _| Ordering::Equal)
+}
+
+/// The indexes by their numbers, then by `compare`, and then as they are.
+fn order_of(len: usize, number: &dyn Fn(usize) -> u64, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut numbered = (0..len).map(|index| (number(index), index)).to_list();
+    numbered.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| compare(a.1, b.1).then(a.1.cmp(&b.1))));
+    numbered.iter().map(|&(_, index)| index).to_list()
 }
 
 /// Brings the item at `order[index]` to each `index`, one cycle after another.
-fn rearrange(mut order: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
+fn rearrange<T>(items: &mut [T], order: Vec<usize>) {
+    swap_into(order, &mut |a, b| items.swap(a, b));
+}
+
+fn swap_into(mut order: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
     for start in 0..order.len() {
         let mut index = start;
         loop {
@@ -82,11 +100,12 @@ mod tests {
         let mut rng = crate::base::StreamKey::of_moment(1, 0).stream();
         for len in (0..3 * MOST_TO_INSERT).cycle().take(1000) {
             let list: Vec<(u64, _)> = (0..len).map(|index| (rng.range(0..10), index)).collect();
-            let [mut expected, mut compared, mut numbered] = [list.clone(), list.clone(), list];
+            let [mut expected, mut compared, mut numbered, mut often] = [(); 4].map(|()| list.clone());
             expected.sort_by_key(|item| item.0);
             sort_by(&mut compared, |a, b| a.0.cmp(&b.0));
             sort_by_number(&mut numbered, |item| item.0);
-            assert_eq!((&compared, &numbered), (&expected, &expected));
+            sort_often(&mut often, |item| item.0 << 32 | item.1 as u64);
+            assert_eq!([&compared, &numbered, &often], [&expected; 3]);
         }
     }
 }

@@ -1,3 +1,5 @@
+use super::ToList;
+
 /// A type's name as its user wrote it: with generic arguments, and without module paths.
 pub fn short_name<T: ?Sized>() -> String {
     without_paths(std::any::type_name::<T>())
@@ -34,7 +36,7 @@ fn last_segment_start(text: &str) -> usize {
 
 /// `HTTPRequest2` becomes `http_request2`.
 pub fn snake_case(name: &str) -> String {
-    let chars: Vec<char> = name.chars().collect();
+    let chars = name.chars().to_list();
     let mut snake = String::new();
     for (index, &c) in chars.iter().enumerate() {
         if c.is_uppercase() && index > 0 && chars[index - 1].is_alphanumeric() {
@@ -43,7 +45,9 @@ pub fn snake_case(name: &str) -> String {
                 snake.push('_');
             }
         }
-        snake.extend(c.to_lowercase());
+        for lower in c.to_lowercase() {
+            snake.push(lower);
+        }
     }
     snake
 }

@@ -1,12 +1,11 @@
 //! Comparing a pool with its copy and bringing the copy up to date, in code made for its type.
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::Baselines;
 use crate::base::{BitSet, Chunk, Result, slots_in};
 use crate::storage::{Pool, with_wide_registers};
-use crate::types::{Cloner, Equal, Extensions, Slice, digest_of, saves_alike, write_checked};
+use crate::types::{Cloner, Equal, Slice, digest_of, saves_alike};
 
 /// Keeps the slots of a chunk whose values may differ between two pools. It may keep more, since every reader looks at
 /// the values again.
@@ -16,14 +15,23 @@ type BoxedKeepDifferent = Box<dyn Fn(&mut Chunk, &Pool, &Pool) + Send + Sync>;
 /// `difference` is 0 for values that are the same.
 #[inline(always)]
 fn keep_different<T: 'static>(chunk: &mut Chunk, values: &Pool, copy: &Pool, difference: impl Fn(&T, &T) -> u32) {
-    let differs = |slot| values.get(slot).zip(copy.get(slot)).is_none_or(|(value, copy)| difference(value, copy) != 0);
+    // Patterns and plain loops, since a debug build compiles each closure and adapter here for every component.
+    let differs = |slot| match (values.get(slot), copy.get(slot)) {
+        (Some(value), Some(copy)) => difference(value, copy) != 0,
+        _ => true,
+    };
     let of_word = std::convert::identity(
         #[cfg_attr(not(debug_assertions), inline(always))]
         |index, word: u64| {
             // With few slots, looking up each is quicker than comparing the whole block.
-            let blocks = (word.count_ones() >= 16).then(|| values.block::<T>(index).zip(copy.block(index)));
-            let Some((values, copies)) = blocks.flatten() else {
-                return slots_in(index, word).fold(0, |kept, slot| kept | u64::from(differs(slot)) << (slot % 64));
+            let blocks =
+                if word.count_ones() >= 16 { (values.block::<T>(index), copy.block(index)) } else { (None, None) };
+            let mut kept = 0;
+            let (Some(values), Some(copies)) = blocks else {
+                for slot in slots_in(index, word) {
+                    kept |= u64::from(differs(slot)) << (slot % 64);
+                }
+                return kept;
             };
             // A pass mostly changes nearly all of a block or none of it, and both are quick to tell.
             let difference_at = |row: usize| difference(&values[row], &copies[row]);
@@ -34,7 +42,6 @@ fn keep_different<T: 'static>(chunk: &mut Chunk, values: &Pool, copy: &Pool, dif
             for row in 0..64 {
                 any |= difference_at(row);
             }
-            let mut kept = 0;
             for row in 0..if any == 0 { 0 } else { 64 } {
                 kept |= u64::from(difference_at(row) != 0) << row;
             }
@@ -73,11 +80,11 @@ impl Copier {
                 }
             },
             update_block: |index, values, copy| {
-                values
-                    .block::<T>(index)
-                    .zip(copy.block_mut(index))
-                    .map(|(values, copy)| copy.clone_from_slice(values))
-                    .is_some()
+                let (Some(values), Some(copies)) = (values.block::<T>(index), copy.block_mut::<T>(index)) else {
+                    return false;
+                };
+                copies.clone_from_slice(values);
+                true
             },
             keep_baselines: |slots, unseen, copy, baselines| {
                 for &slot in slots {
@@ -165,19 +172,16 @@ pub struct SavedForm {
     pub(super) copier: Copier,
     pub(super) keep_different: KeepDifferent,
     pub(super) digest_word: DigestWord,
-    /// Appends every value as MessagePack, in slot order.
-    pub encode: fn(&Pool, &mut Vec<u8>) -> Result<Extensions, String>,
 }
 
 impl SavedForm {
-    pub fn of<T: Clone + Serialize + DeserializeOwned + 'static>() -> Self {
+    pub fn of<T: Clone + Serialize + 'static>() -> Self {
         Self {
             copier: Copier::of::<T>(),
             keep_different: |chunk, values, copy| {
                 keep_different::<T>(chunk, values, copy, |a, b| u32::from(!saves_alike(a, b)));
             },
             digest_word: digest_word::<T>,
-            encode: |values, out| write_checked(values.stretches::<T>(), out),
         }
     }
 }
@@ -193,21 +197,23 @@ fn digest_word<T: Serialize + 'static>(
 ) -> Result<u64, String> {
     let (Some(block), Some(known), u64::MAX) = (values.block::<T>(index), known, word) else {
         for slot in slots_in(index, word) {
-            digests[slot as usize % 64] = values.get::<T>(slot).map_or(Ok(0), digest_of)?;
+            digests[slot as usize % 64] = if let Some(value) = values.get::<T>(slot) { digest_of(value)? } else { 0 };
         }
         return Ok(word);
     };
     let mut differing = 0;
     // Few differ as a rule, so four at a time share one branch.
-    for first in (0..16).map(|group| 4 * group) {
-        let (mut new, mut unlike) = ([0; 4], 0);
+    for group in 0..16 {
+        let (first, mut new, mut unlike) = (4 * group, [0; 4], 0);
         for offset in 0..4 {
             new[offset] = digest_of(&block[first + offset])?;
             unlike |= new[offset] ^ known[first + offset];
         }
         if unlike != 0 {
             digests[first..first + 4].copy_from_slice(&new);
-            (0..4).for_each(|offset| differing |= u64::from(new[offset] != known[first + offset]) << (first + offset));
+            for offset in 0..4 {
+                differing |= u64::from(new[offset] != known[first + offset]) << (first + offset);
+            }
         }
     }
     Ok(differing)

@@ -19,7 +19,7 @@ pub use resource_watch::{ResourceWatch, WatchedResources};
 use smallvec::SmallVec;
 pub use watcher::{Baselines, Freshness, Watcher};
 
-use crate::base::{BitSet, EMPTY, Listing};
+use crate::base::{BitSet, EMPTY, Listing, ToList};
 use crate::storage::{Entities, PoolId, Storage};
 
 /// A reader that is told which slots of one pool to look at again. It stays valid for the life of the world.
@@ -78,9 +78,9 @@ impl ChangeLog {
     }
 
     fn log_mut(&mut self, pool: PoolId) -> &mut PoolLog {
-        if self.logs.0.len() <= pool.index() {
-            self.logs.0.resize_with(pool.index() + 1, PoolLog::default);
-            self.marks.0.resize_with(pool.index() + 1, Marks::default);
+        while self.logs.0.len() <= pool.index() {
+            self.logs.0.push(PoolLog::default());
+            self.marks.0.push(Marks::default());
         }
         &mut self.logs.0[pool.index()]
     }
@@ -185,9 +185,14 @@ impl ChangeLog {
     /// whether it cannot see inactive entities, whose changes then wait.
     pub fn catch_up(&mut self, storage: &Storage, watchers: &[(WatcherId, bool)]) {
         for &(WatcherId { pool, index }, hides_inactive) in watchers {
-            let writers = watchers.iter().filter(|(id, _)| id.pool == pool).map(|(id, _)| id.index);
+            let mut writers = SmallVec::<[usize; 2]>::new();
+            for (id, _) in watchers {
+                if id.pool == pool {
+                    writers.push(id.index);
+                }
+            }
             let log = &mut self.logs.0[pool.index()];
-            log.sweep(self.marks.of(pool), storage.pool(pool), &writers.collect::<SmallVec<[_; 2]>>());
+            log.sweep(self.marks.of(pool), storage.pool(pool), &writers);
             let waiting = if hides_inactive { storage.pool(PoolId::INACTIVE).members() } else { &EMPTY };
             log.watchers[index].catch_up(waiting);
         }
@@ -204,6 +209,6 @@ impl ChangeLog {
     pub fn replace(&mut self, storage: &Storage, logs: Vec<(PoolId, PoolLog)>, unlike: &BitSet) -> Vec<PoolLog> {
         self.lives.iter_mut().for_each(|unread| unread.insert_all(unlike));
         let replace = |(pool, log)| self.change_readers(storage, pool, |old| std::mem::replace(old, log));
-        logs.into_iter().map(replace).collect()
+        logs.into_iter().map(replace).to_list()
     }
 }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::compare::Copier;
-
 use super::{Baselines, Differ, ExactForm, SavedForm, Watcher};
-use crate::base::{Audience, BitSet, Chunk, FirstPanic, Listing};
+use crate::base::{Audience, BitSet, Chunk, FirstPanic, Listing, ToList};
 use crate::storage::{Observers, Pool};
 use crate::types::Equal;
 
@@ -198,17 +197,19 @@ impl PoolLog {
             }
         }
         let (Some(copy), Some(copier), false) = (&mut self.copy, copier, changed.is_empty()) else { return };
-        let lagging = self.watchers.iter_mut().enumerate();
-        let mut lagging =
-            lagging.filter(|(index, watcher)| watcher.baselines.is_some() && !writers.contains(index)).peekable();
-        if lagging.peek().is_none() {
+        let lags = |index: usize, watcher: &Watcher| watcher.baselines.is_some() && !writers.contains(&index);
+        if !(0..self.watchers.len()).any(|index| lags(index, &self.watchers[index])) {
             return match self.exact {
                 Some(Some(_)) => copier.update_chunk_among_equals(changed, values, copy),
                 _ => copier.update_chunk(changed, values, copy),
             };
         }
         changed.with_slots(|slots| {
-            lagging.for_each(|(_, watcher)| watcher.keep_baselines(slots, copy, copier));
+            for (index, watcher) in self.watchers.iter_mut().enumerate() {
+                if lags(index, watcher) {
+                    watcher.keep_baselines(slots, copy, copier);
+                }
+            }
             (copier.update)(slots, values, copy);
         });
     }
@@ -240,10 +241,10 @@ impl PoolLog {
     /// differences between the two as of any other changes, but `lasting` take the place of the tick's watchers.
     ///
     /// All the user code of a restore runs in here, while the world is still untouched.
-    pub fn continued_in(&self, old: &Pool, new: &Pool, unlike: &BitSet, lasting: Vec<Watcher>) -> Self {
+    pub fn continued_in(&self, old: &Pool, new: &Pool, unlike: &BitSet, mut lasting: Vec<Watcher>) -> Self {
         let watchers = self.watchers.iter().filter(|watcher| watcher.listing.audience == Audience::Render);
         let mut log =
-            Self { readers: self.readers.clone(), watchers: watchers.cloned().collect(), copy: None, ..*self };
+            Self { readers: self.readers.clone(), watchers: watchers.cloned().to_list(), copy: None, ..*self };
         let mut marks = Marks::default();
         if log.has_readers() {
             for (index, _) in old.members().nonzero_words().chain(new.members().nonzero_words()) {
@@ -260,7 +261,7 @@ impl PoolLog {
                 .map(|(copy, copier)| copy.cloned(&old.info().cloner.unwrap_or(copier.cloner)));
         }
         log.sweep(&mut marks, new, &[]);
-        log.watchers.extend(lasting);
+        log.watchers.append(&mut lasting);
         log.has_new_readers = true;
         log.sweep(&mut marks, new, &[]);
         log

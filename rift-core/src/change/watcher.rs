@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::compare::Copier;
-
 use super::Differ;
-use crate::base::{BitSet, Chunk, Listing, release_spare};
+use super::compare::Copier;
+use crate::base::{BitSet, Chunk, Listing, ToList, release_spare};
 use crate::storage::Pool;
 use crate::types::{Cloner, Slice, TypeInfo, Values};
 
@@ -33,7 +32,7 @@ impl Baselines {
 
     /// From one value for each slot, in slot order.
     pub fn from_values(valid: BitSet, values: Values) -> Self {
-        Self { cloner: values.info().cloner, values, slots: valid.iter().collect(), valid }
+        Self { cloner: values.info().cloner, values, slots: valid.iter().to_list(), valid }
     }
 
     /// Each slot with its baseline, in no fixed order.
@@ -83,8 +82,10 @@ impl Clone for Baselines {
     fn clone(&self) -> Self {
         let mut clone = Self::new(self.values.info());
         if let Some(cloner) = &self.cloner {
-            self.iter().for_each(|(_, value)| clone.values.extend_cloned(value, cloner));
-            clone.slots.extend(self.iter().map(|(slot, _)| slot));
+            for (slot, value) in self.iter() {
+                clone.values.extend_cloned(value, cloner);
+                clone.slots.push(slot);
+            }
             (clone.valid, clone.cloner) = (self.valid.clone(), self.cloner);
         }
         clone

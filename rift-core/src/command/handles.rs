@@ -261,7 +261,9 @@ impl<'a> EntityCommands<'a> {
     #[inline(always)]
     pub(crate) fn push(&self, call: impl FnOnce(&mut World, Entity) -> Result<()> + Send + 'static) {
         self.commands.push(Some(self.id()), |world, aim| {
-            if let Some(entity) = aim.target.filter(|&entity| world.contains(entity)) {
+            if let Some(entity) = aim.target
+                && world.contains(entity)
+            {
                 let result = call(world, entity);
                 world.report(result);
             }
@@ -277,7 +279,11 @@ impl<'a> EntityCommands<'a> {
     /// Removes a component, or each one of a tuple.
     #[inline(always)]
     pub fn remove<B: Bundle>(&self) {
-        self.push(World::remove_all::<B>);
+        let remove = World::remove_all::<B>;
+        // As a pointer, the removals of all types are one kind of command, which a debug build compiles once.
+        #[cfg(debug_assertions)]
+        let remove: fn(&mut World, Entity) -> Result<()> = remove;
+        self.push(remove);
     }
 
     /// Sets a timer, which dies with the entity: `entity.after(3).remove::<Stunned>()`. The delay is a number of ticks or a

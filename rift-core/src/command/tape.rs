@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::base::{Entity, Result, release_spare};
+use crate::base::{Entity, Result, release_spare, sort_often};
 use crate::world::World;
 
 /// How many commands ahead an entity's records are fetched into the cache.
@@ -88,7 +88,9 @@ impl<C> ExactSizeIterator for Unread<C> {}
 
 impl<C> Drop for Unread<C> {
     fn drop(&mut self) {
-        while self.next().is_some() {}
+        if const { std::mem::needs_drop::<C>() } {
+            while self.next().is_some() {}
+        }
     }
 }
 
@@ -189,7 +191,7 @@ impl Tape {
     pub fn sort_from(&mut self, start: usize) {
         assert!(self.next == 0);
         self.close();
-        self.records[start..].sort_unstable_by_key(|record| (record.issuer, record.number));
+        sort_often(&mut self.records[start..], |record| u64::from(record.issuer) << 32 | u64::from(record.number));
     }
 
     /// Takes over the commands of `other`, after its own.
@@ -201,8 +203,12 @@ impl Tape {
         let (number, offset) = (self.records.len() as u32, self.bytes.len());
         self.bytes.append(&mut other.bytes);
         let moved =
-            |record: Record| Record { number: record.number + number, offset: record.offset + offset, ..record };
-        self.records.extend(other.records.drain(..).map(moved));
+            |record: &Record| Record { number: record.number + number, offset: record.offset + offset, ..*record };
+        self.records.reserve(other.records.len());
+        for record in &other.records {
+            self.records.push(moved(record));
+        }
+        other.records.clear();
     }
 
     /// Applies every command if there is a world, or else drops it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Channel, Events};
-use crate::base::{Audience, BitSet, Entity, release_spare_entries};
+use crate::base::{Audience, BitSet, Entity, ToList, release_spare_entries, sort_by_number};
 use crate::change::ChangeLog;
 use crate::group::{GroupId, GroupInfo, GroupState, Groups};
 use crate::storage::{Entities, Storage};
@@ -49,8 +49,8 @@ impl Roster {
     }
 
     pub fn sorted_members(&self) -> Vec<Entity> {
-        let mut members: Vec<_> = self.announced.values().copied().collect();
-        members.sort_unstable();
+        let mut members = self.announced.values().copied().to_list();
+        sort_by_number(&mut members, |member| member.slot.into());
         members
     }
 
@@ -59,7 +59,8 @@ impl Roster {
     }
 
     fn announce(&mut self, members: &BitSet, entities: &Entities, events: &mut Events) {
-        let [joined, left] = [Channel::Joined, Channel::Left].map(|channel| events.find(&channel(self.key.clone())));
+        let joined = events.find(&Channel::Joined(self.key.clone()));
+        let left = events.find(&Channel::Left(self.key.clone()));
         for slot in self.dirty.iter() {
             let now = members.contains(slot).then(|| entities.at(slot));
             let before = match now {
@@ -68,7 +69,10 @@ impl Roster {
             };
             if before != now {
                 self.digest = self.digest.wrapping_sub(term_of(before)).wrapping_add(term_of(now));
-                for (queue, entity) in left.zip(before).into_iter().chain(joined.zip(now)) {
+                if let (Some(queue), Some(entity)) = (left, before) {
+                    events.queue_mut(queue).live.push(entity);
+                }
+                if let (Some(queue), Some(entity)) = (joined, now) {
                     events.queue_mut(queue).live.push(entity);
                 }
             }
@@ -131,6 +135,6 @@ impl Rosters {
             Some(_) => roster.group == groups.find(group.id),
             None => *roster.key.group_name == group.name(),
         });
-        rosters.map(|roster| roster.key.clone()).collect()
+        rosters.map(|roster| roster.key.clone()).to_list()
     }
 }

@@ -84,7 +84,7 @@ impl QueueId {
 #[derive(Default)]
 pub struct Events {
     queues: Vec<EventQueue>,
-    by_type: HashMap<TypeId, QueueId>,
+    by_type: HashMap<TypeId, usize>,
     /// The queues that operations on the world write to as they go, such as that of `Spawned`.
     recorded: Vec<QueueId>,
     /// The ticks of all loops, which age what is kept for render.
@@ -125,7 +125,7 @@ impl Events {
     pub fn add(&mut self, queue: EventQueue) -> QueueId {
         let id = QueueId(self.queues.len());
         match queue.channel {
-            Channel::User(info) => _ = self.by_type.insert(info.id(), id),
+            Channel::User(info) => _ = self.by_type.insert(info.id(), id.0),
             Channel::Joined(_) | Channel::Left(_) => {}
             _ => self.recorded.push(id),
         }
@@ -141,7 +141,7 @@ impl Events {
 
     #[inline]
     pub fn live_mut<E: Event>(&mut self) -> &mut Values {
-        let known = self.by_type.get(&TypeId::of::<E>()).copied();
+        let known = self.by_type.get(&TypeId::of::<E>()).map(|&index| QueueId(index));
         let id = known.unwrap_or_else(|| self.register(Channel::User(TypeInfo::event::<E>())));
         &mut self.queues[id.0].live
     }

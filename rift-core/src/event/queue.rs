@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{Channel, Lifetime};
-use crate::base::{Audience, FirstPanic, Listing, sort_by};
+use crate::base::{Audience, FirstPanic, Listing, ToList, sort_by};
 use crate::types::{Slice, Values};
 
 /// Render sees the events of this many ticks at most.
@@ -125,8 +125,8 @@ impl EventQueue {
         let readers = self.readers.iter().filter(|reader| !reader.is_render());
         let readers = readers.map(|reader| Reader { next: self.live_before(reader.next) as u64, ..reader.clone() });
         // A reader of the user's events that has seen none is just like one that is new.
-        let mut readers: Vec<_> =
-            readers.filter(|reader| reader.next > 0 || !matches!(self.channel, Channel::User(_))).collect();
+        let mut readers =
+            readers.filter(|reader| reader.next > 0 || !matches!(self.channel, Channel::User(_))).to_list();
         sort_by(&mut readers, |a, b| a.listing.cmp(&b.listing));
         (batches, readers)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Channel, Events, FirstRun, QueueId, Reader, RosterKey};
-use crate::base::{Entity, Listing};
+use crate::base::{Entity, Listing, ToList};
 use crate::group::{GroupId, GroupInfo, Groups};
 use crate::storage::Entities;
 use crate::types::{Slice, TypeInfo};
@@ -94,7 +94,7 @@ impl Reading {
         queue.gather(self.reader);
 
         self.catch_up = self.group.filter(|group| late.contains(group)).map(|group| match queue.channel {
-            Channel::Joined(_) => groups.get(group).members().iter().map(|slot| entities.at(slot)).collect(),
+            Channel::Joined(_) => groups.get(group).members().iter().map(|slot| entities.at(slot)).to_list(),
             _ => Vec::new(),
         });
     }

@@ -94,6 +94,8 @@ impl Bucket {
         slots[0] == VACANT
     }
 
+    // Inline, so that in a debug build only a program with a keyed group compiles the tree.
+    #[cfg_attr(debug_assertions, inline)]
     fn insert_among_many(&mut self, slot: u32) {
         match self {
             Self::Few(few) => {
@@ -114,6 +116,7 @@ impl Bucket {
         }
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     fn remove_among_many(&mut self, slot: u32) -> bool {
         match self {
             Self::Few(slots) => shift_out(slots, slot, VACANT),

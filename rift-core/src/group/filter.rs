@@ -3,7 +3,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{AnyIndex, Group};
-use crate::base::{BitSet, Entity, EntityId, short_name};
+use crate::base::{BitSet, Entity, EntityId, ToList, short_name};
 use crate::selection::{Presence, Selection};
 use crate::storage::{PoolId, Storage};
 use crate::types::{Excludable, Readable, TypeInfo};
@@ -95,7 +95,7 @@ impl Filter {
 
     /// An empty index for its key, and one for its position.
     pub(super) fn new_indexes(&self) -> Vec<Box<dyn AnyIndex>> {
-        self.index_makers.iter().map(|make| make()).collect()
+        self.index_makers.iter().map(|make| make()).to_list()
     }
 
     pub(super) fn reads_values(&self) -> bool {
@@ -108,7 +108,7 @@ impl Filter {
 
     /// The pool of each term, where the world has one.
     pub(super) fn pools(&self, storage: &Storage) -> Vec<Option<PoolId>> {
-        self.terms.iter().map(|term| storage.find_labelled(term.info.id(), term.label.as_deref())).collect()
+        self.terms.iter().map(|term| storage.find_labelled(term.info.id(), term.label.as_deref())).to_list()
     }
 
     /// Everything but the predicates.

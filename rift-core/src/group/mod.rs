@@ -138,18 +138,19 @@ pub struct GroupId(usize);
 #[derive(Default)]
 pub struct Groups {
     states: Vec<GroupState>,
-    by_type: HashMap<TypeId, GroupId>,
+    by_type: HashMap<TypeId, usize>,
 }
 
 impl Groups {
     pub fn find(&self, id: TypeId) -> Option<GroupId> {
-        self.by_type.get(&id).copied()
+        Some(GroupId(*self.by_type.get(&id)?))
     }
 
     pub fn register(&mut self, info: &GroupInfo, storage: &Storage, changes: &mut ChangeLog) -> GroupId {
         self.find(info.id).unwrap_or_else(|| {
             self.states.push(GroupState::new((info.filter)(), storage, changes));
-            *self.by_type.entry(info.id).or_insert(GroupId(self.states.len() - 1))
+            self.by_type.insert(info.id, self.states.len() - 1);
+            GroupId(self.states.len() - 1)
         })
     }
 

@@ -25,7 +25,7 @@ pub fn write_inputs(world: &World) -> Result<Option<Vec<u8>>> {
         out.text(&codec.name);
         out.u32(codec.version);
         out.u64(rows.len() as u64);
-        comes_back &= out.block(|out| out.values(|bytes| info.encode([queue.live.slice(rows)], bytes))).is_ok();
+        comes_back &= out.values(info, [queue.live.slice(rows)]).is_ok();
     }
     Ok(comes_back.then_some(out.bytes))
 }

@@ -1,7 +1,7 @@
 //! Bringing the members of a parcel, or of a copy, to life.
 
 use super::contents::{Column, Contents, Pairs, PendingTimer, Target};
-use crate::base::{Entity, Error, Result};
+use crate::base::{Entity, Error, Result, ToList};
 use crate::types::Values;
 use crate::world::{Placing, World};
 
@@ -18,31 +18,40 @@ pub struct Arrival {
 
 impl Arrival {
     /// `reserved` is the handle that `id()` has promised for the root.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn foresee(world: &mut World, count: usize, root: u32, reserved: Option<Entity>) -> Self {
         let entities = &mut world.parts_mut().0.storage.entities;
         let reserved = reserved.filter(|&handle| entities.is_reserved(handle));
-        let mut handles: Vec<Entity> =
-            entities.coming_handles().take(count - usize::from(reserved.is_some())).collect();
-        reserved.into_iter().for_each(|handle| handles.insert(root as usize, handle));
+        let mut handles = entities.coming_handles().take(count - usize::from(reserved.is_some())).to_list();
+        if let Some(handle) = reserved {
+            handles.insert(root as usize, handle);
+        }
         Self { handles, first_id: entities.last_id() + 1, root: root as usize }
     }
 
     /// Returns the root. It fails only on a name that is in use, and changes nothing then.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn complete(self, world: &mut World, contents: Contents<Values>) -> Result<Entity> {
         let Contents { names, components, relations, timers } = contents;
-        if let Some((name, owner)) = names.iter().flatten().find_map(|name| Some((name, world.by_name(name)?))) {
-            return Err(Error::NameTaken { name: name.to_string(), owner });
+        for name in names.iter().flatten() {
+            if let Some(owner) = world.by_name(name) {
+                return Err(Error::NameTaken { name: name.to_string(), owner });
+            }
         }
         let root = self.handles[self.root];
         for (&foreseen, name) in self.handles.iter().zip(names) {
             let entity = world.spawn_bare((foreseen == root).then_some(root));
             assert_eq!(entity, foreseen, "something was spawned while a parcel was read");
-            name.map(|name| world.set_name(entity, &name)).transpose()?;
+            if let Some(name) = name {
+                world.set_name(entity, &name)?;
+            }
         }
         for Column { info, label, owners, mut values } in components {
             let pool = world.parts_mut().0.storage.register_info(info, label.as_ref());
             let put = info.attachment::<Placing>().expect("the type is a writable component").put_quietly;
-            owners.into_iter().rev().for_each(|owner| put(world, pool, self.handles[owner as usize].slot, &mut values));
+            for &owner in owners.iter().rev() {
+                put(world, pool, self.handles[owner as usize].slot, &mut values);
+            }
         }
         for Pairs { relation, ends, data } in relations {
             for ((source, target), data) in ends.into_iter().zip(one_by_one(data)) {

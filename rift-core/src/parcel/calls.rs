@@ -16,6 +16,7 @@ impl World {
     /// # Errors
     ///
     /// If the entity is dead, a type is neither `serializable` nor `transient`, or a value would not come back as it is.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn export(&self, entity: Entity) -> Result<Parcel> {
         Parcel::of(self, entity)
     }
@@ -25,6 +26,7 @@ impl World {
     /// # Errors
     ///
     /// If one of its names is in use, or as for [`load`](Self::load). Nothing changes then.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn import(&mut self, parcel: &Parcel) -> Result<Entity> {
         self.import_dropping(parcel, &[]).map(|(entity, _)| entity)
     }
@@ -34,6 +36,7 @@ impl World {
     /// # Errors
     ///
     /// As for [`import`](Self::import).
+    #[cfg_attr(debug_assertions, inline)]
     pub fn import_dropping(&mut self, parcel: &Parcel, retired: &[&str]) -> Result<(Entity, Vec<Dropped>)> {
         import(self, parcel, retired, None)
     }
@@ -43,6 +46,7 @@ impl World {
     /// # Errors
     ///
     /// If the entity is dead, or a type is neither `Clone` nor `transient`. Nothing changes then.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn duplicate(&mut self, entity: Entity) -> Result<Entity> {
         duplicate(self, entity, None)
     }
@@ -50,11 +54,13 @@ impl World {
 
 impl<'a> Commands<'a> {
     /// Imports a parcel, as [`World::import`] does. If that fails, the tick ends with its error.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn import(&self, parcel: Parcel) -> SpawnCommands<'a> {
         self.spawn_by(move |world, reserved| import(world, &parcel, &[], reserved).map(|(entity, _)| Some(entity)))
     }
 
     /// Copies an entity, as [`World::duplicate`] does, unless it is dead by then. If that fails, the tick ends with its error.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn duplicate(&self, entity: Entity) -> SpawnCommands<'a> {
         self.spawn_by(move |world, reserved| {
             world.contains(entity).then(|| duplicate(world, entity, reserved)).transpose()
@@ -62,6 +68,7 @@ impl<'a> Commands<'a> {
     }
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn import(
     world: &mut World,
     parcel: &Parcel,
@@ -72,6 +79,7 @@ fn import(
     Ok((import_outline(world, parcel.outline()?, &known, reserved)?, known.dropped()))
 }
 
+#[cfg_attr(debug_assertions, inline)]
 pub(super) fn import_outline(
     world: &mut World,
     outline: Outline<'_>,

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
-
-use crate::base::{Entity, Result, sort_by, sort_by_number};
+use crate::base::{Entity, ListSet, Result, ToList, sort_by, sort_by_number};
 use crate::storage::{Pool, PoolId};
 use crate::timer::Action;
 use crate::types::{Name, Slice, TypeInfo};
@@ -72,23 +70,30 @@ fn for_each_pool_of<'w>(world: &'w World, entity: Entity, mut visit: impl FnMut(
 }
 
 impl Members {
+    #[cfg_attr(debug_assertions, inline)]
     pub fn of(world: &World, root: Entity) -> Result<Self> {
         world.check_alive(root)?;
-        let (mut handles, mut seen, mut next) = (vec![root], HashSet::<_>::from([root]), 0);
+        let (mut handles, mut seen, mut next) = (vec![root], ListSet::default(), 0);
+        seen.insert(root);
         while let Some(&entity) = handles.get(next) {
             for_each_pool_of(world, entity, |_, pool| {
                 let takes_along = |it: &&RelationInfo| it.rules.despawns_sources && (it.sources)() == pool.info();
                 if let Some(relation) = pool.info().relation_info().filter(takes_along) {
-                    handles.extend((relation.sources_of)(world, entity).into_iter().filter(|&it| seen.insert(it)));
+                    for source in (relation.sources_of)(world, entity) {
+                        if seen.insert(source) {
+                            handles.push(source);
+                        }
+                    }
                 }
             });
             next += 1;
         }
-        handles.sort_unstable();
+        sort_by_number(&mut handles, |handle| handle.slot.into());
         Ok(Self { root: handles.partition_point(|&handle| handle < root) as u32, handles })
     }
 
     /// Fails on a type that does not suit the purpose. What is transient is left out.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn contents<'w>(&self, world: &'w World, purpose: Purpose) -> Result<Contents<Vec<Slice<'w>>>> {
         let check = |info: &TypeInfo| match purpose {
             Purpose::Export => info.codec().map(drop),
@@ -112,7 +117,7 @@ impl Members {
             let info = pool.info();
             if info.attachment::<Placing>().is_some() {
                 check(info)?;
-                let values = owners.iter().filter_map(|&owner| pool.value(self.handles[owner as usize].slot)).collect();
+                let values = owners.iter().filter_map(|&owner| pool.value(self.handles[owner as usize].slot)).to_list();
                 components.push(Column { info, label: pool.label().cloned(), owners, values });
             } else if let Some(relation) = info.relation_info().filter(|relation| (relation.targets)() == info) {
                 let pairs = self.pairs(world, relation, purpose);
@@ -123,32 +128,47 @@ impl Members {
             }
         }
         let name_of = |&entity| world.get::<Name>(entity).filter(|_| purpose == Purpose::Export).map(|it| it.0.clone());
-        let names = self.handles.iter().map(name_of).collect();
+        let names = self.handles.iter().map(name_of).to_list();
         Ok(Contents { names, components, relations, timers: self.timers(world, check)? })
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     fn pairs<'w>(&self, world: &'w World, relation: &'static RelationInfo, purpose: Purpose) -> Pairs<Vec<Slice<'w>>> {
         // A copy would take the original's only partner away from it.
         let keeps_outsiders = purpose == Purpose::Duplicate && !(relation.rules.is_symmetric && relation.rules.is_one);
         let place_of = |entity| self.handles.binary_search(&entity).ok().map(|place| place as u32);
-        let kept = relation.pairs_in_order(world, &self.handles).into_iter().filter_map(|([source, target], data)| {
-            let target = place_of(target).map(Target::Member).or(keeps_outsiders.then_some(Target::Outsider(target)))?;
-            Some(((place_of(source)?, target), data))
-        });
-        let (ends, data) = kept.unzip();
+        let (mut ends, mut data) = (Vec::new(), Vec::new());
+        for ([source, target], value) in relation.pairs_in_order(world, &self.handles) {
+            let target = match place_of(target) {
+                Some(place) => Target::Member(place),
+                None if keeps_outsiders => Target::Outsider(target),
+                None => continue,
+            };
+            let Some(source) = place_of(source) else { continue };
+            ends.push((source, target));
+            data.push(value);
+        }
         Pairs { relation, ends, data }
     }
 
     fn timers(&self, world: &World, check: impl Fn(&TypeInfo) -> Result<()>) -> Result<Vec<PendingTimer>> {
         let timers = &world.lock_tracking().timers;
-        let all =
-            (0..).zip(&self.handles).flat_map(|(owner, it)| timers.all_of(it.slot).map(move |timer| (owner, timer)));
-        let mut lasting: Vec<_> = all.filter(|(_, timer)| timer.action.is_lasting()).collect();
+        let mut lasting = Vec::new();
+        for (owner, handle) in (0..).zip(&self.handles) {
+            for timer in timers.all_of(handle.slot) {
+                if timer.action.is_lasting() {
+                    lasting.push((owner, timer));
+                }
+            }
+        }
         sort_by_number(&mut lasting, |(_, timer)| timer.number);
-        let copies = lasting.into_iter().map(|(owner, timer)| {
-            timer.action.lasting_values().try_for_each(|value| check(value.info()))?;
-            Ok(PendingTimer { owner, wait: world.wait_for(timers, &timer.due), action: timer.action.clone() })
-        });
-        copies.collect()
+        let mut copies = Vec::new();
+        for &(owner, timer) in &lasting {
+            for value in timer.action.lasting_values() {
+                check(value.info())?;
+            }
+            copies.push(PendingTimer { owner, wait: world.wait_for(timers, &timer.due), action: timer.action.clone() });
+        }
+        Ok(copies)
     }
 }

@@ -14,7 +14,7 @@ pub fn write_event<E: Event>(world: &World, event: E) -> Result<Vec<u8>> {
         let mut out = Writer::default();
         out.text(&codec.name);
         out.u32(codec.version);
-        out.block(|out| out.values(|bytes| event.info().encode([event.all()], bytes)))?;
+        out.values(event.info(), [event.all()])?;
         Ok(out.bytes)
     })
 }

@@ -8,10 +8,8 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
-
 use super::arrive::Arrival;
-use crate::base::{Entity, IdMap, Result, sort_by};
+use crate::base::{Entity, IdMap, ListMap, Result, ToList, sort_by};
 use crate::world::World;
 
 const DEAD_SLOT: u32 = u32::MAX;
@@ -22,21 +20,24 @@ const FIRST_DEAD_ID: u64 = 3 << 61;
 struct Numbers<T> {
     members: usize,
     in_order: Vec<T>,
-    numbers: HashMap<T, usize>,
+    numbers: ListMap<T, usize>,
 }
 
 impl<T: Copy + Ord + Hash> Numbers<T> {
     fn shared(members: Vec<T>) -> Rc<RefCell<Self>> {
-        let numbers = members.iter().copied().zip(0..).collect();
+        let mut numbers = ListMap::default();
+        for (place, &member) in members.iter().enumerate() {
+            numbers.get_or_insert(member, place);
+        }
         Rc::new(RefCell::new(Self { members: members.len(), in_order: members, numbers }))
     }
 
     /// `Ok` with a member's place, or `Err` with an outsider's number.
     fn number(&mut self, item: T) -> Result<usize, usize> {
-        let number = *self.numbers.entry(item).or_insert_with(|| {
+        let number = *self.numbers.get_or_insert(item, self.in_order.len());
+        if number == self.in_order.len() {
             self.in_order.push(item);
-            self.in_order.len() - 1
-        });
+        }
         number.checked_sub(self.members).map_or(Ok(number), Err)
     }
 
@@ -46,17 +47,19 @@ impl<T: Copy + Ord + Hash> Numbers<T> {
 
     /// Returns whether any number has changed.
     fn sort_outsiders(&mut self) -> bool {
-        let outsiders = &mut self.in_order[self.members..];
-        let was_sorted = outsiders.is_sorted();
-        sort_by(outsiders, T::cmp);
-        self.numbers.extend(outsiders.iter().copied().zip(self.members..));
-        !was_sorted
+        sort_by(&mut self.in_order[self.members..], T::cmp);
+        let mut has_changed = false;
+        for number in self.members..self.in_order.len() {
+            has_changed |=
+                std::mem::replace(self.numbers.get_or_insert(self.in_order[number], number), number) != number;
+        }
+        has_changed
     }
 }
 
 /// Runs `write` so that each handle and id comes out as a parcel has it, and reads back as it is in the world.
 pub fn with_parcel_numbers<R>(world: &World, members: &[Entity], write: impl Fn() -> Result<R>) -> Result<R> {
-    let ids = Numbers::shared(members.iter().filter_map(|&member| Some(world.id_of(member)?.get())).collect());
+    let ids = Numbers::shared(members.iter().filter_map(|&member| Some(world.id_of(member)?.get())).to_list());
     let handles = Numbers::shared(members.to_vec());
     let (shared_ids, shared_handles) = (ids.clone(), handles.clone());
     let into_parcel = IdMap::with_handles(
@@ -93,11 +96,13 @@ fn place_of_handle(handle: Entity) -> Result<usize, usize> {
 }
 
 /// From a parcel's numbers to those of the world that it arrives in. Whatever is no member is dead, even in a made-up parcel.
+#[cfg_attr(debug_assertions, inline)]
 pub fn arriving(arrival: &Arrival) -> IdMap {
     arriving_as(arrival.handles.clone(), arrival.first_id)
 }
 
 /// The same, where the members get these handles, and ids that count up from `first_id`.
+#[cfg_attr(debug_assertions, inline)]
 pub fn arriving_as(handles: Vec<Entity>, first_id: u64) -> IdMap {
     let count = handles.len();
     IdMap::with_handles(

@@ -35,6 +35,7 @@ pub(super) const PARCEL: Envelope = Envelope { magic: b"RIFTPRCL", newest_versio
 pub struct Parcel(Arc<[u8]>);
 
 impl Parcel {
+    #[cfg_attr(debug_assertions, inline)]
     pub(super) fn of(world: &World, root: Entity) -> Result<Self> {
         let members = Members::of(world, root)?;
         let contents = members.contents(world, Purpose::Export)?;
@@ -54,17 +55,20 @@ impl Parcel {
     /// # Errors
     ///
     /// If it is no parcel, is cut short, has any byte changed, is of a newer version or is past a limit.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Outline::read(PARCEL.open(&mut &*bytes)?.1.body())?;
         Ok(Self(bytes.into()))
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     pub(super) fn outline(&self) -> Result<Outline<'_>> {
         Outline::read(Envelope::body_of(&self.0))
     }
 }
 
 impl fmt::Debug for Parcel {
+    #[cfg_attr(debug_assertions, inline)]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let entities = self.outline().map_or(0, |outline| outline.names.len());
         f.debug_struct("Parcel").field("entities", &entities).field("bytes", &self.0.len()).finish_non_exhaustive()

@@ -2,16 +2,19 @@
 
 use super::contents::{Contents, PendingTimer, Target};
 use crate::base::{BitSet, Result, sort_by};
-use crate::persist::{Allowance, UsedNames, Writer};
+use crate::persist::{Allowance, Detail, UsedNames, Writer, write_values};
 use crate::timer::{Action, Length};
-use crate::types::{Slice, TypeInfo};
+use crate::types::Slice;
 
+#[cfg_attr(debug_assertions, inline)]
 pub fn write_body(out: &mut Writer, contents: &Contents<Vec<Slice<'_>>>, root: u32) -> Result<()> {
     let (start, names) = (out.bytes.len(), UsedNames::default());
     let name_of = |info| names.codec_of(info).map(|codec| &*codec.name);
     out.u32(contents.names.len() as u32);
     out.u32(root);
-    contents.names.iter().for_each(|name| out.optional_text(name.as_deref()));
+    for name in &contents.names {
+        out.optional_text(name.as_deref());
+    }
 
     let mut columns = Vec::new();
     for column in &contents.components {
@@ -20,17 +23,19 @@ pub fn write_body(out: &mut Writer, contents: &Contents<Vec<Slice<'_>>>, root: u
         columns.push(((name_of(column.info)?, column.label.as_deref()), owners, column));
     }
     sort_by(&mut columns, |(a, ..), (b, ..)| a.cmp(b));
-    out.table(&columns, |out, ((name, label), owners, column)| {
+    for ((name, label), owners, column) in out.table(&columns)? {
         out.text(name);
         out.optional_text(*label);
         out.slots(owners);
-        write_values(out, column.info, &column.values)
-    })?;
+        write_values(out, column.info, &column.values, Detail::Whole)?;
+    }
 
-    let relations = contents.relations.iter().map(|pairs| Ok((name_of((pairs.relation.targets)())?, pairs)));
-    let mut relations = relations.collect::<Result<Vec<_>>>()?;
+    let mut relations = Vec::new();
+    for pairs in &contents.relations {
+        relations.push((name_of((pairs.relation.targets)())?, pairs));
+    }
     sort_by(&mut relations, |(a, _), (b, _)| a.cmp(b));
-    out.table(&relations, |out, (name, pairs)| {
+    for (name, pairs) in out.table(&relations)? {
         out.text(name);
         out.u64(pairs.ends.len() as u64);
         for &(source, target) in &pairs.ends {
@@ -38,21 +43,24 @@ pub fn write_body(out: &mut Writer, contents: &Contents<Vec<Slice<'_>>>, root: u
             out.u32(source);
             out.u32(target);
         }
-        write_values(out, (pairs.relation.data)(), &pairs.data)
-    })?;
+        write_values(out, (pairs.relation.data)(), &pairs.data, Detail::Whole)?;
+    }
 
     out.u64(contents.timers.len() as u64);
-    contents.timers.iter().try_for_each(|timer| write_timer(out, timer, &names))?;
+    for timer in &contents.timers {
+        write_timer(out, timer, &names)?;
+    }
 
     let mut allowance = Allowance::of(out.bytes.len() - start);
-    columns.iter().filter(|((_, label), ..)| label.is_some()).try_for_each(|(_, owners, _)| allowance.charge(owners))
+    for ((_, label), owners, _) in &columns {
+        if label.is_some() {
+            allowance.charge(owners)?;
+        }
+    }
+    Ok(())
 }
 
-fn write_values(out: &mut Writer, info: &TypeInfo, values: &[Slice<'_>]) -> Result<()> {
-    out.u32(info.codec()?.version);
-    out.block(|out| out.values(|bytes| info.encode(values.iter().copied(), bytes)))
-}
-
+#[cfg_attr(debug_assertions, inline)]
 fn write_timer(out: &mut Writer, PendingTimer { owner, wait, action }: &PendingTimer, names: &UsedNames) -> Result<()> {
     out.u32(*owner);
     out.optional_text(wait.loop_name.as_deref());
@@ -69,10 +77,10 @@ fn write_timer(out: &mut Writer, PendingTimer { owner, wait, action }: &PendingT
         }
         _ => {
             out.u8(2);
-            out.table(action.values(), |out, value| {
+            for value in out.table(action.values())? {
                 out.text(&names.codec_of(value.info())?.name);
-                write_values(out, value.info(), &[value.all()])
-            })?;
+                write_values(out, value.info(), &[value.all()], Detail::Whole)?;
+            }
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::stored_error::StoredError;
-use crate::base::{Audience, FirstPanic, Result};
+use crate::base::{Audience, FirstPanic, Result, ToList};
 use crate::change::{ResourceWatch, Watcher};
 use crate::event::{EventQueue, Roster};
 use crate::storage::{Entities, Pool, PoolId};
@@ -78,18 +78,23 @@ impl World {
 
     pub(crate) fn contents<'a>(&'a self, tracking: &'a mut Tracking) -> Borrowed<'a> {
         let Data { storage, resources, events, seed, .. } = self.data();
-        let is_lasting = |watcher: &&Watcher| watcher.listing.audience == Audience::Tick;
-        for (id, _) in self.lasting_pools() {
-            if tracking.changes.logs.of(id).is_some_and(|log| log.watchers().iter().any(|watcher| is_lasting(&watcher)))
-            {
+        let is_lasting = |watcher: &Watcher| watcher.listing.audience == Audience::Tick;
+        let pools = self.lasting_pools().to_list();
+        for &(id, _) in &pools {
+            if tracking.changes.logs.of(id).is_some_and(|log| log.watchers().iter().any(is_lasting)) {
                 tracking.changes.sweep(storage, id);
             }
         }
         // A watcher of a component that no entity has is just like one that is new.
-        let logs = self.lasting_pools().filter_map(|(id, pool)| Some((pool.info(), tracking.changes.logs.of(id)?)));
-        let watchers = logs.flat_map(|(info, log)| {
-            log.watchers().iter().filter(is_lasting).map(move |watcher| (info, log.equal().or(info.equal), watcher))
-        });
+        let mut watchers = Vec::new();
+        for &(id, pool) in &pools {
+            let Some(log) = tracking.changes.logs.of(id) else { continue };
+            for watcher in log.watchers() {
+                if is_lasting(watcher) {
+                    watchers.push((pool.info(), log.equal().or(pool.info().equal), watcher));
+                }
+            }
+        }
         let ledger = Ledger {
             seed: *seed,
             stopped: self.status().stop == Stop::ByTick,
@@ -101,35 +106,36 @@ impl World {
         Borrowed {
             ledger,
             entities: &storage.entities,
-            pools: self.lasting_pools().map(|(id, pool)| (Some(id), pool)).collect(),
-            resources: resources.cells().iter().filter(|cell| !cell.is_empty() && !cell.info().transient).collect(),
-            queues: events.queues().iter().filter(|queue| queue.channel.is_lasting()).collect(),
-            watchers: watchers.collect(),
-            rosters: tracking.rosters.0.iter().filter(|roster| roster.key.audience == Audience::Tick).collect(),
+            pools: pools.iter().map(|&(id, pool)| (Some(id), pool)).to_list(),
+            resources: resources.cells().iter().filter(|cell| !cell.is_empty() && !cell.info().transient).to_list(),
+            queues: events.queues().iter().filter(|queue| queue.channel.is_lasting()).to_list(),
+            watchers,
+            rosters: tracking.rosters.0.iter().filter(|roster| roster.key.audience == Audience::Tick).to_list(),
             resource_watches: tracking
                 .watched_resources
                 .0
                 .iter()
                 .filter(|watch| watch.is_lasting() && !watch.before.is_empty())
-                .collect(),
+                .to_list(),
             timers: &tracking.timers,
         }
     }
 }
 
 impl Contents {
+    #[cfg_attr(debug_assertions, inline)]
     pub fn borrowed(&self) -> Borrowed<'_> {
         let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers, equals } =
             &self.surroundings;
         Borrowed {
             ledger: ledger.clone(),
             entities: &self.entities,
-            pools: self.pools.iter().map(|(id, pool)| (*id, pool)).collect(),
-            resources: resources.iter().collect(),
-            queues: queues.iter().collect(),
-            watchers: watchers.iter().zip(equals).map(|((info, watcher), &equal)| (*info, equal, watcher)).collect(),
-            rosters: rosters.iter().collect(),
-            resource_watches: resource_watches.iter().collect(),
+            pools: self.pools.iter().map(|(id, pool)| (*id, pool)).to_list(),
+            resources: resources.iter().to_list(),
+            queues: queues.iter().to_list(),
+            watchers: watchers.iter().zip(equals).map(|((info, watcher), &equal)| (*info, equal, watcher)).to_list(),
+            rosters: rosters.iter().to_list(),
+            resource_watches: resource_watches.iter().to_list(),
             timers,
         }
     }
@@ -145,15 +151,32 @@ pub(super) fn cloner_of(info: &TypeInfo) -> &Cloner {
 }
 
 impl Borrowed<'_> {
+    #[cfg_attr(debug_assertions, inline)]
     pub fn check_cloneable(&self) -> Result<()> {
-        let events = self.queues.iter().map(|queue| &queue.live).filter(|live| !live.is_empty());
-        let watched = self.resource_watches.iter().map(|watch| &watch.before);
-        let timed = self.timers.iter().flat_map(|timer| timer.action.lasting_values());
-        let values = self.resources.iter().copied().chain(events).chain(watched).chain(timed).map(Values::info);
-        self.pools.iter().map(|(_, pool)| pool.info()).chain(values).try_for_each(|info| info.cloner().map(drop))
+        for (_, pool) in &self.pools {
+            pool.info().cloner()?;
+        }
+        for resource in &self.resources {
+            resource.info().cloner()?;
+        }
+        for queue in &self.queues {
+            if !queue.live.is_empty() {
+                queue.live.info().cloner()?;
+            }
+        }
+        for watch in &self.resource_watches {
+            watch.before.info().cloner()?;
+        }
+        for timer in self.timers.iter() {
+            for value in timer.action.lasting_values() {
+                value.info().cloner()?;
+            }
+        }
+        Ok(())
     }
 
     /// Copies everything, into the memory of `spare_entities` and of the `spare_pools` that fit.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn copy(&self, mut spare_entities: Entities, mut spare_pools: Vec<Pool>) -> Contents {
         spare_entities.clone_from(self.entities);
         spare_pools.reverse();
@@ -165,9 +188,10 @@ impl Borrowed<'_> {
             copy.copy_from(pool, cloner_of(pool.info()));
             (id, copy)
         });
-        Contents { entities: spare_entities, pools: pools.collect(), surroundings: self.copy_surroundings() }
+        Contents { entities: spare_entities, pools: pools.to_list(), surroundings: self.copy_surroundings() }
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     pub fn copy_surroundings(&self) -> Surroundings {
         let queues = self.queues.iter().map(|queue| {
             let (batches, readers) = queue.lasting_parts();
@@ -175,17 +199,17 @@ impl Borrowed<'_> {
         });
         Surroundings {
             ledger: self.ledger.clone(),
-            resources: self.resources.iter().map(|resource| cloned(resource)).collect(),
-            queues: queues.collect(),
-            watchers: self.watchers.iter().map(|&(info, _, watcher)| (info, watcher.clone())).collect(),
-            rosters: self.rosters.iter().map(|roster| roster.detached()).collect(),
+            resources: self.resources.iter().map(|resource| cloned(resource)).to_list(),
+            queues: queues.to_list(),
+            watchers: self.watchers.iter().map(|&(info, _, watcher)| (info, watcher.clone())).to_list(),
+            rosters: self.rosters.iter().map(|roster| roster.detached()).to_list(),
             resource_watches: self
                 .resource_watches
                 .iter()
                 .map(|watch| ResourceWatch { listing: watch.listing.clone(), before: cloned(&watch.before) })
-                .collect(),
+                .to_list(),
             timers: self.timers.clone(),
-            equals: self.watchers.iter().map(|&(_, equal, _)| equal).collect(),
+            equals: self.watchers.iter().map(|&(_, equal, _)| equal).to_list(),
         }
     }
 }

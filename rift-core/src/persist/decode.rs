@@ -11,7 +11,7 @@ use super::timers::read_timers;
 use super::types::Finder;
 use super::validate::{check_builtins, relink};
 use super::wire::Reader;
-use crate::base::{Audience, Clock, Entity, EntityId, Error, Listing, Result, SaveFault, word_of_range};
+use crate::base::{Audience, Clock, Entity, EntityId, Error, Listing, Result, SaveFault, ToList, word_of_range};
 use crate::change::{Baselines, ResourceWatch, Watcher};
 use crate::event::{Batch, Channel, EventQueue, FirstRun, Lifetime, Roster, RosterKey};
 use crate::storage::{Entities, MAX_SLOTS, Pool};
@@ -26,10 +26,10 @@ pub(super) fn decode(body: &[u8], version: u32, known: &Finder<'_>) -> Result<Co
     let input = &mut Reader(body);
     let (seed, stopped, entities) = (input.u64()?, input.flag()?, read_entities(input)?);
     let mut decoder = Decoder { known, entities: &entities, allowance: Allowance::of(body.len()) };
-    let mut pools = input.table_of_kept(|input| decoder.pool(input))?;
+    let mut pools = input.table(|input| decoder.pool(input))?;
     check_builtins(&entities, &pools)?;
     relink(&entities, &mut pools)?;
-    let resources = input.table_of_kept(|input| {
+    let resources = input.table(|input| {
         let name = input.text()?;
         Ok((name, read_unless_retired(input, known.find(Role::Resource, name, 1)?, 1)?))
     })?;
@@ -38,20 +38,21 @@ pub(super) fn decode(body: &[u8], version: u32, known: &Finder<'_>) -> Result<Co
     if last_loop.as_ref().is_some_and(|last| loops.iter().all(|progress| progress.name != *last)) {
         return Err(inconsistent("the loop that ran last has no clock"));
     }
-    let watchers = input.table_of_kept(|input| decoder.watcher(input, &pools))?;
+    let watchers = input.table(|input| decoder.watcher(input, &pools))?;
     let rosters = input.table(|input| decoder.roster(input))?;
-    let queues = input.table_of_kept(|input| decoder.queue(input))?;
+    let queues = input.table(|input| decoder.queue(input))?;
     let ledger = Ledger { seed, stopped, loops, last_loop, poison: None, pending_error: None };
     let mut surroundings = Surroundings { ledger, resources, queues, watchers, rosters, ..Surroundings::default() };
     if version >= 2 {
         input.table(|input| {
             let (name, section) = (input.text()?, &mut Reader(input.block()?));
             decoder.section(name, section, &mut surroundings)?;
-            check_used_up(section).map(|()| (name, ()))
+            check_used_up(section)?;
+            Ok((name, None::<()>))
         })?;
     }
     check_used_up(input)?;
-    let pools = pools.into_iter().map(|pool| (None, pool)).collect();
+    let pools = pools.into_iter().map(|pool| (None, pool)).to_list();
     Ok(Contents { entities, pools, surroundings })
 }
 
@@ -64,11 +65,16 @@ fn read_entities(input: &mut Reader<'_>) -> Result<Entities> {
     if last_id > i64::MAX as u64 || count as usize >= MAX_SLOTS {
         return Err(inconsistent("it has used more ids or slots than a world can"));
     }
-    let generations = input.arrays(count.into())?.iter().map(|&bytes| NonZeroU32::new(u32::from_le_bytes(bytes)));
-    let generations: Vec<_> =
-        generations.collect::<Option<_>>().ok_or_else(|| inconsistent("a slot has generation 0"))?;
+    let saved = input.arrays(count.into())?;
+    let mut generations = Vec::with_capacity(saved.len());
+    for &bytes in saved {
+        let Some(generation) = NonZeroU32::new(u32::from_le_bytes(bytes)) else {
+            return Err(inconsistent("a slot has generation 0"));
+        };
+        generations.push(generation);
+    }
     let slots = 0..generations.len();
-    let alive = input.slots(&"the list of entities", |index| {
+    let alive = input.slots(&"the list of entities", &|index| {
         if index < slots.end.div_ceil(64) { word_of_range(index, &slots) } else { 0 }
     })?;
     let mut ids = vec![EntityId(0); slots.end];
@@ -96,11 +102,11 @@ pub fn decode_values(info: &'static TypeInfo, version: u32, bytes: &[u8], count:
     info.codec()?.decode(info, version, bytes, count)
 }
 
-fn read_progress<'a>(input: &mut Reader<'a>) -> Result<(&'a str, Progress)> {
+fn read_progress<'a>(input: &mut Reader<'a>) -> Result<(&'a str, Option<Progress>)> {
     let name = input.text()?;
     let clock = Clock { ticks: input.u64()?, elapsed: input.duration()?, step: input.duration()? };
     let startup_from = input.flag()?.then(|| input.u32()).transpose()?;
-    Ok((name, Progress { name: name.into(), clock, startup_from }))
+    Ok((name, Some(Progress { name: name.into(), clock, startup_from })))
 }
 
 fn read_listing(input: &mut Reader<'_>) -> Result<Arc<Listing>> {
@@ -122,7 +128,7 @@ impl Decoder<'_> {
     #[expect(clippy::type_complexity, reason = "a table's key and row")]
     fn pool<'a>(&mut self, input: &mut Reader<'a>) -> Result<((&'a str, Option<&'a str>), Option<Pool>)> {
         let (name, label) = (input.text()?, input.optional_text()?);
-        let members = input.slots(&format!("{name:?}"), |index| self.entities.alive().word(index))?;
+        let members = input.slots(&format!("{name:?}"), &|index| self.entities.alive().word(index))?;
         let info = self.known.find(Role::Component, name, members.len())?;
         if label.is_some() {
             self.allowance.charge(&members)?;
@@ -149,10 +155,10 @@ impl Decoder<'_> {
         };
         self.allowance.charge(members)?;
         let what = format!("what `{}` has seen of {name:?}", listing.system);
-        let arrived = input.slots(&what, |index| members.word(index))?;
+        let arrived = input.slots(&what, &|index| members.word(index))?;
         let mut baselines = None;
         if input.flag()? {
-            let slots = input.slots(&what, |index| members.word(index) & !arrived.word(index))?;
+            let slots = input.slots(&what, &|index| members.word(index) & !arrived.word(index))?;
             baselines =
                 read_unless_retired(input, info, slots.len())?.map(|before| Baselines::from_values(slots, before));
         }
@@ -164,15 +170,15 @@ impl Decoder<'_> {
         match name {
             "error" => {
                 let kind = input.text()?.to_owned();
-                let texts = input.list(|input| input.text().map(str::to_owned))?;
-                let error = StoredError { kind, texts, entities: input.list(Reader::entity)? };
+                let texts = input.list(|input| Ok(Some(input.text()?.to_owned())))?;
+                let error = StoredError { kind, texts, entities: input.list(|input| Ok(Some(input.entity()?)))? };
                 error.to_error().ok_or_else(|| inconsistent(format!("{:?} is no kind of error", error.kind)))?;
                 into.ledger.pending_error = Some(error);
             }
             "poison" => into.ledger.poison = Some(input.text()?.to_owned()),
             "timers" => into.timers = read_timers(input, self.known, self.entities, &into.ledger.loops)?,
             "watches" => {
-                into.resource_watches = input.table_of_kept(|input| {
+                into.resource_watches = input.table(|input| {
                     let (listing, name) = (read_listing(input)?, input.text()?);
                     let before = read_unless_retired(input, self.known.find(Role::Resource, name, 0)?, 1)?;
                     Ok(((listing.clone(), name), before.map(|before| ResourceWatch { listing, before })))
@@ -183,7 +189,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn roster(&mut self, input: &mut Reader<'_>) -> Result<(RosterKey, Roster)> {
+    fn roster(&mut self, input: &mut Reader<'_>) -> Result<(RosterKey, Option<Roster>)> {
         let (key, count) = (roster_key(input.text()?, input.text()?), input.u32()?);
         let mut announced = hashbrown::HashMap::new();
         for _ in 0..count {
@@ -193,7 +199,7 @@ impl Decoder<'_> {
                 return Err(inconsistent(format!("the group `{}` names slot {slot} twice or wrongly", key.group_name)));
             }
         }
-        Ok((key.clone(), Roster::new(key, announced)))
+        Ok((key.clone(), Some(Roster::new(key, announced))))
     }
 
     fn queue<'a>(&mut self, input: &mut Reader<'a>) -> Result<(ChannelKey<'a>, Option<EventQueue>)> {
@@ -206,13 +212,13 @@ impl Decoder<'_> {
                 (1, name, 0) => Lifetime::TickOf(name.into()),
                 (2, name, runs) => Lifetime::Runs(name.into(), runs),
                 (3, names, 0) if names.contains('\n') && names.split('\n').is_sorted_by(|a, b| a < b) => {
-                    Lifetime::TickOfEach(names.split('\n').map(Arc::from).collect())
+                    Lifetime::TickOfEach(names.split('\n').map(Arc::from).to_list())
                 }
                 _ => return Err(inconsistent("events have an unknown lifetime")),
             };
             let first = count as u64;
             count = count.saturating_add(len);
-            Ok((count, Batch { first, len, lifetime, recent, born: 0 }))
+            Ok((count, Some(Batch { first, len, lifetime, recent, born: 0 })))
         })?;
         let channel = self.channel(key, count)?;
         let live = read_unless_retired(input, channel.as_ref().map(Channel::info), count)?;
@@ -222,7 +228,7 @@ impl Decoder<'_> {
                 [FirstRun::Done, FirstRun::Ahead, FirstRun::AheadAndMissedSome].get(usize::from(input.u8()?));
             match first_run {
                 Some(&first_run) if next <= count as u64 => {
-                    Ok((listing.clone(), crate::event::Reader { listing, next, first_run }))
+                    Ok((listing.clone(), Some(crate::event::Reader { listing, next, first_run })))
                 }
                 _ => Err(inconsistent(format!("`{}` has seen events that do not exist", listing.system))),
             }

@@ -35,13 +35,15 @@ pub struct Difference {
 }
 
 impl fmt::Display for Difference {
+    #[cfg_attr(debug_assertions, inline)]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [left, right] = [&self.left, &self.right].map(|value| value.as_deref().unwrap_or("absent"));
+        let (left, right) = (self.left.as_deref().unwrap_or("absent"), self.right.as_deref().unwrap_or("absent"));
         write!(f, "{} differs: {left} here, {right} in the other world", self.subject)
     }
 }
 
 impl Difference {
+    #[cfg_attr(debug_assertions, inline)]
     fn new(subject: &Subject, left: Option<&Fact>, right: Option<&Fact>) -> Self {
         let entity = if let Subject::Entity(entity, _) = subject { Some(*entity) } else { None };
         let subject = match subject {
@@ -56,8 +58,8 @@ impl Difference {
             Subject::Seen(what) => format!("what has been seen of {what}"),
             Subject::World(what) => format!("the world's `{what}`"),
         };
-        let [left, right] = [left, right].map(|fact| fact.map(|(_, value)| text_of(&value.0)));
-        Self { subject, entity, left, right }
+        let text = |(_, value): &Fact| text_of(&value.0);
+        Self { subject, entity, left: left.map(text), right: right.map(text) }
     }
 }
 
@@ -69,17 +71,25 @@ impl World {
     /// # Errors
     ///
     /// As for [`checksum`](Self::checksum).
+    #[cfg_attr(debug_assertions, inline)]
     pub fn diff(&self, other: &World) -> Result<Option<Difference>> {
-        let facts = |shown| {
-            let [left, right] = [self, other].map(|world| world.with_sorted_contents(|contents| contents.facts(shown)));
-            Result::<_>::Ok([left?, right?])
+        let (left, right) = (self.facts(Shown::AsDigest)?, other.facts(Shown::AsDigest)?);
+        let mut same = 0;
+        let subject = loop {
+            match (left.get(same), right.get(same)) {
+                (None, None) => return Ok(None),
+                (Some(left), Some(right)) if left == right => same += 1,
+                (Some((left, _)), Some((right, _))) => break left.min(right),
+                (Some((only, _)), None) | (None, Some((only, _))) => break only,
+            }
         };
-        let [left, right] = facts(Shown::AsDigest)?;
-        let same = left.iter().zip(&right).take_while(|(left, right)| left == right).count();
-        let first = left.get(same).into_iter().chain(right.get(same)).map(|(subject, _)| subject).min();
-        let Some(subject) = first else { return Ok(None) };
-        let saved = facts(Shown::AsSaved)?;
-        let [left, right] = saved.each_ref().map(|facts| facts.get(same).filter(|fact| fact.0 == *subject));
-        Ok(Some(Difference::new(subject, left, right)))
+        let (left, right) = (self.facts(Shown::AsSaved)?, other.facts(Shown::AsSaved)?);
+        let is_about_it = |fact: &&Fact| fact.0 == *subject;
+        Ok(Some(Difference::new(subject, left.get(same).filter(is_about_it), right.get(same).filter(is_about_it))))
+    }
+
+    #[cfg_attr(debug_assertions, inline)]
+    fn facts(&self, shown: Shown) -> Result<Vec<Fact>> {
+        self.with_sorted_contents(|contents| contents.facts(shown))
     }
 }

@@ -7,7 +7,7 @@ use super::timers::write_timers;
 use super::types::UsedNames;
 use super::wire::Writer;
 use crate::base::{BitSet, Listing, Result, sort_by, sort_by_number};
-use crate::change::{ResourceWatch, SavedForm, Watcher};
+use crate::change::{ResourceWatch, Watcher};
 use crate::event::{Channel, EventQueue, FirstRun, Lifetime, Roster};
 use crate::storage::{Entities, Pool, PoolId, Resources};
 use crate::types::{Codec, Equal, Extensions, Slice, TypeInfo, Values};
@@ -42,8 +42,8 @@ impl<'a> Unseen<'a> {
         let (info, mut baselines) = (values.info(), None);
         if let Some(all) = &watcher.baselines {
             let differing: &mut Vec<_> = baselines.insert(Vec::new());
-            for (slot, before, now) in all.iter().filter_map(|(slot, before)| Some((slot, before, values.value(slot)?)))
-            {
+            for (slot, before) in all.iter() {
+                let Some(now) = values.value(slot) else { continue };
                 if equal.is_some_and(|equal| !equal(now, before)) || info.digest(now)? != info.digest(before)? {
                     differing.push((slot, before));
                 }
@@ -144,64 +144,69 @@ impl<'a> Sorted<'a> {
             Detail::Whole => write_entities(out, entities),
             Detail::Digests { entities, .. } => out.u64(entities),
         }
-        out.table(&self.pools, |out, &(codec, id, pool)| {
+        for &(codec, id, pool) in out.table(&self.pools)? {
             out.text(&codec.name);
             out.optional_text(pool.label().map(|label| &**label));
             if let (Detail::Digests { pools, .. }, Some(id)) = (detail, id) {
                 out.u64(pools[id.index()]);
-                return Ok(());
+                continue;
             }
             out.slots(pool.members());
             out.u32(codec.version);
-            let form = pool.info().attachment::<SavedForm>().expect("every component with a codec has it");
-            out.block(|out| {
-                out.values(|bytes| (form.encode)(pool, bytes).map_err(|reason| pool.info().unencodable(reason)))
-            })
-        })?;
-        out.table(&self.resources, |out, &(codec, resource)| {
+            out.values(pool.info(), pool.stretches())?;
+        }
+        for &(codec, resource) in out.table(&self.resources)? {
             out.text(&codec.name);
             match detail {
-                Detail::Whole => write_values(out, resource.info(), [resource.all()], detail),
-                Detail::Digests { resources, .. } => resources.digest(resource.info()).map(|digest| out.u64(digest)),
+                Detail::Whole => write_values(out, resource.info(), &[resource.all()], detail)?,
+                Detail::Digests { resources, .. } => out.u64(resources.digest(resource.info())?),
             }
-        })?;
-        out.table(&ledger.loops, |out, progress| {
+        }
+        for progress in out.table(&ledger.loops)? {
             out.text(&progress.name);
             out.u64(progress.clock.ticks);
             out.duration(progress.clock.elapsed);
             out.duration(progress.clock.step);
             out.flag(progress.startup_from.is_some());
-            progress.startup_from.into_iter().for_each(|listing| out.u32(listing));
-            Ok(())
-        })?;
+            if let Some(listing) = progress.startup_from {
+                out.u32(listing);
+            }
+        }
         out.optional_text(ledger.last_loop.as_deref());
-        out.table(&self.watchers, |out, unseen| write_watcher(out, unseen, detail))?;
-        out.table(&self.rosters, |out, roster| {
+        for unseen in out.table(&self.watchers)? {
+            write_watcher(out, unseen, detail)?;
+        }
+        for roster in out.table(&self.rosters)? {
             write_roster(out, roster, detail);
-            Ok(())
-        })?;
-        out.table(&self.queues, |out, &(key, queue)| write_queue(out, key, queue, detail))?;
+        }
+        for &(key, queue) in out.table(&self.queues)? {
+            write_queue(out, key, queue, detail)?;
+        }
 
         let sections = self.sections(detail)?;
         if sections.is_empty() && out.extensions == Extensions::Unused && self.tables_fit_version_1() {
             return Ok(1);
         }
-        out.table(&sections, |out, (name, section)| {
+        for (name, section) in out.table(&sections)? {
             out.text(name);
             out.u64(section.bytes.len() as u64);
             out.bytes.extend_from_slice(&section.bytes);
-            Ok(())
-        })?;
+        }
         Ok(2)
     }
 
     /// Refuses what `load` would, given the length of the body.
     pub fn check_indexes(&self, body_len: usize) -> Result<()> {
         let mut allowance = Allowance::of(body_len);
-        let labelled = self.pools.iter().filter(|(.., pool)| pool.label().is_some()).map(|&(.., pool)| pool);
-        labelled
-            .chain(self.watchers.iter().map(|unseen| unseen.values))
-            .try_for_each(|pool| allowance.charge(pool.members()))
+        for (.., pool) in &self.pools {
+            if pool.label().is_some() {
+                allowance.charge(pool.members())?;
+            }
+        }
+        for unseen in &self.watchers {
+            allowance.charge(unseen.values.members())?;
+        }
+        Ok(())
     }
 
     fn tables_fit_version_1(&self) -> bool {
@@ -229,14 +234,12 @@ impl<'a> Sorted<'a> {
             }
         }
         if !self.resource_watches.is_empty() {
-            sections.push_mut(("watches", Writer::default())).1.table(
-                &self.resource_watches,
-                |out, (codec, watch)| {
-                    write_listing(out, &watch.listing);
-                    out.text(&codec.name);
-                    write_values(out, watch.before.info(), [watch.before.all()], detail)
-                },
-            )?;
+            let out = &mut sections.push_mut(("watches", Writer::default())).1;
+            for (codec, watch) in out.table(&self.resource_watches)? {
+                write_listing(out, &watch.listing);
+                out.text(&codec.name);
+                write_values(out, watch.before.info(), &[watch.before.all()], detail)?;
+            }
         }
         Ok(sections)
     }
@@ -244,36 +247,35 @@ impl<'a> Sorted<'a> {
 
 fn write_error(out: &mut Writer, StoredError { kind, texts, entities }: &StoredError) -> Result<()> {
     out.text(kind);
-    out.table(texts, |out, text| {
+    for text in out.table(texts)? {
         out.text(text);
-        Ok(())
-    })?;
-    out.table(entities, |out, &entity| {
+    }
+    for &entity in out.table(entities)? {
         out.entity(entity);
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 fn write_entities(out: &mut Writer, entities: &Entities) {
     out.u32(entities.slot_count() as u32);
     out.arrays(entities.generations().iter().map(|generation| generation.get().to_le_bytes()));
     out.slots(entities.alive());
-    entities.alive().runs().for_each(|run| out.arrays(entities.ids()[run].iter().map(|id| id.get().to_le_bytes())));
+    for run in entities.alive().runs() {
+        out.arrays(entities.ids()[run].iter().map(|id| id.get().to_le_bytes()));
+    }
 }
 
-pub(super) fn write_values<'a>(
-    out: &mut Writer,
-    info: &TypeInfo,
-    slices: impl IntoIterator<Item = Slice<'a>>,
-    detail: Detail<'_>,
-) -> Result<()> {
+pub(crate) fn write_values(out: &mut Writer, info: &TypeInfo, slices: &[Slice<'_>], detail: Detail<'_>) -> Result<()> {
     out.u32(info.codec()?.version);
-    out.block(|out| match detail {
-        Detail::Whole => out.values(|bytes| info.encode(slices, bytes)),
-        Detail::Digests { .. } => {
-            slices.into_iter().try_for_each(|values| info.digest(values).map(|digest| out.u64(digest)))
-        }
-    })
+    if let Detail::Whole = detail {
+        return out.values(info, slices.iter().copied());
+    }
+    let start = out.begin_block();
+    for &values in slices {
+        out.u64(info.digest(values)?);
+    }
+    out.end_block(start);
+    Ok(())
 }
 
 fn write_roster(out: &mut Writer, roster: &Roster, detail: Detail<'_>) {
@@ -284,7 +286,9 @@ fn write_roster(out: &mut Writer, roster: &Roster, detail: Detail<'_>) {
     }
     let members = roster.sorted_members();
     out.u32(members.len() as u32);
-    members.into_iter().for_each(|member| out.entity(member));
+    for &member in &members {
+        out.entity(member);
+    }
 }
 
 fn write_listing(out: &mut Writer, listing: &Listing) {
@@ -299,10 +303,13 @@ fn write_watcher(out: &mut Writer, unseen: &Unseen<'_>, detail: Detail<'_>) -> R
     out.slots(&unseen.watcher.arrived);
     out.flag(unseen.baselines.is_some());
     let Some(baselines) = &unseen.baselines else { return Ok(()) };
-    let mut slots = BitSet::new();
-    baselines.iter().for_each(|&(slot, _)| slots.mark(slot));
+    let (mut slots, mut values) = (BitSet::new(), Vec::new());
+    for &(slot, before) in baselines {
+        slots.mark(slot);
+        values.push(before);
+    }
     out.slots(&slots);
-    write_values(out, unseen.info, baselines.iter().map(|&(_, before)| before), detail)
+    write_values(out, unseen.info, &values, detail)
 }
 
 fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail: Detail<'_>) -> Result<()> {
@@ -311,7 +318,7 @@ fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail
     out.text(first);
     out.text(second);
     let (batches, readers) = queue.lasting_parts();
-    out.table(&batches, |out, batch| {
+    for batch in out.table(&batches)? {
         out.u64(batch.len as u64);
         out.flag(batch.recent);
         let (kind, owner, runs) = match &batch.lifetime {
@@ -323,11 +330,10 @@ fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail
         out.u8(kind);
         out.text(&owner);
         out.u8(runs);
-        Ok(())
-    })?;
+    }
     let most = if let Detail::Digests { most_events, .. } = detail { most_events } else { usize::MAX };
-    write_values(out, queue.live.info(), [queue.live.slice(0..queue.live.len().min(most))], detail)?;
-    out.table(&readers, |out, reader| {
+    write_values(out, queue.live.info(), &[queue.live.slice(0..queue.live.len().min(most))], detail)?;
+    for reader in out.table(&readers)? {
         write_listing(out, &reader.listing);
         out.u64(reader.next);
         out.u8(match reader.first_run {
@@ -335,6 +341,6 @@ fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail
             FirstRun::Ahead => 1,
             FirstRun::AheadAndMissedSome => 2,
         });
-        Ok(())
-    })
+    }
+    Ok(())
 }

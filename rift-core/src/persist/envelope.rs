@@ -26,9 +26,11 @@ pub struct Unsealed(Vec<u8>);
 impl Envelope {
     /// `write_body` returns the version that it has used.
     pub fn fill(&self, write_body: impl FnOnce(&mut Writer) -> Result<u32>) -> Result<Unsealed> {
-        let (mut out, mut version) = (Writer { bytes: self.magic.to_vec(), ..Writer::default() }, 0);
-        out.u32(version);
-        out.block(|out| write_body(out).map(|used| version = used))?;
+        let mut out = Writer { bytes: self.magic.to_vec(), ..Writer::default() };
+        out.u32(0);
+        let start = out.begin_block();
+        let version = write_body(&mut out)?;
+        out.end_block(start);
         out.bytes[self.magic.len()..][..4].copy_from_slice(&version.to_le_bytes());
         let unsealed = Unsealed(out.bytes);
         if unsealed.body().len() as u64 > MAX_BODY_LEN { Err(TOO_LARGE.into()) } else { Ok(unsealed) }
@@ -74,7 +76,7 @@ impl Unsealed {
 
     /// It is one write, since a second would make a `Vec` grow and copy the first.
     pub fn seal(mut self, mut writer: impl Write) -> Result<()> {
-        self.0.extend(xxh3_64(&self.0).to_le_bytes());
+        self.0.extend_from_slice(&xxh3_64(&self.0).to_le_bytes());
         writer.write_all(&self.0)?;
         Ok(writer.flush()?)
     }

@@ -44,6 +44,7 @@ pub(crate) enum Shown {
 }
 
 impl Shown {
+    #[cfg_attr(debug_assertions, inline)]
     fn packed(self, info: &TypeInfo, value: Slice<'_>) -> Result<Packed> {
         let mut bytes = Vec::new();
         match self {
@@ -53,7 +54,7 @@ impl Shown {
     }
 }
 
-fn handles(entities: &mut dyn Iterator<Item = Entity>) -> Packed {
+fn handles(entities: impl Iterator<Item = Entity>) -> Packed {
     let mut texts = Vec::new();
     for entity in entities {
         texts.push(Packed::of(&entity.to_string()));
@@ -61,17 +62,20 @@ fn handles(entities: &mut dyn Iterator<Item = Entity>) -> Packed {
     Packed::array(&texts)
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn name_of(listing: &Listing) -> String {
     let repeat = if listing.number == 0 { String::new() } else { format!(" (listing {})", listing.number + 1) };
     format!("`{}`{repeat} in `{}`", listing.system, listing.loop_name)
 }
 
 /// The saved name of the relation that a list belongs to.
+#[cfg_attr(debug_assertions, inline)]
 fn relation_name(list: &TypeInfo) -> String {
     let codec = list.relation_info().and_then(|relation| (relation.data)().codec.as_ref());
     codec.map(|codec| codec.name.clone()).unwrap_or_default()
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn of_timer(Timer { due, entity, action, .. }: &Timer, shown: Shown) -> Result<Packed> {
     let due = match due {
         Due::After(Length::Ticks(ticks)) => format!("after {ticks} ticks"),
@@ -94,6 +98,7 @@ fn of_timer(Timer { due, entity, action, .. }: &Timer, shown: Shown) -> Result<P
 }
 
 impl Sorted<'_> {
+    #[cfg_attr(debug_assertions, inline)]
     pub fn facts(&self, shown: Shown) -> Result<Vec<Fact>> {
         let entities = self.contents.entities;
         let mut facts = Vec::new();
@@ -111,7 +116,8 @@ impl Sorted<'_> {
                 (Some(_), name) => Part::Sources(name),
                 (None, _) => Part::Component(name),
             };
-            for (slot, value) in pool.members().iter().filter_map(|slot| Some((slot, pool.value(slot)?))) {
+            for slot in pool.members().iter() {
+                let Some(value) = pool.value(slot) else { continue };
                 facts.push((Subject::Entity(entities.at(slot), part.clone()), shown.packed(pool.info(), value)?));
             }
         }
@@ -123,6 +129,7 @@ impl Sorted<'_> {
         Ok(facts)
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     fn bookkeeping(&self, shown: Shown) -> Result<Vec<Fact>> {
         let (ledger, entities) = (&self.contents.ledger, self.contents.entities);
         let dead = (0..entities.slot_count() as u32).filter(|&slot| !entities.alive().contains(slot));
@@ -131,7 +138,7 @@ impl Sorted<'_> {
             (Subject::World("stopped"), Packed::of(&ledger.stopped)),
             (Subject::World("last_id"), Packed::of(&entities.last_id())),
             (Subject::World("last_loop"), Packed::of(&ledger.last_loop.as_deref())),
-            (Subject::World("last_handles_of_free_slots"), handles(&mut dead.map(|slot| entities.at(slot)))),
+            (Subject::World("last_handles_of_free_slots"), handles(dead.map(|slot| entities.at(slot)))),
         ];
         if let Some(system) = ledger.poison.as_deref() {
             facts.push((Subject::World("poisoned_by"), Packed::of(system)));
@@ -154,7 +161,7 @@ impl Sorted<'_> {
                 was.push((entities.at(slot).to_string(), shown.packed(info, before)?));
             }
             let was = if baselines.is_some() { Packed::map(&was) } else { Packed::of(&()) };
-            let added = handles(&mut watcher.arrived.iter().map(|slot| entities.at(slot)));
+            let added = handles(watcher.arrived.iter().map(|slot| entities.at(slot)));
             let unseen = Packed::map(&[("added", added), ("changed_from", was)]);
             facts.push((Subject::Seen(format!("{} by {}", codec.name, name_of(&watcher.listing))), unseen));
         }
@@ -170,7 +177,7 @@ impl Sorted<'_> {
         }
         for roster in &self.rosters {
             let subject = format!("the members of `{}` by `{}`", roster.key.group_name, roster.key.loop_name);
-            facts.push((Subject::Seen(subject), handles(&mut roster.sorted_members().into_iter())));
+            facts.push((Subject::Seen(subject), handles(roster.sorted_members().into_iter())));
         }
         for &((_, first, second), queue) in &self.queues {
             let name = match queue.channel {

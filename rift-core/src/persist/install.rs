@@ -1,7 +1,7 @@
 //! Putting contents into a world. All user code runs before the world is touched, or after it is whole again.
 
 use super::contents::{Ledger, Surroundings};
-use crate::base::{Audience, BitSet, FirstPanic};
+use crate::base::{Audience, BitSet, FirstPanic, ToList};
 use crate::change::{ChangeLog, PoolLog, Watcher};
 use crate::event::{Channel, EventQueue, Events, Reader};
 use crate::storage::{NewPools, Pool, PoolId, Storage};
@@ -18,7 +18,8 @@ pub(super) enum Origin<'a> {
 
 impl World {
     pub(super) fn install(&mut self, pools: NewPools<'_>, surroundings: Surroundings, origin: Origin<'_>) {
-        let Surroundings { ledger, resources, queues, watchers, rosters, resource_watches, timers, .. } = surroundings;
+        let Surroundings { ledger, resources, queues, watchers, mut rosters, mut resource_watches, timers, .. } =
+            surroundings;
         let (data, tracking) = self.parts_mut();
         let storage = &data.storage;
         let has_transient = storage.pools().any(|(_, pool)| pool.info().transient && !pool.members().is_empty());
@@ -38,13 +39,13 @@ impl World {
                 tracking.changes.marks.of(pool).moved.mark(slot);
             }
         };
-        let transient = storage.pools().filter(|(_, pool)| pool.info().transient);
-        let strays = transient.flat_map(|(id, pool)| pool.members().iter().map(move |slot| (id, slot)));
-        for (pool, slot) in
-            strays.filter(|&(_, slot)| matches!(origin, Origin::Save) || unlike.contains(slot)).collect::<Vec<_>>()
-        {
-            keepsakes.take_from(storage, pool, slot, &mut panics);
-            mark_move(storage, pool, slot);
+        for pool in storage.pools().filter_map(|(id, pool)| pool.info().transient.then_some(id)).to_list() {
+            for slot in storage.pool(pool).members().iter().to_list() {
+                if matches!(origin, Origin::Save) || unlike.contains(slot) {
+                    keepsakes.take_from(storage, pool, slot, &mut panics);
+                    mark_move(storage, pool, slot);
+                }
+            }
         }
         let old_pools = storage.replace(pools);
         if let Origin::Snapshot(Some(claim)) = origin {
@@ -52,9 +53,9 @@ impl World {
         }
         let old_logs = tracking.changes.replace(storage, logs, &unlike);
         tracking.rosters.0.retain(|roster| roster.key.audience == Audience::Render);
-        tracking.rosters.0.extend(rosters);
-        let old_watches: Vec<_> = tracking.watched_resources.0.extract_if(.., |watch| watch.is_lasting()).collect();
-        tracking.watched_resources.0.extend(resource_watches);
+        tracking.rosters.0.append(&mut rosters);
+        let old_watches = tracking.watched_resources.0.extract_if(.., |watch| watch.is_lasting()).to_list();
+        tracking.watched_resources.0.append(&mut resource_watches);
         let old_timers = std::mem::replace(&mut tracking.timers, timers);
         tracking.epoch += 1;
         tracking.restores += 1;
@@ -71,7 +72,9 @@ impl World {
         panics.drop_each(old_queues);
         panics.drop_each(old_watches);
         old_timers.discard(&mut panics);
-        old_logs.into_iter().for_each(|log| log.discard(&mut panics));
+        for log in old_logs {
+            log.discard(&mut panics);
+        }
         panics.resume();
     }
 
@@ -100,8 +103,7 @@ fn continue_logs(
     let mut logs = Vec::new();
     for (id, old) in storage.pools().filter(|(_, pool)| !pool.info().transient) {
         let is_it = |info: &TypeInfo, label| info == old.info() && label == old.label();
-        let lasting: Vec<Watcher> =
-            watchers.extract_if(.., |(info, _)| is_it(info, None)).map(|(_, watcher)| watcher).collect();
+        let lasting = watchers.extract_if(.., |(info, _)| is_it(info, None)).map(|(_, watcher)| watcher).to_list();
         if lasting.is_empty() && !old.observers().follow_membership() {
             continue;
         }
@@ -118,9 +120,14 @@ fn continue_logs(
 
 /// Render keeps its own queues, and does not see the restored events a second time. Returns the replaced queues.
 fn install_queues(events: &mut Events, queues: Vec<EventQueue>) -> Vec<EventQueue> {
-    let (kept, old): (Vec<_>, Vec<_>) =
-        events.take_queues().into_iter().partition(|queue| queue.channel.audience() == Audience::Render);
-    kept.into_iter().for_each(|queue| _ = events.add(queue));
+    let mut old = Vec::new();
+    for queue in events.take_queues() {
+        if queue.channel.audience() == Audience::Render {
+            events.add(queue);
+        } else {
+            old.push(queue);
+        }
+    }
     for mut queue in queues {
         queue.batches.iter_mut().for_each(|batch| batch.born = events.ticks());
         events.add(queue);
@@ -140,7 +147,10 @@ fn install_queues(events: &mut Events, queues: Vec<EventQueue>) -> Vec<EventQueu
 fn index_names(Data { storage, names, .. }: &mut Data) {
     let pool = storage.pool(PoolId::NAME);
     names.clear();
-    names.extend(
-        pool.members().iter().filter_map(|slot| Some((pool.get::<Name>(slot)?.0.clone(), storage.entities.at(slot)))),
-    );
+    names.reserve(pool.members().len());
+    for slot in pool.members().iter() {
+        if let Some(Name(name)) = pool.get(slot) {
+            names.insert(name.clone(), storage.entities.at(slot));
+        }
+    }
 }

@@ -23,7 +23,8 @@ pub(crate) use allowance::Allowance;
 pub(crate) use decode::{check_used_up, decode_values, inconsistent};
 pub use diff::Difference;
 #[cfg(feature = "journal")]
-pub(crate) use encode::{Detail, Sorted};
+pub(crate) use encode::Sorted;
+pub(crate) use encode::{Detail, write_values};
 pub(crate) use envelope::Envelope;
 #[cfg(feature = "journal")]
 pub use save::behind_links;

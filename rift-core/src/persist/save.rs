@@ -12,7 +12,7 @@ use super::encode::{Detail, Sorted};
 use super::envelope::{Envelope, Unsealed};
 use super::install::Origin;
 use super::types::{Dropped, Finder};
-use crate::base::{Error, Result, SaveFault, check_operating_system};
+use crate::base::{Error, Result, SaveFault, ToList, check_operating_system};
 use crate::storage::{Incoming, NewPools};
 use crate::world::World;
 
@@ -68,7 +68,7 @@ impl World {
         let finder = Finder::new(self, retired);
         let Contents { entities, pools, surroundings } = decode(bytes.body(), version, &finder)?;
         drop(bytes);
-        let pools = pools.into_iter().map(|(id, pool)| (id, Incoming::Owned(pool))).collect();
+        let pools = pools.into_iter().map(|(id, pool)| (id, Incoming::Owned(pool))).to_list();
         let pools = NewPools { entities: Cow::Owned(entities), pools, packs: &[], pack_types: &[] };
         self.install(pools, surroundings, Origin::Save);
         Ok(finder.dropped())

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::contents::{Contents, cloner_of};
 use super::install::Origin;
 use super::save::{save_atomically, unsealed_save};
-use crate::base::{FirstPanic, Result};
+use crate::base::{FirstPanic, Result, ToList};
 use crate::storage::{Entities, Incoming, NewPools, PackShape, PoolId};
 use crate::types::TypeInfo;
 use crate::world::{Claim, Data, World};
@@ -46,6 +46,7 @@ impl World {
     /// # Errors
     ///
     /// If a value is neither `Clone` nor `transient`, or inside a tick.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn snapshot(&self) -> Result<Snapshot> {
         let mut snapshot = Snapshot::default();
         self.snapshot_into(&mut snapshot)?;
@@ -57,6 +58,7 @@ impl World {
     /// # Errors
     ///
     /// As for `snapshot`, and the old one is then unchanged. If a `clone` panics, it is left as the default.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<()> {
         self.check_between_ticks("take a snapshot")?;
         let mut tracking = self.lock_tracking();
@@ -66,8 +68,7 @@ impl World {
         // The old values go first and one by one, so that a `Drop` that panics leaks none of them, nor any new one.
         let Taken { contents: Contents { entities, pools, surroundings }, claim, .. } =
             std::mem::take(&mut *snapshot.0);
-        let (mut pools, mut panics) =
-            (pools.into_iter().map(|(_, pool)| pool).collect::<Vec<_>>(), FirstPanic::default());
+        let (mut pools, mut panics) = (pools.into_iter().map(|(_, pool)| pool).to_list(), FirstPanic::default());
         pools.iter_mut().for_each(|pool| _ = panics.catch(|| pool.clear()));
         surroundings.discard(&mut panics);
         panics.drop_each(claim);
@@ -91,6 +92,7 @@ impl World {
     /// # Errors
     ///
     /// Inside a tick. The world is unchanged then, and also if a `clone` panics.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.check_between_ticks("restore a snapshot")?;
         let Taken { contents, packs, pack_types, claim } = &*snapshot.0;
@@ -98,7 +100,7 @@ impl World {
             cloner if cloner.is_bitwise() => (*id, Incoming::Plain(pool)),
             cloner => (*id, Incoming::Owned(pool.cloned(cloner))),
         });
-        let pools = NewPools { entities: Cow::Borrowed(&contents.entities), pools: pools.collect(), packs, pack_types };
+        let pools = NewPools { entities: Cow::Borrowed(&contents.entities), pools: pools.to_list(), packs, pack_types };
         self.install(pools, contents.borrowed().copy_surroundings(), Origin::Snapshot(claim.as_deref()));
         Ok(())
     }
@@ -125,6 +127,7 @@ impl Snapshot {
 }
 
 impl Clone for Snapshot {
+    #[cfg_attr(debug_assertions, inline)]
     fn clone(&self) -> Self {
         let Taken { contents, packs, pack_types, claim } = &*self.0;
         let contents = contents.borrowed().copy(Entities::default(), Vec::new());
@@ -133,6 +136,7 @@ impl Clone for Snapshot {
 }
 
 impl fmt::Debug for Snapshot {
+    #[cfg_attr(debug_assertions, inline)]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot").field("entities", &self.0.contents.entities.alive().len()).finish_non_exhaustive()
     }

@@ -4,7 +4,7 @@ use super::decode::{inconsistent, read_unless_retired};
 use super::encode::{Detail, write_values};
 use super::types::{Finder, UsedNames};
 use super::wire::{Reader, Writer};
-use crate::base::{Result, sort_by_number};
+use crate::base::{ListSet, Result, ToList, sort_by_number};
 use crate::storage::Entities;
 use crate::timer::{Action, Due, Length, Timer, Timers};
 use crate::types::{Role, TypeInfo, Values};
@@ -12,7 +12,7 @@ use crate::world::{Placing, Progress};
 
 /// The timers that a save holds, in the order set.
 pub(super) fn lasting_in_order(timers: &Timers) -> Vec<&Timer> {
-    let mut lasting: Vec<&Timer> = timers.iter().filter(|timer| timer.action.is_lasting()).collect();
+    let mut lasting = timers.iter().filter(|timer| timer.action.is_lasting()).to_list();
     sort_by_number(&mut lasting, |timer| timer.number);
     lasting
 }
@@ -44,14 +44,18 @@ pub(super) fn write_timers(out: &mut Writer, timers: &Timers, names: &UsedNames)
             Action::Spawn(_) => 3,
             Action::Emit(_) => 4,
         });
-        entity.iter().for_each(|&entity| out.entity(entity));
+        if let Some(entity) = entity {
+            out.entity(*entity);
+        }
         match action {
             Action::Despawn => {}
             Action::Remove(info) => out.text(&names.codec_of(info)?.name),
-            _ => out.table(&action.lasting_values().collect::<Vec<_>>(), |out, value| {
-                out.text(&names.codec_of(value.info())?.name);
-                write_values(out, value.info(), [value.all()], Detail::Whole)
-            })?,
+            _ => {
+                for value in out.table(&action.lasting_values().to_list())? {
+                    out.text(&names.codec_of(value.info())?.name);
+                    write_values(out, value.info(), &[value.all()], Detail::Whole)?;
+                }
+            }
         }
     }
     Ok(())
@@ -89,7 +93,7 @@ pub(super) fn read_timers(
             },
             2 => Action::Add(read_bundle(input, known)?),
             3 => Action::Spawn(read_bundle(input, known)?),
-            4 => Action::Emit(input.list_of_kept(|input| {
+            4 => Action::Emit(input.list(|input| {
                 let info = known.find(Role::Event, input.text()?, 1)?;
                 read_unless_retired(input, info, 1)
             })?),
@@ -124,8 +128,8 @@ fn writable(known: &Finder<'_>, name: &str, count: usize) -> Result<Option<&'sta
 }
 
 fn read_bundle(input: &mut Reader<'_>, known: &Finder<'_>) -> Result<Vec<Values>> {
-    let mut names = hashbrown::HashSet::new();
-    input.list_of_kept(|input| match input.text()? {
+    let mut names = ListSet::default();
+    input.list(|input| match input.text()? {
         name if names.insert(name) => read_unless_retired(input, writable(known, name, 1)?, 1),
         name => Err(inconsistent(format!("a timer adds {name:?} twice"))),
     })

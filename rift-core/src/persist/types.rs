@@ -3,9 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::LazyLock;
 
-use hashbrown::HashMap;
-
-use crate::base::{Error, Result, SaveFault, sort_by};
+use crate::base::{Error, ListMap, Result, SaveFault, ToList, sort_by};
 use crate::types::{Codec, Role, TypeInfo};
 use crate::world::World;
 
@@ -41,14 +39,14 @@ pub struct LinkedType(pub fn() -> &'static TypeInfo);
 
 inventory::collect!(LinkedType);
 
-type Table = HashMap<(Role, &'static str), Vec<&'static TypeInfo>>;
+type Table = ListMap<(Role, &'static str), Vec<&'static TypeInfo>>;
 
 /// Enters a type that has a saved name. A relation is saved as its two lists, so those are entered too.
 fn enter(table: &mut Table, info: &'static TypeInfo) {
     let lists = info.relation_info().map(|relation| [(relation.targets)(), (relation.sources)()]);
     for &info in lists.as_ref().map_or(&[][..], |lists| lists).iter().chain([&info]) {
         let Some(codec) = &info.codec else { continue };
-        let same_name = table.entry((info.role, &codec.name)).or_default();
+        let same_name = table.get_or_insert((info.role, &codec.name), Vec::new());
         if !same_name.contains(&info) {
             same_name.push(info);
         }
@@ -88,7 +86,7 @@ pub struct Dropped {
 
 impl<'r> Finder<'r> {
     pub fn new(world: &World, retired: &[&'r str]) -> Self {
-        let (data, mut registered, mut met) = (world.data(), Table::new(), Table::new());
+        let (data, mut registered, mut met) = (world.data(), Table::default(), Table::default());
         for info in &data.registered {
             enter(&mut registered, info);
         }
@@ -101,7 +99,7 @@ impl<'r> Finder<'r> {
         for info in data.events.queues().iter().filter_map(|queue| queue.channel.subject()) {
             enter(&mut met, info);
         }
-        let mut retired: Vec<_> = retired.iter().map(|&name| (name, Cell::new(0))).collect();
+        let mut retired = retired.iter().map(|&name| (name, Cell::new(0))).to_list();
         sort_by(&mut retired, |(a, _), (b, _)| a.cmp(b));
         retired.dedup_by_key(|&mut (name, _)| name);
         Self { tables: [registered, met], retired }
@@ -119,14 +117,14 @@ impl<'r> Finder<'r> {
     /// `None` for a type that is retired, of which `count` values are then dropped.
     pub fn find(&self, role: Role, name: &str, count: usize) -> Result<Option<&'static TypeInfo>> {
         static LINKED: LazyLock<Table> = LazyLock::new(|| {
-            let mut table = Table::new();
+            let mut table = Table::default();
             for linked in inventory::iter::<LinkedType>() {
                 enter(&mut table, linked.0());
             }
             table
         });
 
-        let tables: [&HashMap<(Role, &str), _>; 3] = [&self.tables[0], &self.tables[1], &LINKED];
+        let tables: [&ListMap<(Role, &str), _>; 3] = [&self.tables[0], &self.tables[1], &LINKED];
         match tables.into_iter().find_map(|table| table.get(&(role, name))).map(Vec::as_slice) {
             Some([first, second, ..]) => Err(first.shares_saved_name_with(second)),
             Some([only]) => Ok(Some(only)),
@@ -144,19 +142,24 @@ impl<'r> Finder<'r> {
 
     /// By name.
     pub fn dropped(self) -> Vec<Dropped> {
-        let all = self.retired.into_iter().map(|(name, count)| Dropped { name: name.to_owned(), count: count.get() });
-        all.filter(|dropped| dropped.count > 0).collect()
+        let mut dropped = Vec::new();
+        for (name, count) in &self.retired {
+            if count.get() > 0 {
+                dropped.push(Dropped { name: (*name).to_owned(), count: count.get() });
+            }
+        }
+        dropped
     }
 }
 
 /// The saved names that one save uses. Two types may share a name as long as no save holds both.
 #[derive(Default)]
-pub struct UsedNames(RefCell<HashMap<(Role, &'static str), &'static TypeInfo>>);
+pub struct UsedNames(RefCell<ListMap<(Role, &'static str), &'static TypeInfo>>);
 
 impl UsedNames {
     pub fn codec_of(&self, info: &'static TypeInfo) -> Result<&'static Codec> {
         let codec = info.codec()?;
-        let first = *self.0.borrow_mut().entry((info.role, &codec.name)).or_insert(info);
+        let first = *self.0.borrow_mut().get_or_insert((info.role, &codec.name), info);
         if first == info { Ok(codec) } else { Err(first.shares_saved_name_with(info)) }
     }
 }

@@ -2,9 +2,7 @@
 
 use std::any::TypeId;
 
-use hashbrown::HashSet;
-
-use crate::base::{BitSet, EMPTY, Entity, Result, SaveFault};
+use crate::base::{BitSet, EMPTY, Entity, ListSet, Result, SaveFault, ToList};
 use crate::storage::{Entities, Pool};
 use crate::types::{Children, Name, Parent};
 
@@ -12,14 +10,13 @@ fn pool_of<T: 'static>(pools: &[Pool]) -> Option<&Pool> {
     pools.iter().find(|pool| pool.info().id() == TypeId::of::<T>() && pool.label().is_none())
 }
 
-fn values<T: 'static>(pools: &[Pool]) -> impl Iterator<Item = (u32, &T)> {
-    let pool = pool_of::<T>(pools).into_iter();
-    pool.flat_map(|pool| pool.members().iter().filter_map(|slot| Some((slot, pool.get(slot)?))))
+fn members(pool: Option<&Pool>) -> &BitSet {
+    pool.map_or(&EMPTY, Pool::members)
 }
 
 /// Checks that both ends of every pair agree, and tells each source where it stands in its targets' lists.
 pub(super) fn relink(entities: &Entities, pools: &mut [Pool]) -> Result<(), SaveFault> {
-    let mut done = HashSet::new();
+    let mut done = ListSet::default();
     for index in 0..pools.len() {
         let Some(relation) = pools[index].info().relation_info() else { continue };
         let fault =
@@ -43,31 +40,36 @@ pub(super) fn relink(entities: &Entities, pools: &mut [Pool]) -> Result<(), Save
 }
 
 pub(super) fn check_builtins(entities: &Entities, pools: &[Pool]) -> Result<(), SaveFault> {
-    let mut names = HashSet::new();
-    if let Some((_, name)) = values::<Name>(pools).find(|(_, name)| !names.insert(name.as_str())) {
-        return Err(SaveFault::inconsistent(format!("two entities are named {:?}", name.as_str())));
+    let (names, mut taken) = (pool_of::<Name>(pools), ListSet::default());
+    for slot in members(names).iter() {
+        if let Some(name) = names.and_then(|names| names.get::<Name>(slot))
+            && !taken.insert(name.as_str())
+        {
+            return Err(SaveFault::inconsistent(format!("two entities are named {:?}", name.as_str())));
+        }
     }
 
     // Walking down from the roots must reach each entity that has a parent once, from that parent.
     let (parents, lists) = (pool_of::<Parent>(pools), pool_of::<Children>(pools));
-    let with_parent = parents.map_or(&EMPTY, Pool::members);
-    let mut waiting: Vec<u32> =
-        values::<Children>(pools).map(|(slot, _)| slot).filter(|&slot| !with_parent.contains(slot)).collect();
+    let with_parent = members(parents);
+    let mut waiting = members(lists).iter().filter(|&slot| !with_parent.contains(slot)).to_list();
     let mut reached = BitSet::new();
     while let Some(slot) = waiting.pop() {
         let Some(children) = lists.and_then(|lists| lists.get::<Children>(slot)) else { continue };
         let parent = entities.at(slot);
-        let belongs = |child: &&Entity| {
-            entities.contains(**child)
+        let belongs = |child: &Entity| {
+            entities.contains(*child)
                 && parents.and_then(|parents| parents.get(child.slot)) == Some(&Parent::new(parent))
                 && reached.insert(child.slot)
         };
-        if children.is_empty() || children.iter().filter(belongs).count() != children.len() {
+        if children.is_empty() || !children.iter().all(belongs) {
             return Err(SaveFault::inconsistent(format!(
                 "the children of {parent:?} do not each have it as their parent"
             )));
         }
-        waiting.extend(children.iter().map(|child| child.slot));
+        for child in children {
+            waiting.push(child.slot);
+        }
     }
     match with_parent.iter().find(|&slot| !reached.contains(slot)) {
         Some(slot) => {

@@ -1,10 +1,11 @@
 //! The pieces that a save is made of. All numbers are little-endian.
 
+use std::fmt::{Debug, Display};
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use crate::base::{BitSet, Entity, Result, SaveFault};
-use crate::types::Extensions;
+use crate::base::{BitSet, Entity, Error, Result, SaveFault};
+use crate::types::{Extensions, Slice, TypeInfo};
 
 /// The most rows in one table of a save: types, loops, watchers, readers and so on.
 pub const MAX_ROWS: usize = 1 << 16;
@@ -37,7 +38,9 @@ impl Writer {
     pub fn arrays<const N: usize>(&mut self, arrays: impl ExactSizeIterator<Item = [u8; N]>) {
         let start = self.bytes.len();
         self.bytes.resize(start + arrays.len() * N, 0);
-        self.bytes[start..].as_chunks_mut().0.iter_mut().zip(arrays).for_each(|(place, array)| *place = array);
+        for (place, array) in self.bytes[start..].as_chunks_mut().0.iter_mut().zip(arrays) {
+            *place = array;
+        }
     }
 
     pub fn entity(&mut self, entity: Entity) {
@@ -57,7 +60,9 @@ impl Writer {
 
     pub fn optional_text(&mut self, text: Option<&str>) {
         self.flag(text.is_some());
-        text.into_iter().for_each(|text| self.text(text));
+        if let Some(text) = text {
+            self.text(text);
+        }
     }
 
     pub fn slots(&mut self, slots: &BitSet) {
@@ -68,30 +73,39 @@ impl Writer {
         }
     }
 
-    /// The values that `encode` appends.
-    pub fn values(&mut self, encode: impl FnOnce(&mut Vec<u8>) -> Result<Extensions>) -> Result<()> {
-        if encode(&mut self.bytes)? == Extensions::Used {
+    /// Values of one type after their length, if each will come back as it is.
+    pub fn values<'a>(&mut self, info: &TypeInfo, slices: impl IntoIterator<Item = Slice<'a>>) -> Result<()> {
+        let start = self.begin_block();
+        if info.encode(slices, &mut self.bytes)? == Extensions::Used {
             self.extensions = Extensions::Used;
         }
+        self.end_block(start);
         Ok(())
     }
 
-    /// What `fill` writes, after its length.
-    pub fn block(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    /// Leaves room for a length, and returns where the bytes that it counts begin.
+    pub fn begin_block(&mut self) -> usize {
         self.u64(0);
-        let start = self.bytes.len();
-        fill(self)?;
+        self.bytes.len()
+    }
+
+    pub fn end_block(&mut self, start: usize) {
         let len = (self.bytes.len() - start) as u64;
         self.bytes[start - 8..start].copy_from_slice(&len.to_le_bytes());
-        Ok(())
     }
 
-    pub fn table<T>(&mut self, rows: &[T], mut write: impl FnMut(&mut Self, &T) -> Result<()>) -> Result<()> {
-        if rows.len() > MAX_ROWS {
+    /// Begins a table, whose rows the caller must then write.
+    pub fn table<'r, T>(&mut self, rows: &'r [T]) -> Result<&'r [T]> {
+        self.row_count(rows.len())?;
+        Ok(rows)
+    }
+
+    fn row_count(&mut self, count: usize) -> Result<()> {
+        if count > MAX_ROWS {
             return Err(ROW_LIMIT.into());
         }
-        self.u32(rows.len() as u32);
-        rows.iter().try_for_each(|row| write(self, row))
+        self.u32(count as u32);
+        Ok(())
     }
 }
 
@@ -155,7 +169,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A set of slots, of which `allowed` gives the words that may be used.
-    pub fn slots(&mut self, what: &dyn std::fmt::Display, allowed: impl Fn(usize) -> u64) -> Result<BitSet> {
+    pub fn slots(&mut self, what: &dyn Display, allowed: &dyn Fn(usize) -> u64) -> Result<BitSet> {
         let (mut slots, mut next) = (BitSet::new(), 0);
         for _ in 0..self.u32()? {
             let (index, word) = (self.u32()? as usize, self.u64()?);
@@ -173,43 +187,44 @@ impl<'a> Reader<'a> {
         Ok(slots)
     }
 
-    /// A table whose rows keep the order that they were written in.
-    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut numbers = 0..;
-        self.table(|input| Ok((numbers.next(), read(input)?)))
-    }
-
-    /// A list without the rows that `read` passes over.
-    pub fn list_of_kept<T>(&mut self, read: impl FnMut(&mut Self) -> Result<Option<T>>) -> Result<Vec<T>> {
-        Ok(self.list(read)?.into_iter().flatten().collect())
-    }
-
-    /// A table without the rows that `read` passes over.
-    pub fn table_of_kept<K: Ord + std::fmt::Debug, T>(
-        &mut self,
-        read: impl FnMut(&mut Self) -> Result<(K, Option<T>)>,
-    ) -> Result<Vec<T>> {
-        Ok(self.table(read)?.into_iter().flatten().collect())
-    }
-
-    /// Rows that ascend by the key that `read` gives with each.
-    pub fn table<K: Ord + std::fmt::Debug, T>(
-        &mut self,
-        mut read: impl FnMut(&mut Self) -> Result<(K, T)>,
-    ) -> Result<Vec<T>> {
-        let count = self.u32()? as usize;
-        if count > MAX_ROWS {
-            return Err(ROW_LIMIT.into());
+    fn row_count(&mut self) -> Result<usize> {
+        match self.u32()? as usize {
+            count @ ..=MAX_ROWS => Ok(count),
+            _ => Err(ROW_LIMIT.into()),
         }
-        let (mut rows, mut last) = (Vec::new(), None);
-        for _ in 0..count {
-            let (key, row) = read(self)?;
-            if last.is_some_and(|last| last >= key) {
-                return Err(SaveFault::inconsistent(format!("{key:?} is listed twice or out of order")).into());
+    }
+
+    /// A table whose rows keep the order that they were written in, without those that `read` passes over.
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<Option<T>>) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        for _ in 0..self.row_count()? {
+            if let Some(row) = read(self)? {
+                rows.push(row);
             }
-            last = Some(key);
-            rows.push(row);
         }
         Ok(rows)
     }
+
+    /// Rows that ascend by the key that `read` gives with each, without those that it passes over.
+    pub fn table<K: Ord + Debug, T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<(K, Option<T>)>,
+    ) -> Result<Vec<T>> {
+        let (mut rows, mut last) = (Vec::new(), None);
+        for _ in 0..self.row_count()? {
+            let (key, row) = read(self)?;
+            if matches!(&last, Some(last) if *last >= key) {
+                return Err(out_of_order(&key));
+            }
+            last = Some(key);
+            if let Some(row) = row {
+                rows.push(row);
+            }
+        }
+        Ok(rows)
+    }
+}
+
+fn out_of_order(key: &dyn Debug) -> Error {
+    SaveFault::inconsistent(format!("{key:?} is listed twice or out of order")).into()
 }

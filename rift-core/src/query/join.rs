@@ -177,7 +177,10 @@ impl<F: Copy> JoinFetch<F> {
 impl BoundJoin {
     /// Marks what it will lend out mutably on the way from these entities, where something follows that.
     pub(super) fn mark_writes(&self, storage: &Storage, from: &Matches<'_>, marks: &mut AllMarks) {
-        let pools: PoolList = self.terms.followed_writes(storage).collect();
+        let mut pools = PoolList::new();
+        for pool in self.terms.followed_writes(storage) {
+            pools.push(pool);
+        }
         let marks_pairs = self.pair == Some(true) && storage.pool(self.targets).observers().follow_values();
         if pools.is_empty() && !marks_pairs {
             return;

@@ -37,6 +37,7 @@ mod threads {
     use std::sync::{Mutex, PoisonError};
 
     use super::{Queue, Slots, Work};
+    use crate::base::ToList;
     use crate::command::Turnstile;
 
     /// Enough pieces for idle threads to even out bodies of uneven cost.
@@ -92,7 +93,9 @@ mod threads {
             }
             _ => share(count, Deal::FromBothEnds, &|piece| run(piece, &Slots::None)),
         };
-        pieces.into_iter().for_each(|piece| queue.borrow_mut().append(piece));
+        for piece in pieces {
+            queue.borrow_mut().append(piece);
+        }
     }
 
     /// A piece that later ones may wait for. Dropping it lets them go on, also after a panic.
@@ -125,7 +128,7 @@ mod threads {
     /// The calling thread takes part. To sleep while the pool works would add two wake-ups, which outlast a small pass.
     fn share(count: usize, deal: Deal, run: &(dyn Fn(usize) -> Queue + Sync)) -> Vec<Queue> {
         let [taken, taken_from_back, helpers_done] = [const { AtomicUsize::new(0) }; 3];
-        let results: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
+        let results = (0..count).map(|_| Mutex::new(None)).to_list();
         let take_pieces = |is_caller: bool| {
             let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Relaxed)).take_while(|&number| number < count);
             for (own, number) in numbers.enumerate() {
@@ -154,8 +157,14 @@ mod threads {
                 (0..MOST_SPINS).take_while(|_| helpers_done.load(Relaxed) < helpers).for_each(|_| spin_loop());
             }
         });
-        let results =
-            results.into_iter().filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner));
-        results.collect::<Result<_, _>>().unwrap_or_else(|panic| resume_unwind(panic))
+        let mut queues = Vec::with_capacity(count);
+        for result in results {
+            match result.into_inner().unwrap_or_else(PoisonError::into_inner) {
+                Some(Ok(queue)) => queues.push(queue),
+                Some(Err(panic)) => resume_unwind(panic),
+                None => {}
+            }
+        }
+        queues
     }
 }

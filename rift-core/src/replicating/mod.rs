@@ -13,4 +13,4 @@ pub use slots::{dead_handle, entity_at, generation_of, handle, inactive_slots, r
 pub use surroundings::{Search, Surroundings, surroundings};
 
 pub use crate::base::{BitSet, snake_case};
-pub use crate::types::{Refusal, read_first, write_checked};
+pub use crate::types::{Refusal, read_first, write_one};

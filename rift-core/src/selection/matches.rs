@@ -34,7 +34,10 @@ impl<'w> Sets<'w> {
                 sets[*len] = set;
                 *len += 1;
             }
-            Self::Inline(sets, _) => *self = Self::Spilled([&sets[..], &[set]].concat()),
+            Self::Inline(sets, _) => {
+                *self = Self::Spilled(sets.to_vec());
+                self.push(set);
+            }
             Self::Spilled(sets) => sets.push(set),
         }
     }

@@ -1,7 +1,7 @@
 //! The list of what a search has found.
 
 use super::lanes::{LANES, array_of, keep_steps_apart};
-use crate::base::slots_in;
+use crate::base::{slots_in, sort_often};
 use crate::storage::with_wide_registers;
 
 /// Up to this many slots need no allocation, and are sorted by counting.
@@ -105,7 +105,7 @@ fn sort_many(slots: &mut [u32]) {
     let (first, last) = slots.iter().fold((u32::MAX, 0), |(first, last), &slot| (first.min(slot), last.max(slot)));
     let (first_word, last_word) = (first as usize / 64, last as usize / 64);
     if last_word - first_word > WORDS_PER_SLOT * slots.len() || slots.is_sorted() {
-        return slots.sort_unstable();
+        return sort_often(slots, |&slot| slot.into());
     }
     let (mut words, mut len) = (vec![0u64; last_word - first_word + 1], 0);
     slots.iter().for_each(|&slot| words[slot as usize / 64 - first_word] |= 1 << (slot % 64));

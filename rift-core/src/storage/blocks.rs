@@ -1,8 +1,7 @@
 //! Reading and writing a pool's values by whole words of slots, and without their type.
 
 use super::Pool;
-use crate::base::slots_in;
-use crate::types::Values;
+use crate::types::{Slice, Values};
 
 /// Whether the processor runs code that is compiled with `avx2,bmi1,bmi2,popcnt` on x86-64, and as usual elsewhere.
 #[inline(always)]
@@ -47,11 +46,20 @@ impl Pool {
     }
 
     /// Every value in slot order: a block where there is one, and else one value at a time.
-    pub fn stretches<T: 'static>(&self) -> impl Iterator<Item = &[T]> {
-        self.members.nonzero_words().flat_map(|(index, word)| {
-            let block = self.block::<T>(index).map(|block| &block[..]);
-            let singles = slots_in(index, if block.is_some() { 0 } else { word });
-            block.into_iter().chain(singles.filter_map(|slot| self.get::<T>(slot).map(std::slice::from_ref)))
+    pub fn stretches(&self) -> impl Iterator<Item = Slice<'_>> {
+        let (mut words, mut index, mut singles) = (self.members.nonzero_words(), 0, 0u64);
+        std::iter::from_fn(move || {
+            if singles == 0 {
+                (index, singles) = words.next()?;
+                if self.is_block(index) {
+                    singles = 0;
+                    // SAFETY: those 64 rows are filled with values of the pool's type, and `self` stays borrowed.
+                    return Some(unsafe { Slice::new(self.values.row(index * 64), 64, self.id) });
+                }
+            }
+            let slot = index as u32 * 64 + singles.trailing_zeros();
+            singles &= singles - 1;
+            self.value(slot)
         })
     }
 

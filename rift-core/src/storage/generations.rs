@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 use std::ops::Deref;
 
-use crate::base::{Entity, release_spare};
+use crate::base::{Entity, ToList, release_spare};
 
 #[derive(Default)]
 pub struct Generations {
@@ -21,7 +21,7 @@ fn shortened(generation: NonZeroU32) -> u8 {
 
 impl Generations {
     pub fn new(all: Vec<NonZeroU32>) -> Self {
-        Self { short: all.iter().copied().map(shortened).collect(), all }
+        Self { short: all.iter().copied().map(shortened).to_list(), all }
     }
 
     #[inline]

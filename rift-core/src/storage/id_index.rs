@@ -1,4 +1,4 @@
-use crate::base::{BitSet, EntityId};
+use crate::base::{BitSet, EntityId, sort_often};
 
 /// Finds the slot that an id was given to. Ids only count up, so a spawn appends and a lookup bisects.
 #[derive(Clone, Default)]
@@ -20,7 +20,7 @@ impl IdIndex {
     pub fn of(alive: &BitSet, ids: &[EntityId], last_id: u64) -> Option<Self> {
         let mut index = Self::default();
         alive.iter().for_each(|slot| index.push(ids[slot as usize], slot, 1));
-        index.runs.sort_unstable_by_key(|run| run.id);
+        sort_often(&mut index.runs, |run| run.id);
         let end =
             index.runs.iter().try_fold(1, |next, run| run.id.checked_add(run.len.into()).filter(|_| run.id >= next))?;
         (end - 1 <= last_id).then_some(index)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pool::{Index, Pool};
 use super::release::copy_table;
-use crate::base::BitSet;
+use crate::base::{BitSet, ToList};
 use crate::types::{Buffer, Cloner, Rows, Values};
 
 /// An indexed pool turns direct once it holds one slot in this many.
@@ -80,7 +80,7 @@ impl Pool {
         if direct {
             buffer.reserve(end);
             // From the top, because each value moves up.
-            for run in members.runs().collect::<Vec<_>>().into_iter().rev() {
+            for run in members.runs().to_list().into_iter().rev() {
                 row -= run.len();
                 // SAFETY: the buffer reaches the last slot, and rows below this run's have not been touched yet.
                 unsafe { buffer.copy_in(run.start, buffer.row(row), run.len()) };

@@ -27,7 +27,6 @@ pub use batch::{MOST_IN_BULK, RowWriter};
 pub use blocks::{has_wide_registers, prefetch, with_wide_registers};
 pub use entities::{Entities, Footprint, MAX_SLOTS};
 pub use generations::{HandleChecker, LazyGeneration, QuickChecker};
-use hashbrown::HashMap;
 pub use pack::{PackId, PackRule, PackShape, PoolList};
 pub use pairs::{Locate, Many, One, ReadableRelation, Rules, SourceList, Sources, TargetList, list_from_saved, locate};
 pub use pool::{Observers, Pool};
@@ -35,7 +34,7 @@ pub use replace::{Incoming, NewPools};
 pub use reserve::Offer;
 pub use resources::{ResourceId, Resources};
 
-use crate::base::FirstPanic;
+use crate::base::{FirstPanic, ListMap};
 use crate::types::{Children, Inactive, Name, Parent, Readable, TypeInfo, Values};
 
 /// A pool's number in one world. It stays valid for the life of that world, but must never decide an outcome.
@@ -61,7 +60,7 @@ pub struct Storage {
     pub entities: Entities,
     pools: Vec<Pool>,
     by_type: type_table::TypeTable,
-    by_label: HashMap<Arc<str>, Vec<PoolId>>,
+    by_label: ListMap<Arc<str>, Vec<PoolId>>,
     packs: Vec<Option<pack::Pack>>,
     packs_formed: u64,
 }
@@ -72,7 +71,7 @@ impl Storage {
             entities: Entities::default(),
             pools: Vec::new(),
             by_type: type_table::TypeTable::new(),
-            by_label: HashMap::new(),
+            by_label: ListMap::default(),
             packs: Vec::new(),
             packs_formed: 0,
         };
@@ -122,7 +121,10 @@ impl Storage {
 
     #[inline]
     pub fn register<T: Readable>(&mut self) -> PoolId {
-        self.find::<T>().unwrap_or_else(|| self.register_info(TypeInfo::component::<T>(), None))
+        match self.find_type(TypeId::of::<T>()) {
+            Some(id) => id,
+            None => self.register_info(TypeInfo::component::<T>(), None),
+        }
     }
 
     #[cold]
@@ -134,7 +136,7 @@ impl Storage {
         self.pools.push(Pool::new(info, label.cloned()));
         self.pools[id.index()].footprint.add(id);
         if let Some(label) = label {
-            self.by_label.entry(label.clone()).or_default().push(id);
+            self.by_label.get_or_insert(label.clone(), Vec::new()).push(id);
         } else {
             self.by_type.add(id, &mut self.pools[id.index()]);
         }
@@ -160,35 +162,45 @@ impl Storage {
         old
     }
 
-    /// Runs `remove`, which takes the slot's value out of the pool, and keeps the packs in order around it.
-    #[inline(always)]
-    fn remove_with<R>(&mut self, id: PoolId, slot: u32, remove: impl FnOnce(&mut Pool) -> R) -> R {
-        let in_packs = !self.pool(id).packs.is_empty();
-        if in_packs {
+    /// Takes the slot out of its packs, so that its value can be removed from the pool that this returns.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn before_removal(&mut self, id: PoolId, slot: u32) -> &mut Pool {
+        if !self.pool(id).packs.is_empty() {
             self.evict(id, slot);
         }
-        self.pools[id.index()].renew_simple_rows();
-        let removed = remove(&mut self.pools[id.index()]);
-        if in_packs {
+        let pool = &mut self.pools[id.index()];
+        pool.renew_simple_rows();
+        pool
+    }
+
+    /// The slot may now belong in a pack that excludes this pool.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn after_removal(&mut self, id: PoolId, slot: u32) {
+        if !self.pool(id).packs.is_empty() {
             self.repack(id, slot);
         }
-        removed
     }
 
     #[inline]
     pub fn take<T: 'static>(&mut self, id: PoolId, slot: u32) -> Option<T> {
-        self.remove_with(id, slot, |pool| pool.take(slot))
+        let value = self.before_removal(id, slot).take(slot);
+        self.after_removal(id, slot);
+        value
     }
 
     /// Drops a value. If its `Drop` panics, the storage is whole and `panics` holds the panic.
     #[inline]
     pub fn discard(&mut self, id: PoolId, slot: u32, panics: &mut FirstPanic) {
-        self.remove_with(id, slot, |pool| panics.catch(|| pool.discard(slot)));
+        let pool = self.before_removal(id, slot);
+        panics.catch(|| pool.discard(slot));
+        self.after_removal(id, slot);
     }
 
     /// Like `take`, for a value whose type is known only at run time.
     pub fn take_untyped(&mut self, id: PoolId, slot: u32) -> Option<Values> {
-        self.remove_with(id, slot, |pool| pool.take_untyped(slot))
+        let value = self.before_removal(id, slot).take_untyped(slot);
+        self.after_removal(id, slot);
+        value
     }
 
     /// Gives a living slot the one value in `value`. The slot must have none.

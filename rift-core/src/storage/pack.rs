@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Pool, PoolId, Storage};
-use crate::base::sort_by;
+use crate::base::{ToList, sort_by};
 
 pub type PoolList = SmallVec<[PoolId; 6]>;
 
@@ -17,13 +17,13 @@ pub struct PackRule {
 
 impl PackRule {
     pub(crate) fn new(required: &[PoolId], excluded: &[PoolId]) -> Self {
-        let [required, excluded] = [required, excluded].map(|pools| {
+        let sorted = |pools| {
             let mut sorted = PoolList::from_slice(pools);
             sort_by(&mut sorted, PoolId::cmp);
             sorted.dedup();
             sorted
-        });
-        Self { required, excluded }
+        };
+        Self { required: sorted(required), excluded: sorted(excluded) }
     }
 
     pub fn required(&self) -> &[PoolId] {
@@ -121,7 +121,8 @@ impl Pack {
 impl Storage {
     /// Forms a pack, unless the rule requires no data or one of its pools is packed already.
     pub fn pack(&mut self, rule: &PackRule) -> Option<PackId> {
-        let owned: PoolList = rule.required.iter().copied().filter(|&pool| !self.pool(pool).is_marker()).collect();
+        let mut owned = rule.required.clone();
+        owned.retain(|pool| !self.pool(*pool).is_marker());
         if owned.is_empty() || owned.iter().any(|&pool| self.pool(pool).is_packed) {
             return None;
         }
@@ -138,7 +139,7 @@ impl Storage {
     }
 
     pub fn pack_shapes(&self) -> Vec<PackShape> {
-        self.packs.iter().flatten().map(|pack| PackShape { rule: pack.rule.clone(), len: pack.len }).collect()
+        self.packs.iter().flatten().map(|pack| PackShape { rule: pack.rule.clone(), len: pack.len }).to_list()
     }
 
     /// Makes every pack hold again, after the pools were replaced. `ready` are the packs whose order the new pools have.

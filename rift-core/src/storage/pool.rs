@@ -203,20 +203,27 @@ impl Pool {
     #[inline]
     pub fn insert<T: 'static>(&mut self, slot: u32, value: T) -> Option<T> {
         self.assert_holds::<T>();
-        // SAFETY: the pool holds `T`. A member's row is filled, and `claim_row` gives a vacant one within the capacity.
+        let (row, is_new) = self.admit(slot);
+        // SAFETY: the pool holds `T`. An old member's row is filled, and a new one's is vacant and within the capacity.
         unsafe {
-            let row = if self.is_direct() && (slot as usize) < self.values.capacity() {
-                slot as usize
-            } else {
-                self.row_of(slot).unwrap_or_else(|| self.claim_row(slot))
-            };
-            if !self.members.insert(slot) {
-                return Some(self.values.start().cast::<T>().add(row).replace(value));
-            }
-            self.churn += 1;
-            self.values.start().cast::<T>().add(row).write(value);
+            let place = self.values.start().cast::<T>().add(row);
+            let old = if is_new { None } else { Some(place.read()) };
+            place.write(value);
+            old
         }
-        None
+    }
+
+    /// Makes the slot a member. Returns its row, and whether it is new there, in which case the caller must fill the row.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn admit(&mut self, slot: u32) -> (usize, bool) {
+        let row = if self.is_direct() && (slot as usize) < self.values.capacity() {
+            slot as usize
+        } else {
+            self.row_of(slot).unwrap_or_else(|| self.claim_row(slot))
+        };
+        let is_new = self.members.insert(slot);
+        self.churn += u64::from(is_new);
+        (row, is_new)
     }
 
     /// Gives a slot that is no member a vacant row.

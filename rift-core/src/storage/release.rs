@@ -26,7 +26,9 @@ unsafe impl Zeroable for super::Footprint {}
 fn thinned<T: Zeroable>(table: &[T], used: &BitSet) -> Vec<T> {
     // SAFETY: the type is `Zeroable`.
     let mut thinned = unsafe { Box::<[T]>::new_zeroed_slice(used.exact_end()).assume_init() }.into_vec();
-    used.iter().for_each(|slot| thinned[slot as usize] = table[slot as usize]);
+    for slot in used.iter() {
+        thinned[slot as usize] = table[slot as usize];
+    }
     thinned
 }
 

@@ -38,7 +38,13 @@ pub struct NewPools<'a> {
 impl Storage {
     /// The type of each pool that a pack names.
     pub fn pack_types(&self) -> Vec<(PoolId, &'static TypeInfo)> {
-        self.packs().flat_map(|(_, rule)| rule.pools()).map(|id| (id, self.pool(id).info)).collect()
+        let mut types = Vec::new();
+        for (_, rule) in self.packs() {
+            for id in rule.pools() {
+                types.push((id, self.pool(id).info));
+            }
+        }
+        types
     }
 
     /// Transient pools and all packs stay. Returns the old pools, to be dropped when that is safe.

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::base::Result;
+use crate::base::{Result, ToList};
 use crate::types::{TypeInfo, Values};
 
 /// A resource type's number in one world. It stays valid while the resource comes and goes.
@@ -17,12 +17,13 @@ pub struct Resources {
     cells: Vec<Values>,
     /// The digest of each cell, or 0 if it may have been written since that was taken.
     digests: Vec<AtomicU64>,
-    by_type: HashMap<TypeId, ResourceId>,
+    by_type: HashMap<TypeId, usize>,
 }
 
 impl Resources {
     pub fn register(&mut self, info: &'static TypeInfo) -> ResourceId {
-        *self.by_type.entry(info.id()).or_insert_with(|| {
+        self.find(info.id()).unwrap_or_else(|| {
+            self.by_type.insert(info.id(), self.cells.len());
             self.cells.push(Values::new(info));
             self.digests.push(AtomicU64::new(0));
             ResourceId(self.cells.len() - 1)
@@ -31,7 +32,7 @@ impl Resources {
 
     #[inline]
     pub fn find(&self, id: TypeId) -> Option<ResourceId> {
-        self.by_type.get(&id).copied()
+        Some(ResourceId(*self.by_type.get(&id)?))
     }
 
     #[inline]
@@ -52,7 +53,7 @@ impl Resources {
 
     /// The digest of a resource. It is taken anew only if the resource has been borrowed mutably.
     pub fn digest(&self, info: &TypeInfo) -> Result<u64> {
-        let id = self.by_type[&info.id()];
+        let id = ResourceId(self.by_type[&info.id()]);
         let (cell, known) = (self.cell(id), &self.digests[id.0]);
         if known.load(Relaxed) == 0 {
             known.store(cell.info().digest(cell.all())?, Relaxed);
@@ -67,7 +68,7 @@ impl Resources {
     /// Replaces every resource that is not transient. Returns the old ones, for the caller to drop when it is safe.
     pub fn replace_lasting(&mut self, resources: Vec<Values>) -> Vec<Values> {
         let lasting = self.cells.iter_mut().filter(|cell| !cell.info().transient);
-        let old = lasting.map(|cell| std::mem::replace(cell, Values::new(cell.info()))).collect();
+        let old = lasting.map(|cell| std::mem::replace(cell, Values::new(cell.info()))).to_list();
         // A resource that does not come back must not keep its digest.
         self.digests.iter_mut().for_each(|digest| *digest.get_mut() = 0);
         for resource in resources {

@@ -41,13 +41,20 @@ impl Storage {
     }
 
     /// Takes a value, unless there is none, or more to do than to read it and clear its bit.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_take<T: 'static>(&mut self, slot: u32) -> Option<T> {
-        let pool = self.pools.get_mut(self.by_type.guess(TypeId::of::<T>()).index())?;
-        (pool.id == TypeId::of::<T>() && pool.is_simple_at(slot) && pool.members.try_remove(slot)).then(|| {
+        let values = self.try_vacate(TypeId::of::<T>(), slot)?;
+        // SAFETY: the pool is direct and holds `T`, and the slot's row was filled and now counts as vacant.
+        Some(unsafe { values.cast::<T>().add(slot as usize).read() })
+    }
+
+    /// The part of `try_take` that a debug build need compile only once. Returns the start of the pool's values.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn try_vacate(&mut self, id: TypeId, slot: u32) -> Option<*mut u8> {
+        let pool = self.pools.get_mut(self.by_type.guess(id).index())?;
+        (pool.id == id && pool.is_simple_at(slot) && pool.members.try_remove(slot)).then(|| {
             pool.churn += 1;
-            // SAFETY: the pool is direct and holds `T`, and the slot's row was filled and now counts as vacant.
-            unsafe { pool.values.start().cast::<T>().add(slot as usize).read() }
+            pool.values.start()
         })
     }
 

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
-
 use super::plan::{DefaultResource, OldValues, Union, Watch};
 use super::{
     Access, BoundJoin, BoundSystem, BoundTerms, Declaration, DeclaredJoin, DeclaredTerm, DeclaredTerms, JoinKind,
     Order, Pass, Plan, Scratch, Shortcut, Term, Use,
 };
-use crate::base::{Audience, BitSet, Error, Listing, Result, StreamKey};
+use crate::base::{Audience, BitSet, Error, ListMap, Listing, Result, StreamKey, ToList};
 use crate::selection::{Presence, Selection};
-use crate::storage::{PackRule, Pool, PoolId, PoolList, ResourceId};
+use crate::storage::{PackRule, Pool, PoolId, ResourceId};
 use crate::types::{MakeDefault, TypeInfo, Values};
 use crate::world::{Data, Tracking, World};
 
@@ -20,14 +18,18 @@ pub fn bind(world: &mut World, loop_name: &Arc<str>, declarations: Vec<Declarati
     for declaration in &declarations {
         declaration.check().map_err(|conflict| Error::Conflict { system: declaration.name.clone(), conflict })?;
     }
-    let mut times_listed: HashMap<String, u32> = HashMap::new();
-    let bind_one = |declaration: Declaration| {
-        let count = times_listed.entry_ref(&declaration.name).or_insert(0);
+    let (mut times_listed, mut systems) = (ListMap::default(), Vec::with_capacity(declarations.len()));
+    for declaration in declarations {
+        let (system, audience) = (Arc::<str>::from(declaration.name.as_str()), declaration.audience);
+        let count = times_listed.get_or_insert(system.clone(), 0);
         let number = std::mem::replace(count, *count + 1);
-        let (system, audience) = (declaration.name.as_str().into(), declaration.audience);
-        bind_listing(world, Listing { loop_name: loop_name.clone(), system, number, audience }, declaration)
-    };
-    Ok(declarations.into_iter().map(bind_one).collect())
+        systems.push(bind_listing(
+            world,
+            Listing { loop_name: loop_name.clone(), system, number, audience },
+            declaration,
+        ));
+    }
+    Ok(systems)
 }
 
 fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -> BoundSystem {
@@ -46,15 +48,16 @@ fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -
     };
     let mut signature = declaration.signature.as_ref().map(|terms| binder.terms(terms));
     // The shortest way into a pass catches no panic.
-    signature.iter_mut().for_each(|signature| signature.is_bare &= !declaration.survives_panics);
-    let uses: Vec<Use> = declaration.uses.iter().map(|access| binder.entry(access)).collect();
+    if let Some(signature) = &mut signature {
+        signature.is_bare &= !declaration.survives_panics;
+    }
+    let uses = declaration.uses.iter().map(|access| binder.entry(access)).to_list();
     let Binder { watches, old_values, defaults, readings, resource_watches, has_sets, .. } = binder;
 
     let is_reactive = has_sets || readings + resource_watches + watches.len() + old_values.len() + defaults.len() > 0;
     let in_any_order = signature.as_ref().filter(|terms| terms.is_plain && declaration.order() == Order::Fastest);
-    let pack_rule = in_any_order.map(|BoundTerms { selection, .. }| {
-        PackRule::new(selection.required(), &selection.excluded().collect::<PoolList>())
-    });
+    let pack_rule = in_any_order
+        .map(|BoundTerms { selection, .. }| PackRule::new(selection.required(), &selection.excluded().to_list()));
     let scratch = Scratch { touched_by_uses: vec![BitSet::new(); uses.len()], ..Scratch::default() };
     let plan = Plan {
         world,
@@ -123,8 +126,8 @@ impl Binder<'_> {
     }
 
     fn join(&mut self, &DeclaredJoin { relation, kind, ref terms }: &DeclaredJoin) -> BoundJoin {
-        let [targets, sources] =
-            [relation.targets, relation.sources].map(|list| self.data.storage.register_info(list(), None));
+        let targets = self.data.storage.register_info((relation.targets)(), None);
+        let sources = self.data.storage.register_info((relation.sources)(), None);
         BoundJoin {
             relation,
             kind,
@@ -138,7 +141,7 @@ impl Binder<'_> {
     }
 
     fn terms(&mut self, declared: &DeclaredTerms) -> BoundTerms {
-        let joins: Vec<BoundJoin> = declared.joins.iter().map(|join| self.join(join)).collect();
+        let joins = declared.joins.iter().map(|join| self.join(join)).to_list();
         let (storage, mut selection) = (&mut self.data.storage, Selection::default());
         for join in joins.iter().filter(|join| join.kind == JoinKind::Target) {
             selection.add(Some(join.targets), Presence::Required);
@@ -152,11 +155,13 @@ impl Binder<'_> {
         }
         let Tracking { groups, changes, .. } = self.tracking;
         let group = declared.group.map(|group| groups.register(&group, storage, changes));
-        group.into_iter().for_each(|group| selection.put_within(groups.get(group).selection()));
+        if let Some(group) = group {
+            selection.put_within(groups.get(group).selection());
+        }
 
-        let terms: Vec<Term> = declared.terms.iter().map(|term| self.term(term, selection.hides_inactive())).collect();
-        let unions: Vec<_> =
-            declared.unions.iter().map(|places| Union { places: places.clone(), members: BitSet::new() }).collect();
+        let terms = declared.terms.iter().map(|term| self.term(term, selection.hides_inactive())).to_list();
+        let unions =
+            declared.unions.iter().map(|places| Union { places: places.clone(), members: BitSet::new() }).to_list();
         let has_sets = group.is_some() || !joins.is_empty() || !unions.is_empty();
         self.has_sets |= has_sets;
         let is_plain = !has_sets

@@ -1,7 +1,7 @@
 //! What a system says about itself. Generated code fills it in, one call for each word that the user wrote.
 
-use super::{DeclaredJoin, DeclaredTerm, DeclaredTerms};
-use crate::base::Audience;
+use super::{DeclaredTerm, DeclaredTerms};
+use crate::base::{Audience, ToList};
 use crate::change::Differ;
 use crate::event::{EventInfo, EventKind, ReadableEvent};
 use crate::types::{Resource, TypeInfo};
@@ -147,7 +147,7 @@ impl Declaration {
     pub fn terms(&self) -> impl Iterator<Item = &DeclaredTerm> {
         let mut terms = Vec::new();
         for selection in self.selections() {
-            terms.extend(selection.own_terms());
+            selection.own_terms().append_to(&mut terms);
         }
         terms.into_iter()
     }
@@ -156,7 +156,9 @@ impl Declaration {
     pub fn relations(&self) -> impl Iterator<Item = &'static TypeInfo> {
         let mut relations = Vec::new();
         for selection in self.selections() {
-            relations.extend(selection.joins.iter().map(DeclaredJoin::relation));
+            for join in &selection.joins {
+                relations.push(join.relation());
+            }
         }
         relations.into_iter()
     }
@@ -179,13 +181,13 @@ impl Declaration {
         for (info, _) in self.resources() {
             types.push(info);
         }
-        types.extend(self.relations());
+        self.relations().append_to(&mut types);
         for selection in self.selections() {
             types.extend_from_slice(&selection.excluded);
         }
         for selection in self.selections() {
             if let Some(group) = &selection.group {
-                types.extend((group.filter)().types());
+                (group.filter)().types().append_to(&mut types);
             }
         }
         for access in &self.uses {
@@ -205,11 +207,15 @@ impl Declaration {
     pub(super) fn written_by_uses(&self) -> Vec<&'static TypeInfo> {
         let mut written = Vec::new();
         for (info, write) in self.resources() {
-            written.extend(write.then_some(info));
+            if write {
+                written.push(info);
+            }
         }
         for window in self.windows() {
             for term in window.own_terms() {
-                written.extend(term.write.then_some(term.info));
+                if term.write {
+                    written.push(term.info);
+                }
             }
         }
         written

@@ -80,7 +80,7 @@ impl BoundSystem {
 
     /// The pools that its signature binds, if it has one.
     pub fn walked_pools(&self) -> impl Iterator<Item = PoolId> {
-        self.plan.signature.iter().flat_map(|signature| &signature.terms).map(|term| term.pool)
+        self.plan.signature.as_ref().map_or(&[][..], |signature| &signature.terms).iter().map(|term| term.pool)
     }
 
     pub fn viewed_pools(&self) -> impl Iterator<Item = PoolId> {

@@ -4,10 +4,8 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use hashbrown::HashSet;
-
 use super::{Access, BoundSystem, Plan};
-use crate::base::{Audience, Listing};
+use crate::base::{Audience, BitSet, ListSet, Listing};
 use crate::event::{Channel, EventInfo, EventKind, Reading, RosterKey};
 use crate::group::{GroupId, GroupInfo};
 use crate::world::{Data, Tracking, World};
@@ -124,7 +122,7 @@ impl Linker<'_> {
     fn drop_strangers(&mut self, systems: &[BoundSystem]) -> bool {
         let (Data { storage, events, .. }, Tracking { changes, rosters, watched_resources, .. }) =
             (&mut *self.data, &mut *self.tracking);
-        let (mut watchers, mut readers, mut watches) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let (mut watchers, mut readers, mut watches) = (ListSet::default(), ListSet::default(), BitSet::new());
         for BoundSystem { plan, .. } in systems {
             for &(id, _) in &plan.watchers {
                 watchers.insert(id);
@@ -133,7 +131,7 @@ impl Linker<'_> {
                 readers.insert((reading.queue().index(), &*plan.listing));
             }
             for &watch in &plan.resource_watches {
-                watches.insert(watch);
+                watches.insert(watch as u32);
             }
         }
         let is_foreign = |listing: &Listing| listing.loop_name != *self.loop_name;
@@ -143,7 +141,7 @@ impl Linker<'_> {
         let (before, mut indexes) = (watched_resources.0.len(), 0..);
         watched_resources
             .0
-            .retain(|watch| indexes.next().is_some_and(|index| watches.contains(&index)) || is_foreign(&watch.listing));
+            .retain(|watch| indexes.next().is_some_and(|index| watches.contains(index)) || is_foreign(&watch.listing));
         dropped |= watched_resources.0.len() != before;
         for (index, queue) in events.queues_mut().iter_mut().enumerate() {
             let before = queue.readers.len();

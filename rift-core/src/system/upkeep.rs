@@ -4,7 +4,7 @@
 
 use super::plan::{DefaultResource, Sets};
 use super::{BoundSystem, Context, Plan, Stage, Use};
-use crate::base::FirstPanic;
+use crate::base::{FirstPanic, ToList};
 use crate::types::Values;
 use crate::world::{Data, Tracking, World};
 
@@ -17,7 +17,7 @@ impl BoundSystem {
             terms.refresh_groups(&mut |group| groups.get_mut(group).refresh(storage, changes));
         }
         if !plan.readings.is_empty() {
-            let late: Vec<_> = plan.readings.iter().filter_map(|reading| reading.late_group(events)).collect();
+            let late = plan.readings.iter().filter_map(|reading| reading.late_group(events)).to_list();
             plan.readings.iter_mut().for_each(|reading| reading.open(events, groups, &storage.entities, &late));
         }
     }

@@ -53,7 +53,7 @@ fn term_of(timer: &Timer) -> Result<u64> {
         Action::Remove(info) => name_of(info)?,
     };
     let slot = timer.entity.map_or(u64::MAX, |entity| entity.slot.into());
-    let mut digest = due.into_iter().chain([timer.number, slot, action]).fold(Digest::new(), Digest::with);
+    let mut digest = [due[0], due[1], due[2], timer.number, slot, action].into_iter().fold(Digest::new(), Digest::with);
     for value in timer.action.lasting_values() {
         digest = digest.with(name_of(value.info())?).with(value.info().digest(value.all())?);
     }

@@ -2,15 +2,16 @@
 
 mod delay;
 mod digest;
+mod schedule;
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use delay::{Delay, Length};
+use schedule::{Schedule, Ticket};
 
-use crate::base::{BitSet, Entity, FirstPanic, is_oversized, sort_by_number};
+use crate::base::{BitSet, Entity, FirstPanic, ToList, is_oversized, sort_by_number, sort_often};
 use crate::types::{TypeInfo, Values};
 
 /// What a timer does. Each `Values` holds one value.
@@ -65,7 +66,7 @@ impl Clone for Action {
     /// Leaves out transient values. The others must be cloneable.
     fn clone(&self) -> Self {
         let clone = |value: &Values| value.cloned(value.info().cloner().expect("a snapshot checks this first"));
-        let values = || self.lasting_values().map(clone).collect();
+        let values = || self.lasting_values().map(clone).to_list();
         match self {
             Self::Despawn => Self::Despawn,
             Self::Remove(info) => Self::Remove(info),
@@ -104,12 +105,6 @@ struct Entry {
     previous: Option<u32>,
     next: Option<u32>,
 }
-
-/// A timer's index and serial. Cancelling leaves the ticket where it is, so one is checked before it is used.
-type Ticket = (u32, u64);
-
-/// The timers of one loop by tick.
-type Schedule = BTreeMap<u64, Vec<Ticket>>;
 
 #[derive(Clone, Default)]
 pub struct Timers {
@@ -154,7 +149,7 @@ impl Timers {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Timer> {
-        self.table.iter().flatten().map(|entry| &entry.timer)
+        self.table.iter().filter_map(|entry| Some(&entry.as_ref()?.timer))
     }
 
     fn entry(&mut self, index: u32) -> &mut Entry {
@@ -219,7 +214,9 @@ impl Timers {
                 Some(previous) => self.entry(previous).next.replace(index),
                 None => self.first_of[slot as usize].replace(index),
             };
-            next.into_iter().for_each(|next| self.entry(next).previous = Some(index));
+            if let Some(next) = next {
+                self.entry(next).previous = Some(index);
+            }
         }
         self.serials += 1;
         self.file((index, self.serials), &timer.due);
@@ -230,17 +227,19 @@ impl Timers {
     fn file(&mut self, ticket: Ticket, due: &Due) {
         let Due::At(name, tick) = due else { return self.unassigned.push(ticket) };
         let index = self.schedules.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-            self.schedules.push((name.clone(), BTreeMap::new()));
+            self.schedules.push((name.clone(), Schedule::default()));
             self.schedules.len() - 1
         });
-        self.schedules[index].1.entry(*tick).or_default().push(ticket);
+        self.schedules[index].1.add(*tick, ticket);
     }
 
     fn take(&mut self, index: u32) -> Timer {
         let Entry { timer, previous, next, .. } = self.table[index as usize].take().expect("a listed timer exists");
         self.vacant.push(index);
         self.digests.mark(index);
-        next.into_iter().for_each(|next| self.entry(next).previous = previous);
+        if let Some(next) = next {
+            self.entry(next).previous = previous;
+        }
         match (previous, timer.entity) {
             (Some(previous), _) => self.entry(previous).next = next,
             (None, Some(entity)) => {
@@ -259,13 +258,10 @@ impl Timers {
         self.stale += 1;
         // A timer that is set again on every tick must not fill the memory with tickets.
         if self.stale > self.table.len() + 64 {
-            let table = &self.table;
-            self.unassigned.retain(|&ticket| is_valid(table, ticket));
+            let keep = |ticket: &Ticket| is_valid(&self.table, *ticket);
+            self.unassigned.retain(&keep);
             for (_, schedule) in &mut self.schedules {
-                schedule.retain(|_, tickets| {
-                    tickets.retain(|&ticket| is_valid(table, ticket));
-                    !tickets.is_empty()
-                });
+                schedule.retain(keep);
             }
             self.stale = 0;
         }
@@ -288,7 +284,7 @@ impl Timers {
     /// Gives the timers that have no loop yet to this one, whose next tick has the number `next_tick`.
     pub fn assign(&mut self, name: &Arc<str>, next_tick: u64, step: Duration) {
         let mut unassigned = std::mem::take(&mut self.unassigned);
-        for ticket in unassigned.drain(..) {
+        for &ticket in &unassigned {
             let entry = self.table[ticket.0 as usize].as_mut().filter(|entry| entry.serial == ticket.1);
             let Some(timer) = entry.map(|entry| &mut entry.timer) else { continue };
             let Due::After(length) = timer.due else { continue };
@@ -297,15 +293,16 @@ impl Timers {
             self.file(ticket, &due);
             self.digests.mark(ticket.0);
         }
+        unassigned.clear();
         self.unassigned = unassigned;
     }
 
     /// The timers of a loop that are due by this tick, in order. Each is to be passed to [`claim`](Self::claim).
     pub fn take_due(&mut self, name: &str, tick: u64) -> Option<Vec<Ticket>> {
         let (_, schedule) = self.schedules.iter_mut().find(|(known, _)| **known == *name)?;
-        let mut tickets = schedule.first_entry().filter(|first| *first.key() <= tick)?.remove();
+        let mut tickets = schedule.take_first(tick)?;
         // One that came with its loop, as from a parcel, was filed ahead of older ones that had none yet.
-        tickets.sort_unstable_by_key(|&(_, serial)| serial);
+        sort_often(&mut tickets, |&(_, serial)| serial);
         Some(tickets)
     }
 
@@ -319,12 +316,14 @@ impl Timers {
         let waiting = self.table.len() - self.vacant.len();
         let end = self.timed.exact_end();
         if is_oversized(self.table.len(), waiting, size_of::<Entry>()) {
-            let mut entries: Vec<Entry> = self.table.drain(..).flatten().collect();
+            let mut entries = self.table.iter_mut().filter_map(Option::take).to_list();
             sort_by_number(&mut entries, |entry| entry.serial);
             // Made in one go, the table is zeroed pages, which take no memory until they are written.
             let first_of = vec![None; end];
             *self = Self { numbers: self.numbers, ticking: self.ticking.take(), first_of, ..Self::default() };
-            entries.into_iter().for_each(|entry| self.insert(entry.timer));
+            for entry in entries {
+                self.insert(entry.timer);
+            }
         } else if is_oversized(self.first_of.capacity(), end, size_of::<Option<u32>>()) {
             self.first_of.truncate(end);
             self.first_of.shrink_to_fit();

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Link, Links};
-use crate::base::{Entity, Result};
+use crate::base::{Entity, Result, ToList};
 
 /// Hides an entity from the signatures, views, groups and queries that do not name `Inactive`, but not from `get`.
 ///
@@ -189,7 +189,7 @@ impl Deref for Children {
     fn deref(&self) -> &[Entity] {
         match self.links.span() {
             span if span.len() == self.len() => span,
-            _ => self.gapless.get_or_init(|| self.links.iter().collect()),
+            _ => self.gapless.get_or_init(|| self.links.iter().to_list().into_boxed_slice()),
         }
     }
 }

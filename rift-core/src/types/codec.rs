@@ -3,9 +3,10 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::msgpack::{Extensions, Reader, write_checked, write_each};
+use super::msgpack::{CheckedWriter, Extensions, Reader, write_each};
+use super::refusal::Refusal;
 use super::{Digest, Slice, TypeInfo, Values, digest_of};
-use crate::base::{Error, Result, SaveFault, short_name, snake_case};
+use crate::base::{Error, Result, SaveFault, snake_case, without_paths};
 
 /// What `migrate` takes.
 pub type Migrate<T> = fn(OldValue<'_>) -> Result<T>;
@@ -71,15 +72,12 @@ impl<'a> OldValue<'a> {
 
 type ErasedMigrate = Box<dyn Fn(OldValue<'_>, &mut Values) -> Result<()> + Send + Sync>;
 
-/// Stretches of values of one type, in the order to save them.
-type Slices<'s, 'a> = &'s mut dyn Iterator<Item = Slice<'a>>;
-
 /// A type's saved name, and its `Serialize` and `Deserialize`.
 pub struct Codec {
     pub name: String,
     pub version: u32,
-    encode: fn(Slices<'_, '_>, &mut Vec<u8>) -> Result<Extensions, String>,
-    show: fn(Slice<'_>, &mut Vec<u8>) -> Result<(), String>,
+    encode: fn(Slice<'_>, &mut CheckedWriter) -> Result<(), Refusal>,
+    show: fn(Slice<'_>, &mut Vec<u8>) -> Result<(), Refusal>,
     decode: fn(&[u8], usize, &mut Values) -> Result<(), String>,
     digest: fn(Slice<'_>) -> Result<u64, String>,
     migrate: Option<ErasedMigrate>,
@@ -92,21 +90,12 @@ impl Codec {
         migrate: Option<Migrate<T>>,
     ) -> Self {
         let migrate = migrate.map(|migrate| {
-            Box::new(move |old: OldValue<'_>, values: &mut Values| migrate(old).map(|value| values.push(value))) as _
+            Box::new(move |old: OldValue<'_>, values: &mut Values| {
+                values.push(migrate(old)?);
+                Ok(())
+            }) as _
         });
-        let digest = |values: Slice<'_>| {
-            let mut values = values.of::<T>().iter();
-            values.try_fold(Digest::new(), |all, value| Ok(all.with(digest_of(value)?))).map(Digest::finish)
-        };
-        Self {
-            name,
-            version,
-            encode: |slices, out| write_checked(slices.map(Slice::of::<T>), out),
-            show: |values, out| write_each(values.of::<T>().iter(), out),
-            decode: decode::<T>,
-            digest,
-            migrate,
-        }
+        Self { name, version, encode: encode::<T>, show: show::<T>, decode: decode::<T>, digest: digest::<T>, migrate }
     }
 
     /// Reads exactly `count` values, saved at `version`.
@@ -138,7 +127,15 @@ impl TypeInfo {
         slices: impl IntoIterator<Item = Slice<'a>>,
         out: &mut Vec<u8>,
     ) -> Result<Extensions> {
-        (self.codec()?.encode)(&mut slices.into_iter(), out).map_err(|reason| self.unencodable(reason))
+        let (encode, mut writer) = (self.codec()?.encode, CheckedWriter::after(std::mem::take(out)));
+        for values in slices {
+            if let Err(reason) = encode(values, &mut writer) {
+                return Err(self.unencodable(reason));
+            }
+        }
+        let extensions;
+        (*out, extensions) = writer.finish();
+        Ok(extensions)
     }
 
     /// The same for people to look at, whether or not the values would come back.
@@ -154,8 +151,15 @@ impl TypeInfo {
 
 /// The instances of a generic type share its `name`, and are told apart by their arguments.
 pub fn saved_name<T>(given: Option<&str>) -> String {
-    let own = snake_case(&short_name::<T>());
-    given.map_or_else(|| own.clone(), |given| format!("{given}{}", own.find('<').map_or("", |start| &own[start..])))
+    saved_name_of(std::any::type_name::<T>(), given)
+}
+
+fn saved_name_of(full_name: &str, given: Option<&str>) -> String {
+    let own = snake_case(&without_paths(full_name));
+    match given {
+        Some(given) => format!("{given}{}", own.find('<').map_or("", |start| &own[start..])),
+        None => own,
+    }
 }
 
 const TOO_MANY: &str = "there are more values than entities";
@@ -171,6 +175,33 @@ pub fn read_first<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, String> {
     let value = reader.value()?;
     *bytes = reader.rest;
     Ok(value)
+}
+
+/// One value as a save holds it.
+#[cfg(feature = "net")]
+pub fn write_one<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, String> {
+    let mut writer = CheckedWriter::after(Vec::new());
+    writer.write(std::slice::from_ref(value))?;
+    Ok(writer.finish().0)
+}
+
+fn encode<T: Serialize + DeserializeOwned + 'static>(
+    values: Slice<'_>,
+    writer: &mut CheckedWriter,
+) -> Result<(), Refusal> {
+    writer.write(values.of::<T>())
+}
+
+fn show<T: Serialize + 'static>(values: Slice<'_>, out: &mut Vec<u8>) -> Result<(), Refusal> {
+    write_each(values.of::<T>(), out)
+}
+
+fn digest<T: Serialize + 'static>(values: Slice<'_>) -> Result<u64, String> {
+    let mut all = Digest::new();
+    for value in values.of::<T>() {
+        all = all.with(digest_of(value)?);
+    }
+    Ok(all.finish())
 }
 
 fn decode<T: DeserializeOwned + 'static>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {

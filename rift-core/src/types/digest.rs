@@ -50,7 +50,10 @@ impl Digest {
 /// The hash of a value. The entries of a map or a hash set count in any order.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn digest_of<T: Serialize + ?Sized>(value: &T) -> Result<u64, String> {
-    walk(value, InPairs::NEW_ENTRY, 0).map(|words| Digest::from(words).finish()).map_err(String::from)
+    match walk(value, InPairs::NEW_ENTRY, 0) {
+        Ok(words) => Ok(Digest::from(words).finish()),
+        Err(refusal) => Err(refusal.into()),
+    }
 }
 
 /// Whether serde shows the same of both values, to the last bit of a float.
@@ -58,17 +61,15 @@ pub fn digest_of<T: Serialize + ?Sized>(value: &T) -> Result<u64, String> {
 pub fn saves_alike<T: Serialize>(a: &T, b: &T) -> bool {
     let start = Transcript { words: [0; _], len: 0, rest: Digest::new() };
     let (Ok(a), Ok(b)) = (walk(a, start, 0), walk(b, start, 0)) else { return false };
-    let differing = a.words.iter().zip(b.words).fold(a.rest.0 ^ b.rest.0, |bits, (a, b)| bits | (a ^ b));
-    (differing == 0) & (a.len == b.len)
+    a.is_like(&b)
 }
 
 /// Whether both are one variant, and serde shows the same types, names and values of them, in any order within each sequence.
 /// A sequence may stand for a hash map or a hash set of any kind.
 #[cold]
 pub fn have_one_outline<T: Serialize>(a: &T, b: &T) -> bool {
-    let is_same_variant = discriminant(a) == discriminant(b);
-    let [a, b] = [a, b].map(|value| walk(value, Outline(Digest::new()), 0).ok().map(|outline| outline.0.finish()));
-    is_same_variant && a.is_some() && a == b
+    let outlines = (walk(a, Outline::NEW_ENTRY, 0), walk(b, Outline::NEW_ENTRY, 0));
+    discriminant(a) == discriminant(b) && matches!(outlines, (Ok(a), Ok(b)) if a.0.finish() == b.0.finish())
 }
 
 trait Sink: Sized {
@@ -143,6 +144,15 @@ struct Transcript {
     words: [u64; 12],
     len: usize,
     rest: Digest,
+}
+
+impl Transcript {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_like(&self, other: &Self) -> bool {
+        let differing =
+            self.words.iter().zip(&other.words).fold(self.rest.0 ^ other.rest.0, |bits, (a, b)| bits | (a ^ b));
+        (differing == 0) & (self.len == other.len)
+    }
 }
 
 impl Sink for Transcript {

@@ -4,12 +4,11 @@ use std::any::{Any, TypeId, type_name};
 use std::marker::PhantomData;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use hashbrown::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Cloner, Codec, Event, Migrate, Readable, Resource, Shape, Slice, Values};
-use crate::base::{Error, Result, without_paths};
+use crate::base::{Error, ListMap, Result, without_paths};
 
 /// The part that a type plays. One type may play several, each with its own markings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,7 +76,7 @@ impl TypeInfo {
     }
 
     fn find_or_leak(id: TypeId, role: Role, describe: &dyn Fn() -> Self) -> &'static Self {
-        type Known = HashMap<(TypeId, Role), &'static TypeInfo>;
+        type Known = ListMap<(TypeId, Role), &'static TypeInfo>;
         static KNOWN: LazyLock<Mutex<Known>> = LazyLock::new(Mutex::default);
 
         let lock = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -86,7 +85,11 @@ impl TypeInfo {
         }
         // Outside the lock, because one description may ask for another.
         let info = Self { role, ..describe() };
-        lock().entry((id, role)).or_insert_with(|| Box::leak(Box::new(info)))
+        let mut known = lock();
+        match known.get(&(id, role)) {
+            Some(of_another_thread) => of_another_thread,
+            None => known.get_or_insert((id, role), Box::leak(Box::new(info))),
+        }
     }
 
     #[inline]
@@ -99,7 +102,15 @@ impl TypeInfo {
     }
 
     pub(crate) fn attachment<A: 'static>(&self) -> Option<&A> {
-        self.attachments.iter().find_map(|attachment| attachment.downcast_ref())
+        self.attachment_by_id(TypeId::of::<A>())?.downcast_ref()
+    }
+
+    #[inline]
+    fn attachment_by_id(&self, id: TypeId) -> Option<&dyn Any> {
+        self.attachments
+            .iter()
+            .map(|attachment| &**attachment as &dyn Any)
+            .find(|&attachment| attachment.type_id() == id)
     }
 
     pub(crate) fn cloner(&self) -> Result<&Cloner> {

@@ -20,9 +20,9 @@ mod values;
 
 pub use buffer::Buffer;
 pub use builtin::{Children, Inactive, Name, Panicked, Parent};
-#[cfg(feature = "net")]
-pub use codec::read_first;
 pub use codec::{Codec, Migrate, OldValue, saved_name};
+#[cfg(feature = "net")]
+pub use codec::{read_first, write_one};
 #[cfg(feature = "reflect")]
 pub use digest::have_one_outline;
 pub use digest::{Digest, digest_of, saves_alike};
@@ -31,7 +31,7 @@ pub use info::{Defaultable, Description, Equal, MakeDefault, Property, Role, Typ
 pub use links::{Link, Links};
 #[cfg(feature = "json")]
 pub use msgpack::somes_at;
-pub use msgpack::{Extensions, Packed, items_of, mark_readable, split_readable, text_of, write_checked};
+pub use msgpack::{Extensions, Packed, items_of, mark_readable, split_readable, text_of};
 #[cfg(feature = "net")]
 pub use refusal::Refusal;
 pub use roles::{Event, Excludable, Readable, Resource};

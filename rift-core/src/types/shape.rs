@@ -146,11 +146,11 @@ unsafe fn clone_rows<T: Clone>(from: *const u8, to: *mut u8, rows: Rows<'_>) {
         },
         Rows::Of(members) => {
             let mut written = Written(to, members, 0);
-            members.iter().for_each(|row| {
+            for row in members.iter() {
                 // SAFETY: `from` holds a value in each member's row, and `to` reaches as far.
                 unsafe { to.add(row as usize).write((*from.add(row as usize)).clone()) };
                 written.2 += 1;
-            });
+            }
             std::mem::forget(written);
         }
     }

@@ -97,7 +97,11 @@ impl Values {
 
     #[inline]
     pub fn push<T: 'static>(&mut self, value: T) {
-        self.extend(std::iter::once(value));
+        self.info.shape.assert_is::<T>();
+        self.buffer.reserve(self.len.checked_add(1).expect("capacity overflow"));
+        // SAFETY: the buffer holds `T`, and has room for one more.
+        unsafe { self.buffer.start().cast::<T>().add(self.len).write(value) };
+        self.len += 1;
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Profile, World};
-use crate::base::{Clock, DEFAULT_TICK, Error, Result, Time, sort_by};
+use crate::base::{Clock, DEFAULT_TICK, Error, Result, Time, ToList, sort_by};
 
 /// The part of a loop that a save holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +89,7 @@ impl Clocks {
         let begun = self.loops.iter().enumerate().filter(|&(index, state)| {
             !state.is_run_once && (state.progress.startup_from != Some(0) || self.active == Some(index))
         });
-        let mut loops: Vec<Progress> = begun.map(|(_, state)| state.progress.clone()).collect();
+        let mut loops = begun.map(|(_, state)| state.progress.clone()).to_list();
         sort_by(&mut loops, |a, b| a.name.cmp(&b.name));
         loops
     }

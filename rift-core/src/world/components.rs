@@ -2,7 +2,7 @@
 
 use super::hooks::HookCalls;
 use super::requires::Wanted;
-use super::{Bundle, Component, ComponentSink, Placing, TypeVisitor, World, check_distinct};
+use super::{Bundle, Component, ComponentSink, Data, Placing, TypeVisitor, World, check_distinct};
 use crate::base::{Entity, Error, Result};
 use crate::event::Channel;
 use crate::storage::PoolId;
@@ -65,7 +65,9 @@ impl World {
         let mut requirements = smallvec::SmallVec::new();
         for value in components {
             let placing = value.info().attachment::<Placing>().expect("the type is a writable component");
-            requirements.extend(placing.requires);
+            if let Some(require) = placing.requires {
+                requirements.push(require);
+            }
             (placing.put)(self, entity, value);
         }
         self.add_requirements(entity, requirements, Wanted::All);
@@ -109,7 +111,7 @@ impl World {
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
         let component = self.remove_without_flush(entity);
-        if T::ON_DETACH.is_some() {
+        if const { T::ON_DETACH.is_some() } {
             self.flush_hooks_or_report();
         }
         component
@@ -119,7 +121,7 @@ impl World {
     fn remove_without_flush<T: Component>(&mut self, entity: Entity) -> Option<T> {
         if !self.data.storage.entities.is_latest(entity) {
             return None;
-        } else if T::ON_DETACH.is_none()
+        } else if const { T::ON_DETACH.is_none() }
             && !self.data.events.records_anything()
             && !self.timers().has_any_of(entity.slot)
             && let Some(component) = self.data.storage.try_take(entity.slot)
@@ -132,7 +134,7 @@ impl World {
 
     #[inline(never)]
     fn remove_with_upkeep<T: Component>(&mut self, entity: Entity) -> Option<T> {
-        let component = self.take(self.data.storage.find::<T>()?, entity)?;
+        let component = self.take(self.data.storage.find_type(std::any::TypeId::of::<T>())?, entity)?;
         self.timers().cancel_removal(entity.slot, std::any::TypeId::of::<T>());
         if let Some(call) = HookCalls::<T>::ON_DETACH {
             call(self, entity, &component);
@@ -190,11 +192,10 @@ impl World {
 
     #[inline(never)]
     fn record_removal(&mut self, pool: PoolId, entity: Entity) {
-        let pool = self.data.storage.pool(pool);
+        let (Data { storage, events, .. }, _) = self.parts_mut();
+        let pool = storage.pool(pool);
         if pool.label().is_none() {
-            self.data
-                .events
-                .record(entity, |channel| matches!(channel, Channel::Removed(info, _) if *info == pool.info()));
+            events.record(entity, |channel| matches!(channel, Channel::Removed(info, _) if *info == pool.info()));
         }
     }
 

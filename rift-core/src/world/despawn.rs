@@ -107,10 +107,11 @@ impl World {
         if self.deferred.pool_notes.has_any_on_detach {
             self.call_detach_hooks(entity, footprint);
         }
+        let (Data { storage, names, .. }, _) = self.parts_mut();
         if footprint.may_hold(PoolId::NAME)
-            && let Some(name) = self.data.storage.pool(PoolId::NAME).get::<Name>(entity.slot)
+            && let Some(name) = storage.pool(PoolId::NAME).get::<Name>(entity.slot)
         {
-            self.data.names.remove(&name.0);
+            names.remove(&name.0);
         }
         let (is_recorded, is_claimed) = (self.data.events.records_anything(), self.data.keepsakes.are_claimed());
         footprint.for_each(self.data.storage.pool_count(), |pool| {
@@ -118,7 +119,7 @@ impl World {
             if (is_recorded || may_be_kept || !self.data.storage.try_discard(pool, entity.slot))
                 && self.data.storage.pool(pool).members().contains(entity.slot)
             {
-                let Data { storage, keepsakes, .. } = &mut self.data;
+                let (Data { storage, keepsakes, .. }, _) = self.parts_mut();
                 match may_be_kept {
                     true => keepsakes.take_from(storage, pool, entity.slot, panics),
                     false => storage.discard(pool, entity.slot, panics),

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::component::DetachHook;
 use super::{Component, Stop, World};
-use crate::base::{Entity, Error, FirstPanic, Result, Unshared, sort_by, without_paths};
+use crate::base::{Entity, Error, FirstPanic, Result, ToList, Unshared, sort_by, without_paths};
 use crate::command::{Commands, IdleQueue, Slots};
 use crate::storage::{Entities, Footprint, PoolId};
 
@@ -54,7 +54,7 @@ impl Hooks {
     /// The components whose hooks still queue commands in the later half of the rounds.
     fn runaway(&self) -> Error {
         let culprits = self.issuers.iter().filter(|&&(_, first, last)| last > first && 2 * last >= self.round);
-        let mut components: Vec<String> = culprits.map(|(name, ..)| without_paths(name)).collect();
+        let mut components = culprits.map(|(name, ..)| without_paths(name)).to_list();
         sort_by(&mut components, String::cmp);
         Error::RunawayHooks { components }
     }
@@ -98,16 +98,18 @@ impl World {
         let mut hooked = SmallVec::<[_; 8]>::new();
         footprint.for_each(self.data.storage.pool_count(), |id| {
             let pool = self.data.storage.pool(id);
-            hooked.extend(
-                self.deferred.pool_notes.on_detach[id.index()].zip(pool.value(entity.slot)).map(|call| (pool, call)),
-            );
+            if let (Some(hook), Some(value)) = (self.deferred.pool_notes.on_detach[id.index()], pool.value(entity.slot))
+            {
+                hooked.push((pool, hook, value));
+            }
         });
-        hooked.sort_unstable_by_key(|(pool, _)| (pool.info().full_name, pool.label()));
-        for (pool, (DetachHook(hook), value)) in hooked {
+        sort_by(&mut hooked, |(a, ..), (b, ..)| (a.info().full_name, a.label()).cmp(&(b.info().full_name, b.label())));
+        for &(pool, DetachHook(hook), value) in hooked.as_slice() {
             self.deferred
                 .hooks
                 .call(&self.data.storage.entities, pool.info().full_name, |commands| hook(entity, value, commands));
         }
+        drop(hooked);
         self.hold_slots_for_hooks();
     }
 
@@ -184,7 +186,8 @@ impl World {
         let mut error = None;
         while std::mem::take(&mut self.deferred.hooks.needs_flush) {
             let mut round = self.deferred.hooks.queue.take();
-            self.deferred.hooks.queue.put_back(self.deferred.hooks.spare.take());
+            let hooks = &mut self.deferred.hooks;
+            hooks.queue.put_back(hooks.spare.take());
             if self.deferred.hooks.repeats > limit {
                 error = Some(self.deferred.hooks.runaway());
                 let mut panics = FirstPanic::default();

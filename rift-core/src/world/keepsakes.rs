@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::base::{Entity, EntityId, FirstPanic};
+use crate::base::{Entity, EntityId, FirstPanic, ToList};
 use crate::storage::{Entities, Pool, PoolId, Storage};
 use crate::types::Values;
 
@@ -78,8 +78,10 @@ impl Keepsakes {
             && shelf.claims.iter().rev().any(|&(_, last_id)| id.get() <= last_id)
         {
             let claims_before = shelf.claims_made;
-            let keepsake = |value| Keepsake { claims_before, entity, id, pool, value };
-            return shelf.items.extend(storage.take_untyped(pool, slot).map(keepsake));
+            if let Some(value) = storage.take_untyped(pool, slot) {
+                shelf.items.push(Keepsake { claims_before, entity, id, pool, value });
+            }
+            return;
         }
         storage.discard(pool, slot, panics);
     }
@@ -117,7 +119,7 @@ impl Drop for Claim {
             item.id.get() > last_id
         });
         // Dropped outside the lock, since a value's `Drop` may drop another snapshot.
-        let unwanted: Vec<Keepsake> = unwanted.collect();
+        let unwanted = unwanted.to_list();
         drop(shelf);
         let mut panics = FirstPanic::default();
         panics.drop_each(unwanted);

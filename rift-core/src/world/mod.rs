@@ -41,7 +41,7 @@ pub use requires::{Require, Requirements};
 pub use status::{Status, Stop};
 pub use timers::{Wait, WorldLater};
 
-use crate::base::{Entity, EntityId, Error, Result};
+use crate::base::{Entity, EntityId, Error, Opaque, Result, opaque};
 use crate::change::{ChangeLog, Digests, WatchedResources};
 use crate::event::{Events, Rosters};
 use crate::group::Groups;
@@ -65,12 +65,12 @@ use crate::types::{ErasedBox, TypeInfo};
 /// assert_eq!(world.get::<Position>(ball).unwrap().0, 2.0);
 /// ```
 pub struct World {
-    data: Data,
+    data: Opaque<Data>,
     /// Behind a lock, so that `group` and `checksum` can bring it up to date through `&World`. With `&mut World` nothing
     /// is locked.
-    tracking: Mutex<Tracking>,
-    deferred: Deferred,
-    clocks: Clocks,
+    tracking: Opaque<Mutex<Tracking>>,
+    deferred: Opaque<Deferred>,
+    clocks: Opaque<Clocks>,
     /// What the loops have prepared for this world. The core never looks inside.
     loop_cache: Option<ErasedBox>,
 }
@@ -138,10 +138,10 @@ impl World {
             id: WORLDS.fetch_add(1, Relaxed),
         };
         Self {
-            data,
-            tracking: Mutex::default(),
-            deferred: Deferred::default(),
-            clocks: Clocks::default(),
+            data: opaque(data),
+            tracking: opaque(Mutex::default()),
+            deferred: opaque(Deferred::default()),
+            clocks: opaque(Clocks::default()),
             loop_cache: None,
         }
     }

@@ -3,36 +3,37 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use hashbrown::HashMap;
-
 use super::{RelationInfo, World};
-use crate::base::Entity;
+use crate::base::{Entity, ListMap, ToList};
 use crate::types::Slice;
 
 impl RelationInfo {
     /// The pairs whose source is among `entities`, with their data; a symmetric pair comes once. Relating them in this order
     /// gives those entities their present order of targets and of sources. Where that leaves a choice, they go by source.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn pairs_in_order<'w>(&self, world: &'w World, entities: &[Entity]) -> Vec<([Entity; 2], Slice<'w>)> {
         let key = |[a, b]: [Entity; 2]| if self.rules.is_symmetric && b < a { [b, a] } else { [a, b] };
-        let (mut pairs, mut places, mut lists) = (Vec::new(), HashMap::new(), Vec::new());
+        let (mut pairs, mut places, mut lists) = (Vec::new(), ListMap::default(), Vec::new());
         for &source in entities {
-            let list = (self.pairs)(world, source).into_iter().map(|(target, data)| {
-                *places.entry(key([source, target])).or_insert_with(|| {
+            let list = lists.push_mut(Vec::new());
+            for (target, data) in (self.pairs)(world, source) {
+                let place = *places.get_or_insert(key([source, target]), pairs.len());
+                if place == pairs.len() {
                     pairs.push(([source, target], data));
-                    pairs.len() - 1
-                })
-            });
-            lists.push(list.collect());
+                }
+                list.push(place);
+            }
         }
-        for &target in entities.iter().filter(|_| !self.rules.is_symmetric) {
-            let sources = (self.sources_of)(world, target).into_iter();
-            lists.push(sources.filter_map(|source| places.get(&[source, target]).copied()).collect());
+        for &target in if self.rules.is_symmetric { &[] } else { entities } {
+            let sources = (self.sources_of)(world, target);
+            lists.push(sources.iter().filter_map(|&source| places.get(&[source, target]).copied()).to_list());
         }
-        merge(pairs.len(), &lists).into_iter().map(|place| pairs[place]).collect()
+        merge(pairs.len(), &lists).iter().map(|&place| pairs[place]).to_list()
     }
 }
 
 /// The numbers below `count`, in an order that agrees with each list, and otherwise lowest first.
+#[cfg_attr(debug_assertions, inline)]
 fn merge(count: usize, lists: &[Vec<usize>]) -> Vec<usize> {
     // A pair is in two lists at most.
     let mut followers = vec![smallvec::SmallVec::<[usize; 2]>::new(); count];

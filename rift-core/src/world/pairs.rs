@@ -5,7 +5,7 @@ use std::any::TypeId;
 use smallvec::SmallVec;
 
 use super::{Relation, World};
-use crate::base::{Entity, Result};
+use crate::base::{Entity, Result, ToList};
 use crate::event::Channel;
 use crate::storage::{PoolId, ReadableRelation, SourceList, TargetList};
 use crate::types::{Link, Links};
@@ -181,12 +181,17 @@ impl World {
     fn unlink_sources<R: ReadableRelation>(&mut self, target: Entity, why: &mut Unlinking<'_>) {
         if let (Unlinking::Despawn(doomed), true) = (why, R::RULES.despawns_sources) {
             // They find this end dead when their turn comes, so nothing is taken out of the list one by one.
-            doomed.extend(self.sources::<R>(target).rev());
+            self.sources::<R>(target).rev().append_to(doomed);
         } else if R::RULES.is_symmetric {
             self.unlink_targets::<R>(target);
         } else {
-            let sources: SmallVec<[Entity; 8]> = self.sources::<R>(target).filter(|&source| source != target).collect();
-            for source in sources {
+            let mut sources = SmallVec::<[Entity; 8]>::new();
+            for source in self.sources::<R>(target) {
+                if source != target {
+                    sources.push(source);
+                }
+            }
+            for &source in sources.as_slice() {
                 self.announce::<R>(source, target, false);
                 let data = self.remove_target::<R>(source, target);
                 self.discard(data);
@@ -209,22 +214,28 @@ impl World {
     #[inline]
     fn add_target<R: ReadableRelation>(&mut self, source: Entity, link: Link, data: Option<R>) {
         let pool = self.data.storage.register::<R::Targets>();
-        match self.borrow_mut::<R::Targets>(pool, source.slot).and_then(TargetList::as_many) {
-            Some(many) => many.push(link, data),
-            None => {
-                let replaced = self.insert(pool, source.slot, R::Targets::new(link, data));
-                self.discard(replaced);
-            }
+        let list = self.borrow_mut::<R::Targets>(pool, source.slot);
+        // The constant keeps a debug build from compiling the code of long lists for a `one` relation.
+        if !R::Targets::IS_SINGLE
+            && let Some(many) = list.and_then(TargetList::as_many)
+        {
+            return many.push(link, data);
         }
+        let replaced = self.insert(pool, source.slot, R::Targets::new(link, data));
+        self.discard(replaced);
     }
 
     #[inline]
     fn remove_target<R: ReadableRelation>(&mut self, source: Entity, target: Entity) -> Option<R> {
         let pool = self.data.storage.find::<R::Targets>()?;
-        match self.borrow_mut::<R::Targets>(pool, source.slot)?.as_many() {
-            Some(many) if many.count() > 1 => many.remove(target),
-            _ => self.take::<R::Targets>(pool, source)?.into_data(),
+        let list = self.borrow_mut::<R::Targets>(pool, source.slot)?;
+        if !R::Targets::IS_SINGLE
+            && let Some(many) = list.as_many()
+            && many.count() > 1
+        {
+            return many.remove(target);
         }
+        self.take::<R::Targets>(pool, source)?.into_data()
     }
 
     #[inline]

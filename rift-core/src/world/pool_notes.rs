@@ -35,8 +35,10 @@ impl PoolNotes {
             if let Some(relation) = pool.info().relation_info() {
                 self.relation_footprint.add(id);
                 self.relations.retain(|(known, _)| (known.data)() != (relation.data)());
-                self.relations
-                    .push((relation, [relation.targets, relation.sources].map(|list| storage.find_type(list().id()))));
+                self.relations.push((
+                    relation,
+                    [storage.find_type((relation.targets)().id()), storage.find_type((relation.sources)().id())],
+                ));
                 let key = |known: &RelationInfo| ((known.data)().role, (known.data)().full_name);
                 sort_by(&mut self.relations, |a, b| key(a.0).cmp(&key(b.0)));
             }

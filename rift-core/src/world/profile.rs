@@ -2,10 +2,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hashbrown::HashMap;
-
 use super::World;
-use crate::base::{HAS_OPERATING_SYSTEM, Listing};
+use crate::base::{HAS_OPERATING_SYSTEM, ListMap, Listing};
 
 /// Where a world's ticks have spent their time. It prints as a table.
 ///
@@ -24,7 +22,7 @@ use crate::base::{HAS_OPERATING_SYSTEM, Listing};
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     systems: Vec<SystemProfile>,
-    indexes: HashMap<Arc<Listing>, usize>,
+    indexes: ListMap<Arc<Listing>, usize>,
 }
 
 /// The totals of one listing of one system.
@@ -71,7 +69,8 @@ impl Profile {
 
     #[doc(hidden)]
     pub fn __record(&mut self, listing: &Arc<Listing>, time: Duration, entities: usize) {
-        let index = *self.indexes.entry(listing.clone()).or_insert_with(|| {
+        let index = *self.indexes.get_or_insert(listing.clone(), self.systems.len());
+        if index == self.systems.len() {
             self.systems.push(SystemProfile {
                 loop_name: listing.loop_name.to_string(),
                 name: listing.system.to_string(),
@@ -80,8 +79,7 @@ impl Profile {
                 time: Duration::ZERO,
                 entities: 0,
             });
-            self.systems.len() - 1
-        });
+        }
         let system = &mut self.systems[index];
         system.runs += 1;
         system.time += time;

@@ -2,7 +2,7 @@
 
 use super::World;
 use super::pairs::{ListPools, Unlinking};
-use crate::base::{Entity, Result};
+use crate::base::{EMPTY, Entity, Result, ToList};
 use crate::storage::{Entities, Locate, Pool, ReadableRelation, Rules, SourceList, Sources, TargetList, locate};
 use crate::types::{Children, Description, Link, Parent, Readable, Role, Slice, TypeInfo, Values};
 
@@ -151,16 +151,18 @@ impl RelationInfo {
                 locate: [locate::<R::Targets, false>, locate::<R::Targets, true>],
                 unlink: World::unlink_all::<R>,
                 relink: relink::<R>,
-                sources_of: |world, target| world.sources::<R>(target).collect(),
+                sources_of: |world, target| world.sources::<R>(target).to_list(),
                 relate: |world, source, mut data, target| {
-                    data.pop().into_iter().for_each(|data| world.link::<R>(source, data, target))
+                    if let Some(data) = data.pop() {
+                        world.link::<R>(source, data, target);
+                    }
                 },
                 #[cfg(feature = "reflect")]
                 unrelate: |world, source, target| world.unlink::<R>(source, target).is_some(),
                 pairs: |world, source| {
                     let data =
                         |target| Some(Slice::from_typed(std::slice::from_ref(world.relation::<R>(source, target)?)));
-                    world.targets::<R>(source).filter_map(|target| Some((target, data(target)?))).collect()
+                    world.targets::<R>(source).filter_map(|target| Some((target, data(target)?))).to_list()
                 },
             }
         }
@@ -174,10 +176,11 @@ fn relink<R: ReadableRelation>(
 ) -> Result<(), &'static str> {
     const DISAGREE: &str = "the two ends of a pair disagree";
     let Some(targets) = targets else { return Err(DISAGREE) };
-    let lists =
-        || targets.members().iter().filter_map(|slot| Some((entities.at(slot), targets.get::<R::Targets>(slot)?)));
     let list_of = |entity: Entity| targets.get::<R::Targets>(entity.slot).filter(|_| entities.contains(entity));
-    for (source, list) in lists() {
+    let mut unplaced = 0;
+    for slot in targets.members().iter() {
+        let (source, Some(list)) = (entities.at(slot), targets.get::<R::Targets>(slot)) else { continue };
+        unplaced += if R::RULES.is_symmetric { 0 } else { list.count() };
         if R::RULES.is_one && list.count() > 1 {
             return Err("the relation is `one`, but an entity has several targets");
         }
@@ -189,11 +192,8 @@ fn relink<R: ReadableRelation>(
             }
         }
     }
-    let mut unplaced: usize = if R::RULES.is_symmetric { 0 } else { lists().map(|(_, list)| list.count()).sum() };
-    let lists = sources
-        .iter()
-        .flat_map(|pool| pool.members().iter().filter_map(|slot| Some((slot, pool.get::<R::Sources>(slot)?))));
-    for (slot, list) in lists {
+    for slot in sources.map_or(&EMPTY, Pool::members).iter() {
+        let Some(list) = sources.and_then(|pool| pool.get::<R::Sources>(slot)) else { continue };
         if list.links().is_empty() {
             return Err("a list of sources is empty");
         }

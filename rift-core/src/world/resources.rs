@@ -23,11 +23,13 @@ impl World {
     /// A resource to change, if the world has one of this type.
     #[inline]
     pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        self.data.resources.cell_mut(self.data.resources.find(TypeId::of::<R>())?).as_mut_slice().first_mut()
+        let resources = &mut self.data.resources;
+        resources.cell_mut(resources.find(TypeId::of::<R>())?).as_mut_slice().first_mut()
     }
 
     /// Takes a resource out of the world.
     pub fn remove_resource<R: Resource>(&mut self) -> Option<R> {
-        self.data.resources.cell_mut(self.data.resources.find(TypeId::of::<R>())?).pop()
+        let resources = &mut self.data.resources;
+        resources.cell_mut(resources.find(TypeId::of::<R>())?).pop()
     }
 }

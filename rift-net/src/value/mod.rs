@@ -9,7 +9,7 @@ mod trace;
 mod write;
 
 use rift_core::__private::IdMap;
-use rift_core::__replicating::{Refusal, read_first, write_checked};
+use rift_core::__replicating::{Refusal, read_first, write_one};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -115,8 +115,7 @@ impl Encoded<'_> {
 
 /// The value as a save holds it. It fails if a save would.
 pub fn message_pack<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    write_checked(std::iter::once(std::slice::from_ref(value)), &mut bytes).map(|_| bytes)
+    write_one(value)
 }
 
 fn reads_as<T: Serialize + DeserializeOwned>(mut bytes: &[u8], value: &T) -> bool {

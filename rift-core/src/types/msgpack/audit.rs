@@ -31,19 +31,19 @@ impl Audit {
         self.is_clean
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fail(&mut self) {
         self.is_clean = false;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expect<T>(&mut self) {
         if self.is_clean {
             self.expected = Some(type_name::<T>());
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn meet<Visitor, Made>(&mut self) {
         if self.is_clean {
             self.meet_named(type_name::<Visitor>(), type_name::<Made>());
@@ -57,7 +57,7 @@ impl Audit {
     }
 
     /// Whether to give a newtype's visitor its value as a sequence of one, which shows the type within.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn looks_into<Visitor>(&self) -> bool {
         self.is_clean && is_derived(type_name::<Visitor>())
     }

@@ -20,47 +20,45 @@ pub enum Extensions {
 }
 
 /// Appends the values end to end, only to be shown.
-pub fn write_each<'a, T: Serialize + 'a>(
-    mut values: impl Iterator<Item = &'a T>,
-    out: &mut Vec<u8>,
-) -> Result<(), String> {
+pub fn write_each<T: Serialize>(values: &[T], out: &mut Vec<u8>) -> Result<(), Refusal> {
     let mut writer = Writer::new(std::mem::take(out));
-    values.try_for_each(|value| value.serialize(&mut writer))?;
-    *out = writer.out;
-    Ok(())
-}
-
-/// Appends the values end to end, if each will come back as it is.
-pub fn write_checked<'a, T: Serialize + DeserializeOwned + 'a>(
-    mut stretches: impl Iterator<Item = &'a [T]>,
-    out: &mut Vec<u8>,
-) -> Result<Extensions, String> {
-    // It owns the bytes, which saves an indirection for each that it writes.
-    let mut writer = Writer::new(std::mem::take(out));
-    let mut safe_shapes = [None; SHAPES_KEPT];
-    stretches.try_for_each(|values| write_stretch(values, &mut writer, &mut safe_shapes))?;
-    *out = writer.out;
-    Ok(writer.extensions)
-}
-
-/// Not inlined, so that each type gets one copy of this loop, whichever iterator feeds it.
-#[inline(never)]
-fn write_stretch<T: Serialize + DeserializeOwned>(
-    values: &[T],
-    writer: &mut Writer,
-    safe_shapes: &mut [Option<u64>; SHAPES_KEPT],
-) -> Result<(), Refusal> {
     for value in values {
-        let start = writer.out.len();
-        writer.shape = Digest::new();
-        value.serialize(&mut *writer)?;
-        let shape = writer.shape.finish();
-        let known = &mut safe_shapes[shape as usize % SHAPES_KEPT];
-        if *known != Some(shape) && check(value, writer, start)?.is_clean() {
-            *known = Some(shape);
-        }
+        value.serialize(&mut writer)?;
     }
+    *out = writer.out;
     Ok(())
+}
+
+/// Appends values of one type end to end, if each will come back as it is.
+pub struct CheckedWriter {
+    /// It owns the bytes, which saves an indirection for each that it writes.
+    writer: Writer,
+    safe_shapes: [Option<u64>; SHAPES_KEPT],
+}
+
+impl CheckedWriter {
+    pub fn after(bytes: Vec<u8>) -> Self {
+        Self { writer: Writer::new(bytes), safe_shapes: [None; _] }
+    }
+
+    pub fn write<T: Serialize + DeserializeOwned>(&mut self, values: &[T]) -> Result<(), Refusal> {
+        let Self { writer, safe_shapes } = self;
+        for value in values {
+            let start = writer.out.len();
+            writer.shape = Digest::new();
+            value.serialize(&mut *writer)?;
+            let shape = writer.shape.finish();
+            let known = &mut safe_shapes[shape as usize % SHAPES_KEPT];
+            if *known != Some(shape) && check(value, writer, start)?.is_clean() {
+                *known = Some(shape);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> (Vec<u8>, Extensions) {
+        (self.writer.out, self.writer.extensions)
+    }
 }
 
 /// The value fills the bytes from `start` on.
@@ -77,16 +75,23 @@ fn check<T: Serialize + DeserializeOwned>(value: &T, writer: &mut Writer, start:
     value.serialize(&mut *writer)?;
     writer.is_readable = false;
     mark_readable(&mut writer.out, start);
-    read_back(value, &writer.out[start..]).map(|_| Audit::default()).map_err(|_| cause)
+    if read_back(value, &writer.out[start..]).is_ok() { Ok(Audit::default()) } else { Err(cause) }
 }
 
 fn read_back<T: Serialize + DeserializeOwned>(value: &T, bytes: &[u8]) -> Result<Audit, Refusal> {
     let mut reader = Reader::new(bytes);
     reader.audit = Audit::begun();
-    let back: T = reader.value().map_err(|cause| Refusal::new(format_args!("it would not load: {cause}")))?;
+    let back: T = match reader.value() {
+        Ok(back) => back,
+        Err(cause) => return Err(would_not_load(&cause)),
+    };
     // Only a type that lets the bytes choose can pick another variant that looks the same.
     let is_equal = !reader.was_asked_for_anything && saves_alike(value, &back) || have_one_outline(value, &back);
     if is_equal && reader.rest.is_empty() { Ok(reader.audit) } else { Err(Refusal::new(COMES_BACK_CHANGED)) }
+}
+
+fn would_not_load(cause: &Refusal) -> Refusal {
+    Refusal::new(format_args!("it would not load: {cause}"))
 }
 
 const COMES_BACK_CHANGED: &str = "it would load as another value; look for an `untagged` enum with an earlier variant that \

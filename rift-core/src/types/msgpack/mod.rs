@@ -10,7 +10,7 @@ mod read;
 mod text;
 mod write;
 
-pub use check::{Extensions, write_checked, write_each};
+pub use check::{CheckedWriter, Extensions, write_each};
 pub use packed::{Packed, items_of};
 pub(super) use read::Reader;
 pub use text::text_of;
@@ -40,13 +40,13 @@ struct Nesting {
 }
 
 impl Nesting {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, levels: usize) -> Result<(), Refusal> {
         self.levels += levels;
         if self.levels > MAX_DEPTH { Err(Refusal::too_deep()) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn wrap(&mut self) -> Result<(), Refusal> {
         self.wrappers += 1;
         if self.wrappers > MAX_WRAPPERS { Err(Refusal::too_deep()) } else { Ok(()) }
@@ -71,5 +71,10 @@ pub fn split_readable(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 /// Marks the value that fills `out` from `start` on.
 pub fn mark_readable(out: &mut Vec<u8>, start: usize) {
     let len = u32::try_from(out.len() - start + READABLE.len() - 1).unwrap_or(u32::MAX);
-    out.splice(start..start, [&[EXT_32][..], &len.to_be_bytes(), READABLE].concat());
+    let end = out.len();
+    out.push(EXT_32);
+    out.extend_from_slice(&len.to_be_bytes());
+    out.extend_from_slice(READABLE);
+    let mark_len = out.len() - end;
+    out[start..].rotate_right(mark_len);
 }

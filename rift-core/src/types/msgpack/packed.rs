@@ -17,6 +17,7 @@ impl Packed {
         Self(writer.out)
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     pub fn array(items: &[Self]) -> Self {
         let mut writer = Writer::new(Vec::new());
         _ = writer.serialize_seq(Some(items.len()));
@@ -38,6 +39,7 @@ impl Packed {
 }
 
 /// The bytes of each item of an array.
+#[cfg_attr(debug_assertions, inline)]
 pub fn items_of(array: &[u8]) -> Result<Vec<&[u8]>, Refusal> {
     Reader::new(array).raw_items()
 }

@@ -22,6 +22,28 @@ pub(in crate::types) struct Reader<'de> {
     nesting: Nesting,
 }
 
+/// The next value. The marker of an array or a map has not been passed yet.
+enum Token<'de> {
+    Nil,
+    Bool(bool),
+    U8(u8),
+    U16(u16),
+    U32(u32),
+    U64(u64),
+    I8(i8),
+    I16(i16),
+    I32(i32),
+    I64(i64),
+    F32(f32),
+    F64(f64),
+    Text(&'de str),
+    Bytes(&'de [u8]),
+    Array(u8),
+    Map(u8),
+    Some,
+    Extension(i8, &'de [u8]),
+}
+
 #[cold]
 fn cut_short() -> Refusal {
     Refusal::new("a value is cut short")
@@ -33,7 +55,7 @@ fn too_many_items(len: usize, left: usize) -> Refusal {
 }
 
 impl<'de> Reader<'de> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(bytes: &'de [u8]) -> Self {
         Self {
             rest: bytes,
@@ -46,21 +68,18 @@ impl<'de> Reader<'de> {
     }
 
     /// The next whole value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn value<T: Deserialize<'de>>(&mut self) -> Result<T> {
-        let after = if self.rest.first() == Some(&EXT_32) { self.enter_readable() } else { None };
+        let after = if let [EXT_32, ..] = self.rest { self.enter_readable() } else { None };
         self.audit.expect::<T>();
-        let value = T::deserialize(&mut *self)?;
-        if let Some(after) = after {
-            if !std::mem::replace(&mut self.rest, after).is_empty() {
-                return Err(Refusal::new("bytes are left after a value"));
-            }
-            self.is_readable = false;
+        let value = T::deserialize(&mut *self);
+        if let (Ok(_), Some(after)) = (&value, after) {
+            self.leave_readable(after)?;
         }
-        Ok(value)
+        value
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         self.audit.expect::<S::Value>();
         seed.deserialize(self)
@@ -89,6 +108,15 @@ impl<'de> Reader<'de> {
         let (value, after) = split_readable(self.rest)?;
         (self.rest, self.is_readable) = (value, true);
         Some(after)
+    }
+
+    #[cold]
+    fn leave_readable(&mut self, after: &'de [u8]) -> Result<()> {
+        self.is_readable = false;
+        match std::mem::replace(&mut self.rest, after) {
+            [] => Ok(()),
+            _ => Err(Refusal::new("bytes are left after a value")),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -142,89 +170,120 @@ impl<'de> Reader<'de> {
         self.length(marker).and_then(|len| self.bytes(len))
     }
 
-    /// Reads an array or a map, of which `visit` must take every item.
-    #[inline(always)]
-    fn items<T>(
-        &mut self,
-        marker: u8,
-        fields: &'static [&'static str],
-        visit: impl FnOnce(&mut Items<'_, 'de>) -> Result<T>,
-    ) -> Result<T> {
+    /// Begins the array or the map that has this marker.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn items(&mut self, marker: u8, fields: &'static [&'static str]) -> Result<Items<'_, 'de>> {
         let len = self.length(marker)?;
         self.nesting.open(1)?;
-        let mut items = Items { reader: self, left: len, fields };
-        let value = visit(&mut items)?;
-        if items.left > 0 {
-            return Err(too_many_items(len, items.left));
-        }
-        self.nesting.levels -= 1;
-        Ok(value)
+        Ok(Items { reader: self, len, left: len, fields })
     }
 
-    #[inline(always)]
-    fn wrapped<T>(&mut self, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn array<V: Visitor<'de>>(&mut self, marker: u8, visitor: V) -> Result<V::Value> {
+        let mut items = self.items(marker, &[])?;
+        let value = visitor.visit_seq(&mut items);
+        items.close(value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn map<V: Visitor<'de>>(&mut self, marker: u8, fields: &'static [&'static str], visitor: V) -> Result<V::Value> {
+        let mut items = self.items(marker, fields)?;
+        let value = visitor.visit_map(&mut items);
+        items.close(value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn some<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         self.nesting.wrap()?;
-        let value = visit(self)?;
+        let value = visitor.visit_some(&mut *self);
         self.nesting.wrappers -= 1;
-        Ok(value)
+        value
     }
 
     /// The commonest integers, where the caller's own code can take them. All else goes the long way.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn integer<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
-        // Only serde's own visitors are sure to take a number of any width.
-        if type_name::<V>().starts_with("serde_core::de::impls::")
-            && let Some((value, len)) = self.rest.first_chunk().and_then(|&bytes| narrow_integer(bytes))
-        {
-            self.skip(len);
-            return visitor.visit_i64(value);
+        match self.narrow_integer_for(type_name::<V>()) {
+            Some(value) => visitor.visit_i64(value),
+            None => self.any(visitor),
         }
-        self.any(visitor)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn narrow_integer_for(&mut self, visitor: &str) -> Option<i64> {
+        // Only serde's own visitors are sure to take a number of any width.
+        if !visitor.starts_with("serde_core::de::impls::") {
+            return None;
+        }
+        let (value, len) = narrow_integer(*self.rest.first_chunk()?)?;
+        self.skip(len);
+        Some(value)
     }
 
     #[inline(never)]
     fn any<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
-        match self.peek()? {
-            marker @ ..=0x7f => visitor.visit_u8(self.only_marker(marker)),
-            marker @ 0xe0.. => visitor.visit_i8(self.only_marker(marker).cast_signed()),
-            marker @ (0xc2 | 0xc3) => visitor.visit_bool(self.only_marker(marker) == 0xc3),
+        match self.token()? {
+            Token::Nil => visitor.visit_unit(),
+            Token::Bool(value) => visitor.visit_bool(value),
+            Token::U8(value) => visitor.visit_u8(value),
+            Token::U16(value) => visitor.visit_u16(value),
+            Token::U32(value) => visitor.visit_u32(value),
+            Token::U64(value) => visitor.visit_u64(value),
+            Token::I8(value) => visitor.visit_i8(value),
+            Token::I16(value) => visitor.visit_i16(value),
+            Token::I32(value) => visitor.visit_i32(value),
+            Token::I64(value) => visitor.visit_i64(value),
+            Token::F32(value) => visitor.visit_f32(value),
+            Token::F64(value) => visitor.visit_f64(value),
+            Token::Text(text) => visitor.visit_borrowed_str(text),
+            Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Token::Array(marker) => self.array(marker, visitor),
+            Token::Map(marker) => self.map(marker, &[], visitor),
+            Token::Some => self.some(visitor),
+            Token::Extension(number, bytes) => {
+                visitor.visit_newtype_struct(SeqAccessDeserializer::new(Extension(Some(number), Some(bytes))))
+            }
+        }
+    }
+
+    /// The part of `any` that is the same for every visitor, so that a debug build compiles it once.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn token(&mut self) -> Result<Token<'de>> {
+        Ok(match self.peek()? {
+            marker @ ..=0x7f => Token::U8(self.only_marker(marker)),
+            marker @ 0xe0.. => Token::I8(self.only_marker(marker).cast_signed()),
+            marker @ (0xc2 | 0xc3) => Token::Bool(self.only_marker(marker) == 0xc3),
             NIL => {
                 self.only_marker(NIL);
-                visitor.visit_unit()
+                Token::Nil
             }
-            0xca => visitor.visit_f32(f32::from_be_bytes(self.after_marker()?)),
-            0xcb => visitor.visit_f64(f64::from_be_bytes(self.after_marker()?)),
-            0xcc => visitor.visit_u8(u8::from_be_bytes(self.after_marker()?)),
-            0xcd => visitor.visit_u16(u16::from_be_bytes(self.after_marker()?)),
-            0xce => visitor.visit_u32(u32::from_be_bytes(self.after_marker()?)),
-            0xcf => visitor.visit_u64(u64::from_be_bytes(self.after_marker()?)),
-            0xd0 => visitor.visit_i8(i8::from_be_bytes(self.after_marker()?)),
-            0xd1 => visitor.visit_i16(i16::from_be_bytes(self.after_marker()?)),
-            0xd2 => visitor.visit_i32(i32::from_be_bytes(self.after_marker()?)),
-            0xd3 => visitor.visit_i64(i64::from_be_bytes(self.after_marker()?)),
+            0xca => Token::F32(f32::from_be_bytes(self.after_marker()?)),
+            0xcb => Token::F64(f64::from_be_bytes(self.after_marker()?)),
+            0xcc => Token::U8(u8::from_be_bytes(self.after_marker()?)),
+            0xcd => Token::U16(u16::from_be_bytes(self.after_marker()?)),
+            0xce => Token::U32(u32::from_be_bytes(self.after_marker()?)),
+            0xcf => Token::U64(u64::from_be_bytes(self.after_marker()?)),
+            0xd0 => Token::I8(i8::from_be_bytes(self.after_marker()?)),
+            0xd1 => Token::I16(i16::from_be_bytes(self.after_marker()?)),
+            0xd2 => Token::I32(i32::from_be_bytes(self.after_marker()?)),
+            0xd3 => Token::I64(i64::from_be_bytes(self.after_marker()?)),
             marker @ (0xa0..=0xbf | 0xd9..=0xdb) => {
                 let bytes = self.sized(marker)?;
-                match str::from_utf8(bytes) {
-                    Ok(text) => visitor.visit_borrowed_str(text),
-                    Err(_) => visitor.visit_borrowed_bytes(bytes),
-                }
+                if let Ok(text) = str::from_utf8(bytes) { Token::Text(text) } else { Token::Bytes(bytes) }
             }
-            marker @ 0xc4..=0xc6 => visitor.visit_borrowed_bytes(self.sized(marker)?),
-            marker @ (0x80..=0x9f | 0xdc..=0xdf) => self.items(marker, &[], |items| match marker {
-                0x90..=0x9f | 0xdc | 0xdd => visitor.visit_seq(items),
-                _ => visitor.visit_map(items),
-            }),
+            marker @ 0xc4..=0xc6 => Token::Bytes(self.sized(marker)?),
+            marker @ (0x90..=0x9f | 0xdc | 0xdd) => Token::Array(marker),
+            marker @ (0x80..=0x8f | 0xde | 0xdf) => Token::Map(marker),
             marker @ (0xc7..=0xc9 | 0xd4..=0xd8) => match somes_at(self.rest) {
-                Some(somes) if self.has_some_left(somes) => self.wrapped(|reader| visitor.visit_some(reader)),
-                Some(_) => visitor.visit_unit(),
+                Some(somes) if self.has_some_left(somes) => Token::Some,
+                Some(_) => Token::Nil,
                 None => {
                     let len = self.length(marker)?;
-                    let (number, bytes) = (self.bytes(1)?[0].cast_signed(), self.bytes(len)?);
-                    visitor.visit_newtype_struct(SeqAccessDeserializer::new(Extension(Some(number), Some(bytes))))
+                    Token::Extension(self.bytes(1)?[0].cast_signed(), self.bytes(len)?)
                 }
             },
-            0xc1 => Err(Refusal::new("0xc1 begins no value")),
-        }
+            0xc1 => return Err(Refusal::new("0xc1 begins no value")),
+        })
     }
 
     /// Gives out one more of the `Some`s of the extension that comes next, or else passes it.
@@ -235,10 +294,10 @@ impl<'de> Reader<'de> {
         has_one
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sequence<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         match self.peek()? {
-            marker @ (0x90..=0x9f | 0xdc | 0xdd) => self.items(marker, &[], |items| visitor.visit_seq(items)),
+            marker @ (0x90..=0x9f | 0xdc | 0xdd) => self.array(marker, visitor),
             _ => self.odd_sequence(visitor),
         }
     }
@@ -253,7 +312,7 @@ impl<'de> Reader<'de> {
 
     #[cold]
     fn give_as_only_item<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(&mut Items { reader: self, left: 1, fields: &[] })
+        visitor.visit_seq(&mut Items { reader: self, len: 1, left: 1, fields: &[] })
     }
 
     /// A number of 128 bits is 16 bytes. A narrower one is left for `any`.
@@ -329,7 +388,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
             marker if marker == SOMES[0] => somes_at(self.rest).is_none_or(|somes| self.has_some_left(somes)),
             _ => true,
         };
-        if is_some { self.wrapped(|reader| visitor.visit_some(reader)) } else { visitor.visit_none() }
+        if is_some { self.some(visitor) } else { visitor.visit_none() }
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value> {
@@ -346,10 +405,13 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         if name == EXTENSION {
             return self.any(visitor);
         }
-        self.wrapped(|reader| match reader.audit.looks_into::<V>() {
-            true => reader.give_as_only_item(visitor),
-            false => visitor.visit_newtype_struct(reader),
-        })
+        self.nesting.wrap()?;
+        let value = match self.audit.looks_into::<V>() {
+            true => self.give_as_only_item(visitor),
+            false => visitor.visit_newtype_struct(&mut *self),
+        };
+        self.nesting.wrappers -= 1;
+        value
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -361,7 +423,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     ) -> Result<V::Value> {
         self.audit.meet::<V, V::Value>();
         match self.peek()? {
-            marker @ (0x80..=0x8f | 0xde | 0xdf) => self.items(marker, fields, |items| visitor.visit_map(items)),
+            marker @ (0x80..=0x8f | 0xde | 0xdf) => self.map(marker, fields, visitor),
             _ => self.odd_sequence(visitor),
         }
     }
@@ -390,18 +452,29 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 /// The items of an array, or the entries of a map.
 struct Items<'r, 'de> {
     reader: &'r mut Reader<'de>,
+    len: usize,
     left: usize,
     /// Of a struct: the names that are likely to come next. Finding one there is quicker than checking that it is UTF-8.
     fields: &'static [&'static str],
 }
 
 impl Items<'_, '_> {
+    /// The visitor that made `value` must have taken every item.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close<T>(self, value: Result<T>) -> Result<T> {
+        self.reader.nesting.levels -= 1;
+        match value {
+            Ok(_) if self.left > 0 => Err(too_many_items(self.len, self.left)),
+            value => value,
+        }
+    }
+
     /// Each takes a byte at least, so a false length makes nobody allocate.
     fn likely_left(&self) -> Option<usize> {
         Some(self.left.min(self.reader.rest.len()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expected_name(&mut self) -> Option<&'static str> {
         let ([name, later @ ..], [marker, rest @ ..]) = (self.fields, self.reader.rest) else { return None };
         let (found, rest) = rest.split_at_checked(name.len())?;

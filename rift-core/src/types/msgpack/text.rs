@@ -7,6 +7,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use super::Reader;
 
 /// The first value of the bytes.
+#[cfg_attr(debug_assertions, inline)]
 pub fn text_of(bytes: &[u8]) -> String {
     Reader::new(bytes).value().map_or_else(|refusal| format!("(unreadable: {refusal})"), |Text(text)| text)
 }

@@ -37,12 +37,12 @@ impl Writer {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn choose(&mut self, choice: u64) {
         self.shape = self.shape.with(choice);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, marker: u8, bytes: [u8; N]) {
         let mut all = [marker; 9];
         all[1..=N].copy_from_slice(&bytes);
@@ -60,7 +60,7 @@ impl Writer {
     }
 
     /// A length past 32 bits is cut short, and the value then fails to read back.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn length(&mut self, markers: Markers, len: usize) {
         match markers {
             Markers(Some((marker, most)), ..) if len <= most => self.out.push(marker | len as u8),
@@ -70,14 +70,14 @@ impl Writer {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sized(&mut self, markers: Markers, bytes: &[u8]) {
         self.length(markers, bytes.len());
         self.out.extend_from_slice(bytes);
     }
 
     /// The name of a field is a constant, so that a short one and its marker take one store.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field_name(&mut self, name: &'static str) {
         let mut all = [0xa0 | name.len() as u8; 16];
         let Some(room) = all.get_mut(1..=name.len()) else { return self.sized(TEXT, name.as_bytes()) };
@@ -86,14 +86,14 @@ impl Writer {
     }
 
     /// Begins the map of one entry that holds a variant with its fields.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variant(&mut self, index: u32, name: &str) {
         self.choose(index.into());
         self.length(MAP, 1);
         self.sized(TEXT, name.as_bytes());
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, markers: Markers, len: Option<usize>, levels: usize) -> Result<Compound<'_>, Refusal> {
         self.nesting.open(levels)?;
         let uncounted = match len {
@@ -106,13 +106,13 @@ impl Writer {
         Ok(Compound { writer: self, levels, count: 0, uncounted })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open_collection(&mut self, markers: Markers, len: Option<usize>) -> Result<Compound<'_>, Refusal> {
         self.choose(u64::from(len != Some(0)));
         self.open(markers, len, 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn wrapped<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
         self.nesting.wrap()?;
         value.serialize(&mut *self)?;
@@ -125,7 +125,8 @@ impl Writer {
     fn count_some(&mut self, start: usize) -> Result<(), Refusal> {
         let Some(somes) = somes_at(&self.out[start..]).or((self.out[start] == NIL).then_some(0)) else { return Ok(()) };
         self.out.truncate(start);
-        self.out.extend(SOMES.iter().chain([&somes.checked_add(1).ok_or_else(Refusal::too_deep)?]));
+        self.out.extend_from_slice(SOMES);
+        self.out.push(somes.checked_add(1).ok_or_else(Refusal::too_deep)?);
         self.extensions = Extensions::Used;
         Ok(())
     }
@@ -139,7 +140,8 @@ impl Writer {
             len @ (1 | 2 | 4 | 8 | 16) => self.out.push(0xd4 + len.ilog2() as u8),
             len => self.length(EXT, len),
         }
-        self.out.extend([number.cast_unsigned()].iter().chain(bytes));
+        self.out.push(number.cast_unsigned());
+        self.out.extend_from_slice(bytes);
         Ok(())
     }
 }
@@ -154,7 +156,7 @@ pub(super) struct Compound<'w> {
 }
 
 impl Compound<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close(self) -> Result<(), Refusal> {
         let Self { writer, levels, count, uncounted } = self;
         writer.nesting.levels -= levels;
@@ -281,7 +283,7 @@ impl<'w> ser::Serializer for &'w mut Writer {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_human_readable(&self) -> bool {
         self.is_readable
     }

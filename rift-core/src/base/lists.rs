@@ -1,0 +1,35 @@
+//! Making lists from iterators, with less code to compile than `collect` and `extend` bring.
+//!
+//! Those go through a dozen functions of the standard library, and a debug build compiles each anew for every call. An optimised
+//! build inlines them and knows lengths ahead, so it keeps them.
+
+#[doc(hidden)]
+pub trait ToList: Iterator + Sized {
+    /// As `Vec::extend`.
+    #[inline]
+    fn append_to(self, list: &mut Vec<Self::Item>) {
+        #[cfg(debug_assertions)]
+        for item in self {
+            list.push(item);
+        }
+        #[cfg(not(debug_assertions))]
+        list.extend(self);
+    }
+
+    /// As `collect` into a `Vec`.
+    #[inline]
+    fn to_list(self) -> Vec<Self::Item> {
+        #[cfg(debug_assertions)]
+        {
+            let mut list = Vec::new();
+            for item in self {
+                list.push(item);
+            }
+            list
+        }
+        #[cfg(not(debug_assertions))]
+        self.collect()
+    }
+}
+
+impl<I: Iterator> ToList for I {}
