@@ -22,13 +22,13 @@ impl Phase for Runner<'_> {
         }
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.system_name()).entered();
-        if !S::when(self)? {
+        if S::HAS_WHEN_OR_MEMBERS && !S::when(self)? {
             self.skip();
             return Ok(());
         }
         S::bodies(self)?;
         self.end()?;
-        S::members(self)
+        if S::HAS_WHEN_OR_MEMBERS { S::members(self) } else { Ok(()) }
     }
 }
 
@@ -53,7 +53,7 @@ impl Declarations {
         self.listings
     }
 
-    fn add(&mut self, full_name: &str, declare: fn(&mut Declaration), members: fn(&mut Self) -> Step) -> Step {
+    fn add(&mut self, full_name: &str, declare: fn(&mut Declaration), members: Option<fn(&mut Self) -> Step>) -> Step {
         let name = without_paths(full_name);
         assert!(self.depth < MAX_DEPTH, "`{name}` runs itself through `run(…)`; take it out of that list");
         let (index, phase) = (self.listings.len(), self.phase.unwrap_or(PhaseName::Main));
@@ -61,7 +61,9 @@ impl Declarations {
         self.listings.push((Entry { phase, depth: self.depth, members: 0 }, Declaration::new(name, audience)));
         declare(&mut self.listings[index].1);
         self.depth += 1;
-        members(self)?;
+        if let Some(members) = members {
+            members(self)?;
+        }
         self.depth -= 1;
         self.listings[index].0.members = self.listings.len() - index - 1;
         Ok(())
@@ -70,6 +72,6 @@ impl Declarations {
 
 impl Phase for Declarations {
     fn run<S: System>(&mut self) -> Step {
-        self.add(std::any::type_name::<S>(), S::declare, S::members)
+        self.add(std::any::type_name::<S>(), S::declare, if S::HAS_WHEN_OR_MEMBERS { Some(S::members) } else { None })
     }
 }

@@ -1,7 +1,7 @@
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-use rift_core::__private::{Declaration, Fallback, short_name};
+use rift_core::__private::{Declaration, Fallback, RenderFault, short_name};
 use rift_core::{Result, World};
 
 use crate::loop_call::LoopCall;
@@ -33,7 +33,11 @@ use crate::runner::Runner;
 pub trait System: Sized + 'static {
     /// Why it may not be listed in `render`.
     #[doc(hidden)]
-    const RENDER_FAULT: Option<&'static str> = None;
+    const RENDER_FAULT: RenderFault = None;
+
+    /// Whether it has a `when` or a `members` of its own. A debug build then compiles no empty ones for the others.
+    #[doc(hidden)]
+    const HAS_WHEN_OR_MEMBERS: bool = false;
 
     #[doc(hidden)]
     fn declare(system: &mut Declaration);
@@ -80,7 +84,7 @@ pub trait System: Sized + 'static {
 pub struct SystemProbe<S>(PhantomData<S>);
 
 impl<S: System> SystemProbe<S> {
-    pub const RENDER_FAULT: Option<&'static str> = S::RENDER_FAULT;
+    pub const RENDER_FAULT: RenderFault = S::RENDER_FAULT;
 }
 
 impl<S> Fallback for SystemProbe<S> {}

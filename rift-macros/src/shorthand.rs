@@ -61,25 +61,38 @@ impl Item {
 
     /// The arguments of all its attributes called `name`. rustc has already resolved each `cfg_attr`.
     fn arguments(&self, name: &str) -> Vec<Meta> {
-        self.attrs.iter().filter(|attr| attr.path().is_ident(name)).flat_map(arguments_of).collect()
+        let mut arguments = Vec::new();
+        for attr in &self.attrs {
+            if attr.path().is_ident(name) {
+                arguments.append(&mut arguments_of(attr));
+            }
+        }
+        arguments
     }
 
     fn expand(&self, word: &str, options: TokenStream) -> TokenStream {
         let listed: Vec<_> = self.arguments("derive").iter().filter_map(|path| last_word(quote!(#path))).collect();
         let is_listed = |derive: &str| listed.iter().any(|name| name == derive);
-        let stated: Vec<_> = Meta::list(options.clone()).into_iter().chain(self.arguments(word)).collect();
+        let mut stated = Meta::list(options.clone());
+        stated.append(&mut self.arguments(word));
         let (rift, is_saved) = (path_to_rift(&stated), find(&stated, "transient").is_none());
 
         let serde = quote!(#rift::__private::serde);
-        let mut derives = vec![(rift, derive_for(word).expect("each attribute is in the table"))];
+        let mut derives = Vec::new();
+        let mut add = |module: TokenStream, derive: &str| {
+            if !is_listed(derive) {
+                let derive = format_ident!("{derive}");
+                derives.push(quote!(#module::#derive));
+            }
+        };
+        add(rift, derive_for(word).expect("each attribute is in the table"));
         if is_saved {
-            derives.extend([(quote!(::core::clone), "Clone"), (quote!(::core::fmt), "Debug")]);
-            derives.extend([(quote!(::core::cmp), "PartialEq")]);
-            derives.extend([(serde.clone(), "Serialize"), (serde.clone(), "Deserialize")]);
+            add(quote!(::core::clone), "Clone");
+            add(quote!(::core::fmt), "Debug");
+            add(quote!(::core::cmp), "PartialEq");
+            add(serde.clone(), "Serialize");
+            add(serde.clone(), "Deserialize");
         }
-        derives.retain(|(_, derive)| !is_listed(derive));
-        let (modules, derives): (Vec<_>, Vec<_>) =
-            derives.into_iter().map(|(module, derive)| (module, format_ident!("{derive}"))).unzip();
 
         let derives_serde = is_saved && !(is_listed("Serialize") && is_listed("Deserialize"));
         let needs_serde_path = derives_serde && find(&self.arguments("serde"), "crate").is_none();
@@ -97,7 +110,7 @@ impl Item {
         quote! {
             #serde_import
             #(#siblings)*
-            #[derive(#(#modules::#derives),*)]
+            #[derive(#(#derives),*)]
             #(#attrs)*
             #[#helper(#serializable #options)]
             #serde_path

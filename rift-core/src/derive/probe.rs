@@ -7,11 +7,14 @@ use std::marker::PhantomData;
 use crate::types::Resource;
 use crate::world::{Component, Relation};
 
+/// Why a system may not be listed in `render`, as the message of a compile error.
+pub type RenderFault = Option<&'static str>;
+
 #[doc(hidden)]
 pub trait Fallback {
     const IS_SAME: bool = false;
     const IS_LASTING: bool = false;
-    const RENDER_FAULT: Option<&'static str> = None;
+    const RENDER_FAULT: RenderFault = None;
 }
 
 /// Whether two types are one, even through an alias.
@@ -62,14 +65,18 @@ pub const fn refuse_if(is_wrong: bool, message: &str) {
     refuse(if is_wrong { Some(message) } else { None });
 }
 
-/// The message of the first check that holds.
-pub const fn first_fault(checks: &[(bool, Option<&'static str>)]) -> Option<&'static str> {
-    let mut rest = checks;
-    while let [check, later @ ..] = rest {
-        if let (true, Some(message)) = *check {
-            return Some(message);
+/// The message, if something is wrong.
+pub const fn fault_if(is_wrong: bool, message: &'static str) -> RenderFault {
+    if is_wrong { Some(message) } else { None }
+}
+
+/// The first of them that has a message.
+pub const fn first_fault(mut faults: &[RenderFault]) -> RenderFault {
+    while let [fault, later @ ..] = faults {
+        if fault.is_some() {
+            return *fault;
         }
-        rest = later;
+        faults = later;
     }
     None
 }

@@ -2,10 +2,9 @@
 //!
 //! An optimised build gives each system its own copy of every route, so that the body can be inlined into each. A debug
 //! build would gain nothing by that, and every rebuild would have to check and link the copies. So here the routes are
-//! compiled once, and a system has only the two loops that cover one block.
+//! compiled once, and a system has only one loop, over a list of slots.
 
 use std::cell::RefCell;
-use std::ptr::null;
 
 use super::blocks::{Block, Blocks};
 use super::pass::{mark_writes, route};
@@ -18,16 +17,15 @@ use crate::command::Queue;
 use crate::storage::PoolId;
 use crate::system::{Context, Pass};
 
-/// Gives their turns to the entities of a block. The numbers of a run are rows of every required pool, and the pointer
-/// leads to the slots of those rows, or is null if each slot is its own row.
-type Visit<'v> = &'v mut dyn FnMut(&Turns<'_>, Block<'_>, *const u32);
+/// Gives their turns to the entities in these slots.
+type Visit<'v> = &'v mut dyn FnMut(&Turns<'_>, &[u32]);
 
 pub(super) fn signature_source<'s, 'w>(context: &'s Context<'w>) -> PlannedTerms<'s, 'w> {
     context.signature().source(context)
 }
 
-/// Runs one pass. Each entity that matches the plan's signature is in exactly one block, and no other entity is in any.
-pub(super) fn for_each_block(
+/// Runs one pass. Each entity that matches the plan's signature is in exactly one list, and no other entity is in any.
+pub(super) fn for_each_list(
     context: &Context<'_>,
     pass: Pass,
     moment: &Moment,
@@ -38,7 +36,7 @@ pub(super) fn for_each_block(
     let slots = slots_for(context.storage, context.plan);
     let turns = &Turns::new(context.storage, context.plan, queue, &slots, pass, moment);
     if let Some(len) = solid_len(context) {
-        return visit(turns, Block::Run(0..len), null());
+        return visit_block(turns, Block::Run(0..len), visit);
     }
     if let Some(marks) = marks {
         mark_writes(context, marks);
@@ -49,18 +47,38 @@ pub(super) fn for_each_block(
     match route {
         // A plan that survives panics goes in entity order, so its span is of slots.
         _ if context.plan.declaration.survives_panics => {
-            survive_each(context, route.span(), queue, &mut |slot| visit(turns, Block::List(slot, &[0]), null()));
+            survive_each(context, route.span(), queue, &mut |slot| visit(turns, &[slot]));
         }
-        Route::Rows { len, owners } => visit(turns, Block::Run(0..len), owners.map_or(null(), <[u32]>::as_ptr)),
+        Route::Rows { len, owners: Some(owners) } => visit(turns, &owners[..len]),
+        Route::Rows { len, owners: None } => visit_block(turns, Block::Run(0..len), visit),
         Route::Masks { matches, direct } => {
             let mut blocks = Blocks::new(matches, route.span(), direct);
             while let Some(block) = blocks.next() {
-                visit(turns, block, null());
+                visit_block(turns, block, visit);
             }
         }
     }
     queue.borrow_mut().end_pass();
     queue.borrow_mut().set_in_order(true);
+}
+
+/// The numbers of a run are slots.
+fn visit_block(turns: &Turns<'_>, block: Block<'_>, visit: Visit<'_>) {
+    const MOST_AT_ONCE: usize = 256;
+    let (mut next, end, first, offsets) = match block {
+        Block::Run(run) => (run.start, run.end, 0, None),
+        Block::List(first, offsets) => (0, offsets.len(), first, Some(offsets)),
+    };
+    let mut slots = [0; MOST_AT_ONCE];
+    // Neither loop is a `for`, which would call into an iterator for each entity.
+    while next < end {
+        let mut len = 0;
+        while next < end && len < MOST_AT_ONCE {
+            slots[len] = if let Some(offsets) = offsets { first + offsets[next] as u32 } else { next as u32 };
+            (next, len) = (next + 1, len + 1);
+        }
+        visit(turns, slots.split_at(len).0);
+    }
 }
 
 /// The shortcut: how many slots from 0 match, if no others do, each is its own row, and no write needs a mark.

@@ -6,6 +6,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use super::parallel::fan_out;
+use super::run::Occasion;
 use super::solid::check_shortcut;
 use super::survive::{survive, survive_each, survive_once};
 use super::terms::Terms;
@@ -17,7 +18,7 @@ use crate::base::{BitSet, Result, Time};
 use crate::change::AllMarks;
 use crate::command::{Queue, Slots};
 use crate::selection::Matches;
-use crate::system::{BoundSystem, Context, Pass, Scratch, Shortcut};
+use crate::system::{BoundSystem, Context, Pass, Scratch, Shortcut, Stage};
 use crate::world::World;
 
 /// One run of a system with the signature `Q` and the uses `U`.
@@ -25,7 +26,6 @@ use crate::world::World;
 pub struct Passes<'w, Q: Terms, U: Uses> {
     context: Context<'w>,
     held: U::Held<'w>,
-    #[cfg_attr(debug_assertions, expect(dead_code, reason = "a debug build finds its shortcut anew in each pass"))]
     shortcut: &'w mut Shortcut,
     scratch: &'w mut Scratch,
     marks: &'w mut AllMarks,
@@ -47,7 +47,7 @@ impl<T: Copy> Shareable<T> {
     }
 }
 
-impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
+impl<'w, U: Uses> Passes<'w, (), U> {
     /// # Safety
     ///
     /// The system is bound to this world, and has been prepared since the world last changed.
@@ -63,13 +63,36 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
             assert!(scratch.touched_by_uses.len() == context.plan.uses.len());
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
-        // A `?` would add a function for each system to a debug build.
-        match U::hold(&mut Planned { context, touched, next: 0 }) {
-            Ok(held) => Ok(Self { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData }),
-            Err(error) => Err(error),
-        }
+        let held = U::hold(&mut Planned { context, touched, next: 0 })?;
+        Ok(Self { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData })
     }
+}
 
+impl BoundSystem {
+    /// Runs the bodies of a system with the signature `Q` and the uses `U`. It fails if a resource is missing.
+    ///
+    /// All that need not know `Q` is in `begin`, which a debug build compiles once for the systems that have the same uses.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn passes<Q: Terms, U: Uses>(
+        &mut self,
+        world: &mut World,
+        occasion: &mut Occasion<'_>,
+        bodies: impl FnOnce(&mut Passes<'_, Q, U>),
+    ) -> Result<()> {
+        match self.begin::<U>(world, occasion, Stage::InBodies, true) {
+            Ok(Passes { context, held, shortcut, scratch, marks, queue, moment, .. }) => {
+                bodies(&mut Passes { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData });
+            }
+            Err(error) => return Err(error),
+        }
+        if U::HAS_VIEW {
+            self.mark_view_writes(world);
+        }
+        Ok(())
+    }
+}
+
+impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// Each pass keeps this in a variable of its own. A pointer to a field would force all of `self` into memory, and that
     /// would show in the time of a small system.
     #[inline(always)]
@@ -108,37 +131,22 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// Gives each matching entity its turn.
     #[cfg(debug_assertions)]
     pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
-        use super::blocks::Block;
-        use super::compact::{for_each_block, signature_source};
+        use super::compact::{for_each_list, signature_source};
 
         let (fetch, held) = (Q::fetch(&mut signature_source(&self.context)), &self.held);
         let marks = if Q::WRITES { Some(&mut *self.marks) } else { None };
-        for_each_block(&self.context, pass, self.moment, marks, self.queue, &mut |turns, block, owners| {
+        for_each_list(&self.context, pass, self.moment, marks, self.queue, &mut |turns, mut slots| {
             let uses = U::handle(held);
-            // SAFETY: the blocks hold each match of the pools that are fetched once, and a run's values lie in its rows.
-            // The turns come one after the other, and `body` can keep nothing past one.
-            unsafe {
-                // Neither loop is a `for`, which would call into an iterator for each entity.
-                match block {
-                    Block::Run(Range { start: mut row, end }) => {
-                        while row < end {
-                            let slot = if owners.is_null() { row as u32 } else { *owners.add(row) };
-                            if !Q::FILTERS || Q::accepts(&fetch, slot) {
-                                body(turns.of(slot, slot), Q::get::<true>(&fetch, slot, row), U::item(uses, slot));
-                            }
-                            row += 1;
-                        }
-                    }
-                    Block::List(first, mut offsets) => {
-                        while let [offset, rest @ ..] = offsets {
-                            let slot = first + *offset as u32;
-                            if !Q::FILTERS || Q::accepts(&fetch, slot) {
-                                body(turns.of(slot, slot), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot));
-                            }
-                            offsets = rest;
-                        }
+            // Not a `for`, which would call into an iterator for each entity.
+            while let &[slot, ref rest @ ..] = slots {
+                // SAFETY: the lists hold each match of the pools that are fetched once. The turns come one after the other, and
+                // `body` can keep nothing past one.
+                unsafe {
+                    if !Q::FILTERS || Q::accepts(&fetch, slot) {
+                        body(turns.of(slot, slot), Q::get::<false>(&fetch, slot, 0), U::item(uses, slot));
                     }
                 }
+                slots = rest;
             }
         });
         self.queue.get_mut().end_pass();

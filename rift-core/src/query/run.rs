@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::survive::survive_once;
-use super::{Moment, Passes, Terms, Turn, Uses};
+use super::{Moment, Passes, Turn, Uses};
 use crate::base::{Result, Time};
 use crate::command::{Queue, Slots};
 use crate::system::{BoundSystem, Declaration, Pass, Stage};
@@ -25,29 +25,22 @@ impl BoundSystem {
         occasion: &mut Occasion<'_>,
         condition: impl for<'t> FnOnce(Time, U::Item<'t>) -> bool,
     ) -> Result<bool> {
-        self.run::<(), U, _>(world, occasion, Stage::InWhen, U::HAS_VIEW, |passes| passes.test(condition))
+        let holds = self.begin::<U>(world, occasion, Stage::InWhen, U::HAS_VIEW)?.test(condition);
+        if U::HAS_VIEW {
+            self.mark_view_writes(world);
+        }
+        Ok(holds)
     }
 
-    /// Runs the bodies of a system with the signature `Q` and the uses `U`. It fails if a resource is missing.
-    #[inline(always)]
-    pub fn passes<Q: Terms, U: Uses>(
-        &mut self,
-        world: &mut World,
-        occasion: &mut Occasion<'_>,
-        bodies: impl FnOnce(&mut Passes<'_, Q, U>),
-    ) -> Result<()> {
-        self.run(world, occasion, Stage::InBodies, true, bodies)
-    }
-
+    /// Fetches the uses. Whoever has run code with them must then mark what their views have written.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run<Q: Terms, U: Uses, R>(
-        &mut self,
-        world: &mut World,
-        occasion: &mut Occasion<'_>,
+    pub(super) fn begin<'w, U: Uses>(
+        &'w mut self,
+        world: &'w mut World,
+        occasion: &'w mut Occasion<'_>,
         stage: Stage,
         selects: bool,
-        work: impl FnOnce(&mut Passes<'_, Q, U>) -> R,
-    ) -> Result<R> {
+    ) -> Result<Passes<'w, (), U>> {
         if self.shortcut.ready_in != world.data().id {
             // It costs far more than a jump, which a plain system is spared this way.
             std::hint::cold_path();
@@ -55,14 +48,7 @@ impl BoundSystem {
         }
         // SAFETY: either the plan needs no preparing in this very world, or `prepare` has checked the world and done so.
         // Without `selects` there is no term to prepare.
-        let result = match unsafe { Passes::new(self, world, occasion.queue, &occasion.moment) } {
-            Ok(ref mut passes) => work(passes),
-            Err(error) => return Err(error),
-        };
-        if U::HAS_VIEW {
-            self.mark_view_writes(world);
-        }
-        Ok(result)
+        unsafe { Passes::new(self, world, occasion.queue, &occasion.moment) }
     }
 
     /// Runs a body of a system that uses the whole world. The body may put another world there.

@@ -79,14 +79,16 @@ impl Column {
     unsafe fn value<T, const AT_ROW: bool>(&self, slot: u32, row: usize) -> *mut T {
         // SAFETY: a member has an entry in the index, and its row lies within the values, which are not at null.
         unsafe {
-            let row = if AT_ROW || size_of::<T>() == 0 {
+            // A debug build would make a call of `size_of` and of `is_null`, for each entity.
+            let row = if const { AT_ROW || size_of::<T>() == 0 } {
                 row
-            } else if self.rows.is_null() {
+            } else if self.rows as usize == 0 {
                 slot as usize
             } else {
                 *self.rows.add(slot as usize) as usize
             };
             let value = self.values.cast::<T>().add(row);
+            #[cfg(not(debug_assertions))]
             std::hint::assert_unchecked(!value.is_null());
             value
         }

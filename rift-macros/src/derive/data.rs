@@ -97,7 +97,7 @@ impl Derive<'_> {
                     }
                 })
             });
-        let import = import_fallback(rift, quote!(Undetected));
+        let import = import_fallback(rift, "Undetected");
         let (description, registration) =
             (self.description(properties), options.serializable.as_ref().map(|_| self.registration()));
         quote! {
@@ -133,7 +133,7 @@ impl Derive<'_> {
                 quote!(__rift::Detect(__rift::Description::<__rift::#list<Self>>::new()).if_clone().if_copy().0)
             }
         };
-        let import = import_fallback(rift, quote!(Undetected));
+        let import = import_fallback(rift, "Undetected");
         let items = quote! {
             type __Targets = #rift::__private::#list<Self>;
             const __RULES: #rift::__private::Rules = #rift::__private::Rules {

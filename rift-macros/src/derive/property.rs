@@ -13,19 +13,25 @@ use crate::syntax::{local, text_of};
 
 /// One `Property` for each field of a struct.
 pub fn properties(rift: &TokenStream, input: &DeriveInput) -> syn::Result<Vec<TokenStream>> {
+    let mut properties = Vec::new();
     match &input.data {
         Data::Struct(data) => {
-            data.fields.iter().enumerate().map(|(place, field)| property(rift, place, field)).collect()
+            for (place, field) in data.fields.iter().enumerate() {
+                properties.push(property(rift, place, field)?);
+            }
         }
         Data::Enum(data) => {
-            let mut attrs = data.variants.iter().flat_map(|variant| &variant.fields).flat_map(|field| &field.attrs);
-            let misplaced = attrs.find(|attr| attr.path().is_ident("property"));
-            misplaced.map_or(Ok(Vec::new()), |attr| {
-                Err(syn::Error::new_spanned(attr, "`property` describes the fields of a struct"))
-            })
+            for variant in &data.variants {
+                for field in &variant.fields {
+                    if let Some(attr) = field.attrs.iter().find(|attr| attr.path().is_ident("property")) {
+                        return Err(syn::Error::new_spanned(attr, "`property` describes the fields of a struct"));
+                    }
+                }
+            }
         }
-        Data::Union(_) => Ok(Vec::new()),
+        Data::Union(_) => {}
     }
+    Ok(properties)
 }
 
 /// A closure that exchanges one field of two values. None for one field or less, which is the same as the whole.

@@ -24,10 +24,16 @@ pub fn parse_list(word: &Ident, input: ParseStream<'_>) -> syn::Result<Vec<Requi
     }
     let list;
     syn::parenthesized!(list in input);
-    let all: Vec<Requirement> = list.parse_terminated(Requirement::parse, Token![,])?.into_iter().collect();
-    for (place, Requirement { ty, .. }) in all.iter().enumerate() {
-        if all[..place].iter().any(|earlier| text_of(&earlier.ty) == text_of(ty)) {
-            return Err(syn::Error::new_spanned(ty, format!("`{}` is required twice; keep one", text_of(ty))));
+    let mut all: Vec<Requirement> = Vec::new();
+    while !list.is_empty() {
+        let requirement = Requirement::parse(&list)?;
+        let text = text_of(&requirement.ty);
+        if all.iter().any(|earlier| text_of(&earlier.ty) == text) {
+            return Err(syn::Error::new_spanned(&requirement.ty, format!("`{text}` is required twice; keep one")));
+        }
+        all.push(requirement);
+        if !list.is_empty() {
+            list.parse::<Token![,]>()?;
         }
     }
     Ok(all)

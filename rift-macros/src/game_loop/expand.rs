@@ -4,10 +4,10 @@ use syn::spanned::Spanned;
 
 use super::parse::GameLoop;
 use super::tick::Tick;
-use crate::syntax::{Header, Listed, conditions_and_lint_levels, import_fallback, local, pointing_at, span_of};
+use crate::syntax::{Header, Listed, Trees, conditions_and_lint_levels, import_fallback, local, pointing_at, span_of};
 
 impl GameLoop {
-    pub fn expand(&self, rift: &TokenStream, header: &Header) -> TokenStream {
+    pub fn expand(&self, rift: &Trees, header: &Header) -> TokenStream {
         let (definition, as_phases) = (header.type_definition(), header.impl_line(quote!(#rift::__private::Phases)));
         let tick = self.tick.iter().map(|tick| match tick {
             Tick::Nanoseconds(length) => {
@@ -37,32 +37,31 @@ impl GameLoop {
     }
 
     /// One constant for each, so that every mistake is reported.
-    fn checks(&self, rift: &TokenStream, header: &Header) -> TokenStream {
+    fn checks(&self, rift: &Trees, header: &Header) -> TokenStream {
         let (name, shared) = (header.own_name(), header.shared_attrs());
         let constant = |attrs: &[syn::Attribute], check: TokenStream| {
-            let (attrs, import) = (conditions_and_lint_levels(attrs), import_fallback(rift, quote!(Fallback)));
+            let (attrs, import) = (conditions_and_lint_levels(attrs), import_fallback(rift, "Fallback"));
             quote!(#shared #attrs const _: () = { #import #check };)
         };
-        let rendered = self.phases.iter().filter(|(phase, _)| phase == "render").flat_map(|(_, systems)| systems);
-        let rendered = rendered.map(|Listed { attrs, ty }| {
-            constant(attrs, quote_spanned!(span_of(ty)=> __rift::refuse(__rift::SystemProbe::<#ty>::RENDER_FAULT);))
-        });
-        let tick = match &self.tick {
-            Some(Tick::Constant(expr)) => {
-                let span = pointing_at(expr.span());
-                Some(constant(
-                    &[],
-                    quote_spanned!(span=> __rift::refuse_if(#name::TICK.is_zero(), "a tick must last at least a nanosecond");),
-                ))
+        let mut checks = Vec::new();
+        for (_, systems) in self.phases.iter().filter(|(phase, _)| phase == "render") {
+            for Listed { attrs, ty } in systems {
+                checks.push(constant(
+                    attrs,
+                    quote_spanned!(span_of(ty)=> __rift::refuse(__rift::SystemProbe::<#ty>::RENDER_FAULT);),
+                ));
             }
-            _ => None,
-        };
-        rendered.chain(tick).collect()
+        }
+        if let Some(Tick::Constant(expr)) = &self.tick {
+            let span = pointing_at(expr.span());
+            checks.push(constant(&[], quote_spanned!(span=> __rift::refuse_if(#name::TICK.is_zero(), "a tick must last at least a nanosecond");)));
+        }
+        quote!(#(#checks)*)
     }
 }
 
 /// The calls of `GameLoop` as the loop's own, so that they need no import.
-fn calls(rift: &TokenStream, header: &Header) -> TokenStream {
+fn calls(rift: &Trees, header: &Header) -> TokenStream {
     let (inherent, vis) = (header.inherent_impl_line(), &header.vis);
     let simple = [
         (local("start"), " Runs `startup`, if it has not run in this world."),

@@ -3,7 +3,7 @@ use syn::parse::ParseStream;
 use syn::{Ident, Token};
 
 use super::tick::Tick;
-use crate::syntax::{Errors, Header, Listed, parse_each, skip_separators, unknown};
+use crate::syntax::{Errors, Header, Listed, in_order_of, parse_each, skip_separators, unknown};
 
 /// The two settings, and then the phases in the order that they run.
 const WORDS: [&str; 7] = ["tick", "survive_panics", "startup", "pre", "main", "post", "render"];
@@ -60,7 +60,7 @@ impl GameLoop {
             }
             skip_separators(input)
         })?;
-        self.phases.sort_by_key(|(phase, _)| WORDS.iter().position(|known| phase == known));
+        self.phases = in_order_of(&WORDS, std::mem::take(&mut self.phases));
         errors.finish()
     }
 }

@@ -2,10 +2,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::parse::Group;
-use crate::syntax::{Block, Entry, Header, Term, TermKind, hidden, local};
+use crate::syntax::{Block, Entry, Header, Term, TermKind, Trees, hidden, local};
 use crate::system::{clashes_within, deferred_checks};
 
-fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenStream {
+fn group_type(rift: &Trees, header: &Header, calls: TokenStream) -> TokenStream {
     let (definition, as_group) = (header.type_definition(), header.impl_line(quote!(#rift::Group)));
     quote! {
         #definition
@@ -18,7 +18,7 @@ fn group_type(rift: &TokenStream, header: &Header, calls: TokenStream) -> TokenS
 }
 
 /// It takes any key and any position, so that a lookup or a search raises no second error.
-pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
+pub fn stub(rift: &Trees, header: &Header) -> TokenStream {
     let (group, name, attrs) = (group_type(rift, header, TokenStream::new()), header.own_name(), header.shared_attrs());
     let indexed = header.generics.params.is_empty().then(
         || quote!(#attrs impl<K> #rift::KeyedBy<K> for #name {} #attrs impl<P> #rift::PositionedBy<P> for #name {}),
@@ -27,7 +27,7 @@ pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
 }
 
 impl Group {
-    pub fn expand(&self, rift: &TokenStream, header: &Header) -> TokenStream {
+    pub fn expand(&self, rift: &Trees, header: &Header) -> TokenStream {
         let terms = self.signature.entries.iter().map(|entry| match entry {
             Entry::Term(Term { ty, kind: TermKind::Required, .. }) => quote!(.with::<#ty>()),
             Entry::Term(Term { ty, kind: TermKind::Optional, .. }) => quote!(.maybe::<#ty>()),

@@ -3,20 +3,20 @@ use quote::{quote, quote_spanned};
 use syn::Ident;
 
 use super::parse::Protocol;
-use crate::syntax::{Header, Listed, conditions_and_lint_levels, local, span_of};
+use crate::syntax::{Header, Listed, Trees, conditions_and_lint_levels, local, span_of};
 
 /// `To`, `Near` and `ToAll`.
 const WRAPPERS_OF_AN_EVENT: usize = 3;
 
 /// It takes any input, so that `send` raises no second error.
-pub fn stub(net: &TokenStream, header: &Header) -> TokenStream {
+pub fn stub(net: &Trees, header: &Header) -> TokenStream {
     let (protocol, name, attrs) = (Protocol::default().expand(net, header), header.own_name(), header.shared_attrs());
     let inputs = header.generics.params.is_empty().then(|| quote!(#attrs impl<E> #net::HasInput<E> for #name {}));
     quote!(#protocol #inputs)
 }
 
 impl Protocol {
-    pub fn expand(&self, net: &TokenStream, header: &Header) -> TokenStream {
+    pub fn expand(&self, net: &Trees, header: &Header) -> TokenStream {
         let (protocol, name, shared) = (local("_protocol"), header.own_name(), header.shared_attrs());
         let (mut calls, mut impls, mut generic_events) = (Vec::new(), Vec::new(), 0);
         for (word, Listed { attrs, ty }) in

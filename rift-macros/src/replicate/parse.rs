@@ -4,7 +4,8 @@ use syn::parse::ParseStream;
 use syn::{Ident, Token, Type};
 
 use crate::syntax::{
-    Errors, Header, Listed, parse_each, parse_inside, skip_separators, take_group, text_of, tolerate, unknown,
+    Errors, Header, Listed, in_order_of, parse_each, parse_inside, skip_separators, take_group, text_of, tolerate,
+    unknown,
 };
 
 const WORDS: [&str; 6] = ["public", "owner", "resources", "inputs", "events", "interest"];
@@ -53,7 +54,7 @@ impl Protocol {
             skip_separators(input)
         })?;
         self.check_repeats(&mut errors);
-        self.lists.sort_by_key(|(word, _)| WORDS.iter().position(|known| word == known));
+        self.lists = in_order_of(&WORDS, std::mem::take(&mut self.lists));
         errors.finish()
     }
 

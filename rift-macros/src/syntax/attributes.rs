@@ -4,8 +4,10 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::Attribute;
 
+use super::Trees;
+
 /// The attributes that every generated item must repeat: conditions, and lint levels for the user's code in it.
-pub fn conditions_and_lint_levels(attrs: &[Attribute]) -> TokenStream {
+pub fn conditions_and_lint_levels(attrs: &[Attribute]) -> Trees {
     rewrite(attrs, |meta| match meta.name().as_str() {
         "cfg" | "allow" | "warn" | "deny" | "forbid" | "expect" => Some(meta.without_expectation()),
         _ => None,
@@ -14,7 +16,7 @@ pub fn conditions_and_lint_levels(attrs: &[Attribute]) -> TokenStream {
 
 /// The `allow` by which the attributes silence `deprecated`. A derive repeats no other level, because an
 /// `allow(dead_code)` on an impl would make its type count as used.
-pub fn deprecation_allowance(attrs: &[Attribute]) -> TokenStream {
+pub fn deprecation_allowance(attrs: &[Attribute]) -> Trees {
     rewrite(attrs, |meta| {
         let lints = matches!(meta.name().as_str(), "allow" | "expect").then(|| meta.arguments())??;
         let lint = lints.iter().find(|lint| matches!(lint.name().as_str(), "deprecated" | "warnings"))?;
@@ -23,19 +25,22 @@ pub fn deprecation_allowance(attrs: &[Attribute]) -> TokenStream {
 }
 
 /// All the attributes, for one of several generated items.
-pub fn without_expectations(attrs: &[Attribute]) -> TokenStream {
+pub fn without_expectations(attrs: &[Attribute]) -> Trees {
     rewrite(attrs, |meta| Some(meta.without_expectation()))
 }
 
 /// `#[allow(deprecated)]` under the same conditions as each `#[deprecated]`. It is empty if there is none.
-pub fn allow_if_deprecated(attrs: &[Attribute]) -> TokenStream {
+pub fn allow_if_deprecated(attrs: &[Attribute]) -> Trees {
     rewrite(attrs, |meta| (meta.name() == "deprecated").then(|| quote!(allow(deprecated))))
 }
 
 /// Replaces or drops each attribute, and each one inside a `cfg_attr`.
-fn rewrite(attrs: &[Attribute], rule: fn(&Meta) -> Option<TokenStream>) -> TokenStream {
+fn rewrite(attrs: &[Attribute], rule: fn(&Meta) -> Option<TokenStream>) -> Trees {
+    if attrs.is_empty() {
+        return Trees::EMPTY;
+    }
     let metas = attrs.iter().filter_map(|attr| Meta::of(attr).rewritten(rule));
-    quote!(#(#[#metas])*)
+    quote!(#(#[#metas])*).into()
 }
 
 /// What stands between `#[` and `]`, or between two commas of a list such as `cfg_attr(…)`.
@@ -50,12 +55,17 @@ impl Meta {
     pub fn list(tokens: TokenStream) -> Vec<Self> {
         let tokens: Vec<_> = tokens.into_iter().collect();
         let pieces = tokens.split(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ','));
-        let metas = pieces.flat_map(|piece| match piece {
-            [] => Vec::new(),
-            [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => Self::list(group.stream()),
-            _ => vec![Self(piece.to_vec())],
-        });
-        metas.collect()
+        let mut metas = Vec::new();
+        for piece in pieces {
+            match piece {
+                [] => {}
+                [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
+                    metas.append(&mut Self::list(group.stream()))
+                }
+                _ => metas.push(Self(piece.to_vec())),
+            }
+        }
+        metas
     }
 
     /// `allow` for `allow(unused)`. It is empty for a longer path.
@@ -75,8 +85,8 @@ impl Meta {
 
     /// The predicate and the attributes of a `cfg_attr`.
     pub fn conditional(&self) -> Option<(Self, Vec<Self>)> {
-        let mut arguments = (self.name() == "cfg_attr").then(|| self.arguments())??.into_iter();
-        Some((arguments.next()?, arguments.collect()))
+        let mut arguments = (self.name() == "cfg_attr").then(|| self.arguments())??;
+        (!arguments.is_empty()).then(|| (arguments.remove(0), arguments))
     }
 
     fn rewritten(&self, rule: fn(&Self) -> Option<TokenStream>) -> Option<TokenStream> {
@@ -99,6 +109,8 @@ impl Meta {
 
 impl ToTokens for Meta {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.0.iter().cloned());
+        for token in &self.0 {
+            token.to_tokens(tokens);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! `{ (bindings) -> body }`. The body stays the user's own tokens, so a half-typed one reaches rustc and the editor.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::{Ident, Token};
 
@@ -12,6 +12,8 @@ pub struct Block {
     /// One pattern for each, or `None` without `(…) ->`.
     pub bindings: Option<Vec<TokenStream>>,
     pub body: TokenStream,
+    /// The body as text. One look at it spares most bodies a search of their tokens, which is far slower.
+    pub text: String,
     braces: Group,
 }
 
@@ -19,7 +21,7 @@ impl Block {
     pub fn parse(keyword: Ident, input: ParseStream<'_>) -> syn::Result<Self> {
         let missing = || syn::Error::new(keyword.span(), format!("`{keyword}` takes a block: `{keyword} {{ … }}`"));
         let braces = take_group(input, Delimiter::Brace)?.ok_or_else(missing)?;
-        let (bindings, body) = parse_inside(&braces, |input| {
+        let (bindings, body): (_, TokenStream) = parse_inside(&braces, |input| {
             let has_bindings = input.peek(syn::token::Paren) && (input.peek2(Token![->]) || input.peek2(Token![=>]));
             let bindings = if has_bindings { take_group(input, Delimiter::Parenthesis)? } else { None };
             if input.peek(Token![=>]) && has_bindings {
@@ -32,18 +34,21 @@ impl Block {
             }
             Ok((bindings.map(|bindings| split_patterns(bindings.stream())), input.parse()?))
         })?;
-        Ok(Self { keyword, bindings, body, braces })
+        Ok(Self { keyword, bindings, text: body.to_string(), body, braces })
     }
 
     /// Stands in for a block that is yet to be typed.
     pub fn empty(keyword: Ident) -> Self {
         let braces = Group::new(Delimiter::Brace, TokenStream::new());
-        Self { keyword, bindings: None, body: TokenStream::new(), braces }
+        Self { keyword, bindings: None, body: TokenStream::new(), text: String::new(), braces }
     }
 
     /// The body with its last statement closed. A half-typed one would otherwise also fail for not being `()`.
     pub fn statements(&self) -> TokenStream {
         let body = &self.body;
+        if self.text.ends_with(';') {
+            return body.clone();
+        }
         match body.clone().into_iter().last() {
             Some(TokenTree::Punct(last)) if last.as_char() == ';' => body.clone(),
             Some(TokenTree::Group(last)) if matches!(last.delimiter(), Delimiter::Brace | Delimiter::None) => {
@@ -56,7 +61,7 @@ impl Block {
 
     /// The patterns that stand for one term each.
     pub fn patterns(&self) -> impl Iterator<Item = &TokenStream> {
-        self.bindings.iter().flatten().filter(|pattern| !is_rest(pattern))
+        self.bindings.as_deref().unwrap_or_default().iter().filter(|pattern| !is_rest(pattern))
     }
 
     /// Refuses more bindings than the signature has terms to give.
@@ -102,7 +107,7 @@ fn split_patterns(tokens: TokenStream) -> Vec<TokenStream> {
             TokenTree::Punct(punct) if punct.as_char() == '>' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        patterns.last_mut().expect("it starts with one").extend([token]);
+        token.to_tokens(patterns.last_mut().expect("it starts with one"));
     }
     patterns.pop_if(|last| last.is_empty());
     patterns

@@ -6,11 +6,12 @@
 
 use proc_macro2::{Delimiter, TokenStream};
 use quote::quote;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::ParseStream;
 use syn::{Attribute, LitBool, Token};
 
 use super::attributes::Meta;
 use super::header::{Header, parse_inside, take_group};
+use super::{Trees, parse_commas};
 
 /// Parses the `@(true, false)` that `Conditions::ask` puts before an item.
 pub fn parse_answers(input: ParseStream<'_>) -> syn::Result<Vec<bool>> {
@@ -19,8 +20,7 @@ pub fn parse_answers(input: ParseStream<'_>) -> syn::Result<Vec<bool>> {
     }
     input.parse::<Token![@]>()?;
     let answers = take_group(input, Delimiter::Parenthesis)?.expect("it was just seen");
-    let answers = parse_inside(&answers, |input| input.parse_terminated(LitBool::parse, Token![,]))?;
-    Ok(answers.iter().map(LitBool::value).collect())
+    parse_inside(&answers, |input| parse_commas(input, |input| Ok(input.parse::<LitBool>()?.value)))
 }
 
 /// The predicates of one item.
@@ -48,7 +48,7 @@ impl<'h> Conditions<'h> {
     }
 
     /// If a predicate has no answer yet, the two calls of the macro `expander` that get it.
-    pub fn ask(&self, rift: &TokenStream, expander: TokenStream) -> Option<TokenStream> {
+    pub fn ask(&self, rift: &Trees, expander: TokenStream) -> Option<TokenStream> {
         let (header, answers) = (self.header, &self.header.answers);
         let (_, predicate) = self.predicates.get(answers.len())?;
         Some(quote! {

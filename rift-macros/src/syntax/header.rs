@@ -8,7 +8,7 @@ use syn::{Attribute, Generics, Ident, Token, Type, Visibility};
 use super::attributes::{allow_if_deprecated, conditions_and_lint_levels, without_expectations};
 use super::conditions::parse_answers;
 use super::editor::take_tolerated;
-use super::{skip_separators, tolerate};
+use super::{Trees, skip_separators, tolerate};
 
 /// `attributes visibility Name<generics>? (signature)? (in Group)? (where …)? { body }?`, with the groups unparsed, so
 /// that a mistake in one item leaves the others whole.
@@ -27,6 +27,12 @@ pub struct Header {
 /// The next group, if it has this delimiter. It looks through the invisible one around a forwarded fragment.
 pub fn take_group(input: ParseStream<'_>, delimiter: Delimiter) -> syn::Result<Option<Group>> {
     input.step(|cursor| {
+        if let Some((TokenTree::Group(group), rest)) = cursor.token_tree()
+            && group.delimiter() == delimiter
+        {
+            return Ok((Some(group), rest));
+        }
+        // It may have come through a `macro_rules!`, which wraps it in invisible delimiters.
         let Some((inside, span, rest)) = cursor.group(delimiter) else { return Ok((None, *cursor)) };
         let mut group = Group::new(delimiter, inside.token_stream());
         group.set_span(span.join());
@@ -82,12 +88,19 @@ impl Header {
     }
 
     pub fn generic_names(&self) -> Vec<&Ident> {
-        let types = self.generics.type_params().map(|param| &param.ident);
-        types.chain(self.generics.const_params().map(|param| &param.ident)).collect()
+        let mut names = Vec::new();
+        for param in &self.generics.params {
+            match param {
+                syn::GenericParam::Type(param) => names.push(&param.ident),
+                syn::GenericParam::Const(param) => names.push(&param.ident),
+                syn::GenericParam::Lifetime(_) => {}
+            }
+        }
+        names
     }
 
     /// The attributes that every generated item must repeat: conditions, and lint levels for the bodies.
-    pub fn shared_attrs(&self) -> TokenStream {
+    pub fn shared_attrs(&self) -> Trees {
         conditions_and_lint_levels(&self.attrs)
     }
 
@@ -168,13 +181,13 @@ pub fn parse_inside<T>(group: &Group, parse: impl FnOnce(ParseStream<'_>) -> syn
 /// uses raise no more.
 pub fn expand_each(
     input: TokenStream,
-    expand: impl Fn(&TokenStream, &Header) -> syn::Result<TokenStream>,
-    stub: impl Fn(&TokenStream, &Header) -> TokenStream,
+    expand: impl Fn(&Trees, &Header) -> syn::Result<TokenStream>,
+    stub: impl Fn(&Trees, &Header) -> TokenStream,
 ) -> TokenStream {
     let mut output = TokenStream::new();
     let items = |input: ParseStream<'_>| {
-        let rift =
-            take_group(input, Delimiter::Bracket)?.ok_or_else(|| input.error("expected a path to Rift"))?.stream();
+        let rift = take_group(input, Delimiter::Bracket)?.ok_or_else(|| input.error("expected a path to Rift"))?;
+        let rift = Trees::from(rift.stream());
         // After a broken header, tokens are skipped without further errors until an item begins.
         let mut is_lost = false;
         while !input.is_empty() {
@@ -202,9 +215,9 @@ pub fn expand_each(
                 Err(error) => (stub(&rift, &header), Some(error)),
             };
             // The error comes last. To complete a word, an editor compares the expansions with and without it by offset.
-            output.extend([tokens]);
+            tokens.to_tokens(&mut output);
             if let Some(error) = error.filter(|_| !is_lost) {
-                output.extend([error.into_compile_error()]);
+                error.into_compile_error().to_tokens(&mut output);
             }
             is_lost = header.body.is_none() && header.signature.is_none();
             skip_separators(input)?;

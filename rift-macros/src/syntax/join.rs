@@ -7,7 +7,7 @@ use syn::parse::ParseStream;
 use syn::{Token, Type};
 
 use super::header::take_group;
-use super::{Entry, Scope, Selection, Term, TermKind, local, text_of};
+use super::{Entry, Scope, Selection, Term, TermKind, Trees, local, text_of};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -100,7 +100,7 @@ impl Join {
         Ok(Some(Self { relation, kind, terms }))
     }
 
-    pub(super) fn binding_type(&self, rift: &TokenStream) -> TokenStream {
+    pub(super) fn binding_type(&self, rift: &Trees) -> TokenStream {
         let item = self.terms.item_type(rift);
         match self.kind {
             Kind::Target => quote!(#rift::__private::JoinOne<#item>),

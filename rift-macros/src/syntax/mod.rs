@@ -10,6 +10,7 @@ mod scope;
 mod selection;
 mod suggest;
 mod term;
+mod trees;
 mod types;
 mod uses;
 
@@ -26,6 +27,7 @@ pub use suggest::unknown;
 use syn::parse::ParseStream;
 use syn::{Attribute, Token, Type};
 pub use term::{Entry, Term, TermKind};
+pub use trees::Trees;
 pub use types::{last_name, names_any, span_of, text_of};
 pub use uses::{Use, UseKind};
 
@@ -42,7 +44,7 @@ impl Errors {
     }
 
     pub fn at(&mut self, tokens: impl quote::ToTokens, message: impl std::fmt::Display) {
-        self.add(syn::Error::new_spanned(tokens, message));
+        self.add(syn::Error::new_spanned(tokens.into_token_stream(), message.to_string()));
     }
 
     pub fn finish(self) -> syn::Result<()> {
@@ -62,8 +64,20 @@ pub fn local(name: &str) -> syn::Ident {
 
 /// Imports Rift's hidden module as `__rift`, and from it a trait that the code may turn out not to need. The lint on
 /// unused imports passes over the second import only because no token of the user's path is in it.
-pub fn import_fallback(rift: &TokenStream, fallback: TokenStream) -> TokenStream {
+pub fn import_fallback(rift: &dyn quote::ToTokens, fallback: &str) -> TokenStream {
+    let fallback = syn::Ident::new(fallback, Span::call_site());
     quote::quote!(use #rift::__private as __rift; use __rift::#fallback as _;)
+}
+
+/// Puts blocks in the order of their keywords in `words`. A sort would take longer to compile than the rest of a parser.
+pub fn in_order_of<T>(words: &[&str], mut blocks: Vec<(syn::Ident, T)>) -> Vec<(syn::Ident, T)> {
+    let mut ordered = Vec::new();
+    for word in words {
+        while let Some(place) = blocks.iter().position(|(keyword, _)| keyword == word) {
+            ordered.push(blocks.remove(place));
+        }
+    }
+    ordered
 }
 
 /// Items need no separator, but people write one.
@@ -88,7 +102,7 @@ impl Listed {
     }
 
     /// The function `name`, which runs `systems` in order.
-    pub fn phase_function(rift: &TokenStream, name: &syn::Ident, systems: &[Self]) -> TokenStream {
+    pub fn phase_function(rift: &Trees, name: &syn::Ident, systems: &[Self]) -> TokenStream {
         let phase = local("phase");
         let calls = systems.iter().map(|Self { attrs, ty }| quote::quote!(#(#attrs)* #phase.run::<#ty>()?;));
         quote::quote! {

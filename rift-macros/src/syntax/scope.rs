@@ -62,24 +62,30 @@ fn rehome(tokens: TokenStream, name: &str, home: Span) -> TokenStream {
         }
         other => other,
     });
-    moved.collect()
+    quote!(#(#moved)*)
 }
 
-/// The `let`s for those of `names` that `body` mentions, each with its value and whether that is a unique borrow.
+/// The `let`s for those of `names` that `body`, which reads as `text`, mentions.
 /// An editor gets them all, so that it can offer them.
-pub fn bind_names(body: &mut TokenStream, names: &[(&str, TokenStream, bool)]) -> TokenStream {
-    // One look at the text spares most bodies a search for each name.
-    let (mut lets, text) = (TokenStream::new(), body.to_string());
-    for (name, value, is_unique) in names {
+pub fn bind_names(
+    body: &mut TokenStream,
+    text: &str,
+    names: &[&str],
+    value_of: &dyn Fn(&str) -> TokenStream,
+) -> TokenStream {
+    let mut lets = TokenStream::new();
+    for &name in names {
         let mut spans = if text.contains(name) { mentions(body, name) } else { Vec::new() };
         if spans.is_empty() && is_editor() {
             spans.push(Span::call_site());
         }
-        if *is_unique && spans.len() > 1 {
+        // It is a unique borrow, so there can be only one.
+        if name == "rng" && spans.len() > 1 {
             spans.truncate(1);
             *body = rehome(std::mem::take(body), name, spans[0]);
         }
-        for name in spans.into_iter().map(|span| Ident::new(name, span)) {
+        for span in spans {
+            let (value, name) = (value_of(name), Ident::new(name, span));
             let used = mark_used(&name, false);
             lets.extend(quote!(let #name = #value; #used));
         }

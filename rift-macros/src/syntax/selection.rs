@@ -6,11 +6,11 @@ use syn::parse::Parse;
 use syn::{Ident, Type};
 
 use super::header::parse_inside;
-use super::{Entry, Join, Term, TermKind, local, names_any, parse_commas};
+use super::{Entry, Join, Term, TermKind, Trees, local, names_any, parse_commas};
 
 /// What the declaration of a term needs to know of its system.
 pub struct Scope<'a> {
-    pub rift: &'a TokenStream,
+    pub rift: &'a Trees,
     pub generics: Vec<&'a Ident>,
 }
 
@@ -60,36 +60,44 @@ impl Selection {
     }
 
     /// Its own terms, those inside an `any` too. Those of a join are about another entity.
-    pub fn terms(&self) -> impl Iterator<Item = &Term> {
-        self.entries.iter().flat_map(|entry| match entry {
-            Entry::Term(term) => std::slice::from_ref(term),
-            Entry::Any(terms) => terms,
-            Entry::Join(_) => &[],
-        })
+    pub fn terms(&self) -> Vec<&Term> {
+        let mut all = Vec::new();
+        for entry in &self.entries {
+            match entry {
+                Entry::Term(term) => all.push(term),
+                Entry::Any(terms) => all.extend(terms),
+                Entry::Join(_) => {}
+            }
+        }
+        all
     }
 
     pub fn joins(&self) -> impl Iterator<Item = &Join> {
         self.entries.iter().filter_map(|entry| if let Entry::Join(join) = entry { Some(&**join) } else { None })
     }
 
-    /// Itself, and the terms of its joins at any depth.
-    pub fn with_joined(&self) -> Vec<&Self> {
-        [self].into_iter().chain(self.joins().flat_map(|join| join.terms.with_joined())).collect()
+    /// Adds the terms of its joins at any depth.
+    pub fn add_joined<'s>(&'s self, selections: &mut Vec<&'s Self>) {
+        for join in self.joins() {
+            selections.push(&join.terms);
+            join.terms.add_joined(selections);
+        }
     }
 
     pub fn written(&self) -> impl Iterator<Item = &Term> {
-        self.terms().filter(|term| term.mutable.is_some())
+        self.terms().into_iter().filter(|term| term.mutable.is_some())
     }
 
-    pub fn tuple_type(&self, rift: &TokenStream) -> TokenStream {
+    pub fn tuple_type(&self, rift: &Trees) -> TokenStream {
         let types = self.bound().map(|entry| entry.binding_type(rift));
         quote!((#(#types,)*))
     }
 
     /// As a view has it: the bare binding if there is one.
-    pub fn item_type(&self, rift: &TokenStream) -> TokenStream {
-        match self.bound().collect::<Vec<_>>()[..] {
-            [only] => only.binding_type(rift),
+    pub fn item_type(&self, rift: &Trees) -> TokenStream {
+        let mut bound = self.bound();
+        match (bound.next(), bound.next()) {
+            (Some(only), None) => only.binding_type(rift),
             _ => self.tuple_type(rift),
         }
     }

@@ -8,7 +8,7 @@ use syn::{Ident, Token, Type};
 
 use super::join::Join;
 use super::types::ungrouped;
-use super::{Scope, Selection, last_name, text_of};
+use super::{Scope, Selection, Trees, last_name, text_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TermKind {
@@ -78,7 +78,7 @@ impl Entry {
         }
     }
 
-    pub(super) fn binding_type(&self, rift: &TokenStream) -> TokenStream {
+    pub(super) fn binding_type(&self, rift: &Trees) -> TokenStream {
         match self {
             Self::Term(term) => term.binding_type(rift),
             Self::Any(terms) => {
@@ -176,7 +176,7 @@ impl Term {
         matches!(self.kind, TermKind::Required | TermKind::Optional | TermKind::Pair) && !self.is_old()
     }
 
-    fn binding_type(&self, rift: &TokenStream) -> TokenStream {
+    fn binding_type(&self, rift: &Trees) -> TokenStream {
         let (ty, mutable) = (&self.ty, self.mutable);
         match self.kind {
             TermKind::Identity => quote!(#ty),

@@ -8,7 +8,7 @@ use syn::{Ident, Token, Type};
 use super::header::{parse_inside, take_group};
 use super::term::parse_modifier;
 use super::types::ungrouped;
-use super::{Scope, Selection, last_name, text_of, unknown};
+use super::{Scope, Selection, Trees, last_name, text_of, unknown};
 
 pub struct Use {
     pub name: Ident,
@@ -114,7 +114,7 @@ impl Use {
     }
 
     /// The type that fetches it. A view keeps its type where it is only read, so that one helper serves both.
-    pub fn fetch_type(&self, rift: &TokenStream, writable: bool) -> TokenStream {
+    pub fn fetch_type(&self, rift: &Trees, writable: bool) -> TokenStream {
         let fetch = match &self.kind {
             UseKind::Resource { ty, mutable, optional } => match (*mutable && writable, optional) {
                 (false, false) => quote!(Read<#ty>),

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Ident, Type};
 
 use super::parse::System;
-use crate::syntax::{Errors, Header, Selection, Term, TermKind, import_fallback, names_any, span_of, text_of};
+use crate::syntax::{Errors, Header, Selection, Term, TermKind, Trees, import_fallback, names_any, span_of, text_of};
 
 const MAX_USES: usize = 16;
 
@@ -37,63 +37,87 @@ fn culprit(first: &Type, second: &Type) -> String {
     }
 }
 
-fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
-    items.iter().enumerate().flat_map(|(place, second)| items[..place].iter().map(move |first| (first, second)))
+/// Each item with each that comes before it, the earlier one first.
+fn pairs<T: Copy>(items: &[T]) -> Vec<(T, T)> {
+    let mut pairs = Vec::new();
+    for second in 0..items.len() {
+        for first in 0..second {
+            pairs.push((items[first], items[second]));
+        }
+    }
+    pairs
 }
 
 pub fn clashes_within<'a>(owner: &Ident, selection: &'a Selection) -> Vec<Clash<'a>> {
-    let terms: Vec<&Term> = selection.terms().filter(|term| term.kind != TermKind::Identity).collect();
-    // The data of a pair says nothing about the entity that the pair leads to.
-    let comparable = pairs(&terms).filter(|(a, b)| (a.kind == TermKind::Pair) == (b.kind == TermKind::Pair));
-    let clashes = comparable.filter_map(|(&a, &b)| {
+    let mut clashes = Vec::new();
+    for (a, b) in pairs(&selection.terms()) {
+        // The data of a pair says nothing about the entity that the pair leads to.
+        let are_comparable = (a.kind == TermKind::Pair) == (b.kind == TermKind::Pair);
+        if !are_comparable || a.kind == TermKind::Identity || b.kind == TermKind::Identity {
+            continue;
+        }
         let name = culprit(&a.ty, &b.ty);
         let message = match (a.kind == TermKind::Excluded, b.kind == TermKind::Excluded) {
             (true, false) | (false, true) => {
                 format!("`{owner}` both requires and excludes {name}; drop one of the two")
             }
-            (false, false) if a.is_old() != b.is_old() => return None,
+            (false, false) if a.is_old() != b.is_old() => continue,
             _ => format!("`{owner}` names {name} twice; keep one, with `mut` if it is written"),
         };
-        Some(Clash { first: &a.ty, second: &b.ty, message })
-    });
-    clashes.collect()
+        clashes.push(Clash { first: &a.ty, second: &b.ty, message });
+    }
+    clashes
 }
 
-/// The pairs of live terms, one from each, of which at least one is written.
-fn written_pairs<'a>(first: &'a Selection, second: &'a Selection) -> impl Iterator<Item = (&'a Term, &'a Term)> {
-    let all = first.terms().flat_map(|a| second.terms().map(move |b| (a, b)));
-    all.filter(|(a, b)| a.is_live() && b.is_live() && (a.mutable.is_some() || b.mutable.is_some()))
+/// Adds the pairs of live terms, one from each selection, of which at least one is written.
+fn add_written_pairs<'a>(first: &'a Selection, second: &'a Selection, pairs: &mut Vec<(&'a Term, &'a Term)>) {
+    for a in first.terms() {
+        for b in second.terms() {
+            if a.is_live() && b.is_live() && (a.mutable.is_some() || b.mutable.is_some()) {
+                pairs.push((a, b));
+            }
+        }
+    }
 }
 
 /// A constant that fails where two types of a clash turn out to be one. A generic parameter cannot be asked about
 /// here, and is left to the check at run time.
-pub fn deferred_checks(rift: &TokenStream, header: &Header, clashes: &[Clash<'_>]) -> Option<TokenStream> {
+pub fn deferred_checks(rift: &Trees, header: &Header, clashes: &[Clash<'_>]) -> Option<TokenStream> {
     let generics = header.generic_names();
     let is_concrete = |ty: &Type| !names_any(ty.to_token_stream(), &generics);
-    let checks = clashes.iter().filter(|clash| is_concrete(clash.first) && is_concrete(clash.second));
-    let checks: Vec<_> = checks
-        .map(|Clash { first, second, message }| {
-            quote_spanned!(span_of(second)=> __rift::refuse_if(__rift::Same::<#first, #second>::IS_SAME, #message);)
-        })
-        .collect();
-    let (attrs, import) = (header.shared_attrs(), import_fallback(rift, quote!(Fallback)));
+    let mut checks = Vec::new();
+    for Clash { first, second, message } in clashes {
+        if is_concrete(first) && is_concrete(second) {
+            checks.push(quote_spanned!(span_of(second)=> __rift::refuse_if(__rift::Same::<#first, #second>::IS_SAME, #message);));
+        }
+    }
+    let (attrs, import) = (header.shared_attrs(), import_fallback(rift, "Fallback"));
     (!checks.is_empty()).then(|| quote!(#attrs const _: () = { #import #(#checks)* };))
 }
 
 impl System<'_> {
     pub fn clashes(&self) -> Vec<Clash<'_>> {
-        let (title, views): (_, Vec<_>) = (self.title(), self.windows().collect());
+        let (title, views) = (self.title(), self.windows());
         let has_joins = views.len() > self.views().count();
-        let mut clashes: Vec<_> =
-            self.signature.iter().chain(self.windows()).flat_map(|terms| clashes_within(title, terms)).collect();
-        for (&(first, _), &(second, _)) in pairs(&self.resources().collect::<Vec<_>>()) {
+        let (mut clashes, mut resources) = (Vec::new(), Vec::new());
+        for selection in self.selections() {
+            clashes.append(&mut clashes_within(title, selection));
+        }
+        for (ty, _) in self.resources() {
+            resources.push(ty);
+        }
+        for (first, second) in pairs(&resources) {
             let message = format!(
                 "`{title}` uses the resource {} twice; keep one, with `mut` if it is written",
                 culprit(first, second)
             );
             clashes.push(Clash { first, second, message });
         }
-        for (a, b) in pairs(&views).flat_map(|(first, second)| written_pairs(first, second)) {
+        let mut shared = Vec::new();
+        for (first, second) in pairs(&views) {
+            add_written_pairs(first, second, &mut shared);
+        }
+        for (a, b) in shared {
             let (name, ty) = (culprit(&a.ty, &b.ty), text_of(&b.ty));
             let message = match (has_joins, b.kind) {
                 (_, TermKind::Pair) => {
@@ -109,9 +133,12 @@ impl System<'_> {
             clashes.push(Clash { first: &a.ty, second: &b.ty, message });
         }
         if let (Some(signature), Some(_)) = (&self.signature, &self.parallel) {
-            for (a, b) in
-                views.iter().flat_map(|view| written_pairs(signature, view)).filter(|(_, b)| b.mutable.is_none())
-            {
+            let mut shared = Vec::new();
+            for view in views {
+                add_written_pairs(signature, view, &mut shared);
+            }
+            shared.retain(|(_, viewed)| viewed.mutable.is_none());
+            for (a, b) in shared {
                 let (name, ty) = (culprit(&a.ty, &b.ty), text_of(&b.ty));
                 let message = format!("`{title}` runs in parallel and writes {name}; view `old {ty}` instead");
                 clashes.push(Clash { first: &a.ty, second: &b.ty, message });
@@ -125,11 +152,12 @@ impl System<'_> {
         Clash::report_plain(clashes, &mut errors);
         self.check_blocks(&mut errors);
         self.check_uses(&mut errors);
-        for term in self.windows().flat_map(Selection::joins).flat_map(|join| join.terms.written()) {
-            errors.at(
-                &term.ty,
-                "a join inside a view or another join only reads; drop `mut`, or move the join to the signature",
-            );
+        for window in self.windows() {
+            for join in window.joins() {
+                for term in join.terms.written() {
+                    errors.at(&term.ty, "a join inside a view or another join only reads; drop `mut`, or move the join to the signature");
+                }
+            }
         }
         match &self.signature {
             Some(signature) => self.check_walk(signature, &mut errors),
@@ -202,8 +230,10 @@ impl System<'_> {
 
     fn check_walk(&self, signature: &Selection, errors: &mut Errors) {
         let title = self.title();
-        for (_, word) in signature.terms().filter(|term| term.is_old()).filter_map(|term| term.modifier.as_ref()) {
-            errors.at(word, "`old` belongs in a view; an entity's own component has not changed before its turn");
+        for term in signature.terms() {
+            if let (true, Some((_, word))) = (term.is_old(), &term.modifier) {
+                errors.at(word, "`old` belongs in a view; an entity's own component has not changed before its turn");
+            }
         }
         if let Some(order_by) = &self.order_by
             && let Some(word) = self.parallel.as_ref().or(self.unordered.as_ref())

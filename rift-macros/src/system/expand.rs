@@ -1,16 +1,16 @@
 use proc_macro2::{Group, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::parse::System;
 use super::reserving::may_reserve;
 use super::{Clash, deferred_checks};
 use crate::syntax::{
-    Block, Header, Listed, Scope, Selection, TermKind, Use, bind_names, conditions_and_lint_levels, hidden,
+    Block, Header, Listed, Scope, TermKind, Trees, Use, bind_names, conditions_and_lint_levels, hidden,
     import_fallback, is_editor, local, mark_used, mentions, text_of,
 };
 
 /// The type, with a `System` impl that holds `items`.
-fn system_type(rift: &TokenStream, header: &Header, items: TokenStream) -> TokenStream {
+fn system_type(rift: &Trees, header: &Header, items: TokenStream) -> TokenStream {
     let (definition, vis) = (header.type_definition(), &header.vis);
     let (as_system, inherent) = (header.impl_line(quote!(#rift::System)), header.inherent_impl_line());
     let bound = (!header.generics.params.is_empty()).then(|| quote!(where Self: #rift::System));
@@ -29,40 +29,46 @@ fn system_type(rift: &TokenStream, header: &Header, items: TokenStream) -> Token
 
 /// The bound makes both lifetimes early-bound. rustc records the span of a late-bound one, so after any edit of the
 /// macro's input a debug build would compile the loops of every system in the crate again.
-fn runner_parameters(rift: &TokenStream) -> TokenStream {
+fn runner_parameters(rift: &Trees) -> TokenStream {
     let runner = hidden("runner");
     quote!(<'call, 'tick: 'call>(#runner: &'call mut #rift::__private::Runner<'tick>))
 }
 
-pub fn stub(rift: &TokenStream, header: &Header) -> TokenStream {
+pub fn stub(rift: &Trees, header: &Header) -> TokenStream {
     system_type(rift, header, quote!(fn declare(_: &mut #rift::__private::Declaration) {}))
 }
 
 impl System<'_> {
-    pub fn expand(&self, rift: &TokenStream, clashes: &[Clash<'_>]) -> TokenStream {
+    pub fn expand(&self, rift: &Trees, clashes: &[Clash<'_>]) -> TokenStream {
         let members =
             self.members.as_ref().map(|(_, members)| Listed::phase_function(rift, &local("members"), members));
-        let items = [Some(self.declare(rift)), self.when(rift), self.bodies(rift), members, self.render_fault(rift)];
-        let system = system_type(rift, self.header, items.into_iter().flatten().collect());
+        let (declare, when, bodies, render_fault) =
+            (self.declare(rift), self.when(rift), self.bodies(rift), self.render_fault(rift));
+        let flag = (when.is_some() || members.is_some()).then(|| {
+            quote!(
+                const HAS_WHEN_OR_MEMBERS: ::core::primitive::bool = true;
+            )
+        });
+        let system = system_type(rift, self.header, quote!(#flag #declare #when #bodies #members #render_fault));
         let checks = deferred_checks(rift, self.header, clashes);
         quote!(#system #checks)
     }
 
-    fn declare(&self, rift: &TokenStream) -> TokenStream {
+    fn declare(&self, rift: &Trees) -> TokenStream {
         let system = local("system");
         let scope = &Scope { rift, generics: self.header.generic_names() };
         let (name, signature) = (self.name.iter(), self.signature.iter().map(|signature| signature.declaration(scope)));
         let mut blocks = [&self.order_by, &self.run, &self.cleanup].into_iter().flatten();
         let uses = self.uses.iter().map(|entry| entry.declaration(&system, scope));
         let flags = [
-            (self.parallel.is_some(), quote!(parallel)),
-            (self.unordered.is_some(), quote!(unordered)),
-            (self.when.is_some(), quote!(has_when)),
-            (self.order_by.is_some(), quote!(has_order_by)),
-            (self.cleanup.is_some(), quote!(has_cleanup)),
-            (blocks.any(|block| may_reserve(block.statements())), quote!(may_reserve)),
+            (self.parallel.is_some(), "parallel"),
+            (self.unordered.is_some(), "unordered"),
+            (self.when.is_some(), "has_when"),
+            (self.order_by.is_some(), "has_order_by"),
+            (self.cleanup.is_some(), "has_cleanup"),
+            (blocks.any(|block| block.text.contains("commands") && may_reserve(block.statements())), "may_reserve"),
         ];
-        let flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag));
+        let flags = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| format_ident!("{flag}"));
         quote! {
             fn declare(#system: &mut #rift::__private::Declaration) {
                 #(#system.named(#name);)*
@@ -74,8 +80,10 @@ impl System<'_> {
     }
 
     /// Those of `names` that no use has taken.
-    fn unshadowed<'n>(&self, names: Vec<(&'n str, TokenStream, bool)>) -> Vec<(&'n str, TokenStream, bool)> {
-        names.into_iter().filter(|(name, ..)| self.uses.iter().all(|entry| entry.name != name)).collect()
+    fn unshadowed<'n>(&self, names: &[&'n str]) -> Vec<&'n str> {
+        let mut names = names.to_vec();
+        names.retain(|name| self.uses.iter().all(|entry| entry.name != name));
+        names
     }
 
     fn bind_uses(&self, writable: bool) -> Option<TokenStream> {
@@ -88,7 +96,7 @@ impl System<'_> {
     }
 
     /// Only the uses that the condition mentions are fetched for it, so a skipped system costs and needs no others.
-    fn when(&self, rift: &TokenStream) -> Option<TokenStream> {
+    fn when(&self, rift: &Trees) -> Option<TokenStream> {
         let block = self.when.as_ref().filter(|_| !self.shares_uses())?;
         let (runner, time, uses) = (hidden("runner"), hidden("now"), hidden("uses"));
         let is_mentioned = |entry: &Use| !mentions(&block.body, &entry.name.to_string()).is_empty();
@@ -108,7 +116,7 @@ impl System<'_> {
 
     fn condition(&self, block: &Block, time: TokenStream, bound_uses: Option<TokenStream>) -> Group {
         let mut body = block.body.clone();
-        let names = bind_names(&mut body, &self.unshadowed(vec![("time", time, false)]));
+        let names = bind_names(&mut body, &block.text, &self.unshadowed(&["time"]), &|_| time.clone());
         block.with_setup(quote!(#names #bound_uses), TokenStream::new(), body)
     }
 
@@ -119,7 +127,7 @@ impl System<'_> {
 
     /// Puts `when` and the calls of the passes into one more pass, which `first` begins and which binds the uses. Only an
     /// editor sees this, and it checks no borrows.
-    fn with_shared_uses(&self, rift: &TokenStream, first: TokenStream, calls: TokenStream) -> TokenStream {
+    fn with_shared_uses(&self, rift: &Trees, first: TokenStream, calls: TokenStream) -> TokenStream {
         let (turn, uses, bound_uses) = (hidden("turn"), hidden("uses"), self.bind_uses(true));
         let when = self.when.iter().map(|block| self.condition(block, quote!(#turn.time()), None));
         quote!(#first(#rift::__private::Pass::Run, |#turn, _, #uses| { #bound_uses #(let _ = || -> bool #when;)* #calls }))
@@ -127,14 +135,15 @@ impl System<'_> {
 
     fn closure(&self, block: &Block) -> TokenStream {
         let (turn, item, uses) = (hidden("turn"), hidden("item"), hidden("uses"));
-        let entity = self.signature.as_ref().map(|_| ("entity", quote!(#turn.entity()), false));
-        let always = [
-            ("commands", quote!(&#turn.commands()), false),
-            ("time", quote!(#turn.time()), false),
-            ("rng", quote!(&mut #turn.rng()), true),
-        ];
+        let value_of = |name: &str| match name {
+            "entity" => quote!(#turn.entity()),
+            "commands" => quote!(&#turn.commands()),
+            "time" => quote!(#turn.time()),
+            _ => quote!(&mut #turn.rng()),
+        };
+        let names = &["entity", "commands", "time", "rng"][usize::from(self.signature.is_none())..];
         let mut body = if block.keyword == "order_by" { block.body.clone() } else { block.statements() };
-        let names = bind_names(&mut body, &self.unshadowed(entity.into_iter().chain(always).collect()));
+        let names = bind_names(&mut body, &block.text, &self.unshadowed(names), &value_of);
         let bound_uses = self.bind_uses(true).filter(|_| !self.shares_uses());
         let body = block.with_setup(quote!(#names #bound_uses), quote!(#item), body);
         // The walk has a few loops, and each needs the body inside it to be vectorised.
@@ -142,7 +151,7 @@ impl System<'_> {
         quote!(#inline |#turn, #item, #uses| #body)
     }
 
-    fn bodies(&self, rift: &TokenStream) -> Option<TokenStream> {
+    fn bodies(&self, rift: &Trees) -> Option<TokenStream> {
         if self.members.is_some() {
             return None;
         }
@@ -175,41 +184,49 @@ impl System<'_> {
         Some(quote!(fn bodies #parameters -> #rift::__private::Step { #calls }))
     }
 
-    fn render_fault(&self, rift: &TokenStream) -> Option<TokenStream> {
+    fn render_fault(&self, rift: &Trees) -> Option<TokenStream> {
         let title = self.title();
-        let writes = |probe: TokenStream, marking: &str, ty: &syn::Type| {
+        let writes = |probe: &str, marking: &str, ty: &syn::Type| {
+            let probe = format_ident!("{probe}");
             let message = format!(
                 "`{title}` runs in `render` and writes `{}`, so the frame rate could change the game; \
                  mark that `#[{marking}(transient)]`, or list the system in another phase",
                 text_of(ty)
             );
-            quote!((#rift::__private::#probe::<#ty>::IS_LASTING, ::core::option::Option::Some(#message)))
+            quote!(__rift::fault_if(__rift::#probe::<#ty>::IS_LASTING, #message))
         };
-        let components = self.signature.iter().chain(self.windows()).flat_map(Selection::written);
-        let components = components.map(|term| match term.kind {
-            TermKind::Pair => writes(quote!(RelationProbe), "relation", &term.ty),
-            _ => writes(quote!(ComponentProbe), "component", &term.ty),
-        });
-        let resources = self
-            .resources()
-            .filter(|(_, mutable)| *mutable)
-            .map(|(ty, _)| writes(quote!(ResourceProbe), "resource", ty));
-        let world = self.world().map(|_| {
-            let message = format!("`{title}` runs in `render` and uses `mut World`; use views and transient data, or list it in another phase");
-            quote!((true, ::core::option::Option::Some(#message)))
-        });
-        let members = self.members.iter().flat_map(|(_, members)| members);
-        let members = members.map(|Listed { attrs, ty }| {
-            let attrs = conditions_and_lint_levels(attrs);
-            quote!(#attrs (true, #rift::__private::SystemProbe::<#ty>::RENDER_FAULT))
-        });
-        let checks: Vec<_> = components.chain(resources).chain(world).chain(members).collect();
+        let mut checks = Vec::new();
+        for selection in self.selections() {
+            for term in selection.written() {
+                checks.push(match term.kind {
+                    TermKind::Pair => writes("RelationProbe", "relation", &term.ty),
+                    _ => writes("ComponentProbe", "component", &term.ty),
+                });
+            }
+        }
+        for (ty, mutable) in self.resources() {
+            if mutable {
+                checks.push(writes("ResourceProbe", "resource", ty));
+            }
+        }
+        if self.world().is_some() {
+            let message = format!(
+                "`{title}` runs in `render` and uses `mut World`; use views and transient data, or list it in another phase"
+            );
+            checks.push(quote!(__rift::fault_if(true, #message)));
+        }
+        if let Some((_, members)) = &self.members {
+            for Listed { attrs, ty } in members {
+                let attrs = conditions_and_lint_levels(attrs);
+                checks.push(quote!(#attrs __rift::SystemProbe::<#ty>::RENDER_FAULT));
+            }
+        }
         (!checks.is_empty()).then(|| {
-            let import = import_fallback(rift, quote!(Fallback));
+            let import = import_fallback(rift, "Fallback");
             quote! {
-                const RENDER_FAULT: ::core::option::Option<&'static ::core::primitive::str> = {
+                const RENDER_FAULT: #rift::__private::RenderFault = {
                     #import
-                    #rift::__private::first_fault(&[#(#checks),*])
+                    __rift::first_fault(&[#(#checks),*])
                 };
             }
         })

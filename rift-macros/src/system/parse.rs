@@ -53,9 +53,11 @@ impl<'h> System<'h> {
         let (mut seen, mut errors) = (Vec::new(), Errors::default());
         parse_each(input, &mut |input| {
             // Doc comments on a block are for its reader.
-            syn::Attribute::parse_outer(input)?.iter().filter(|attr| !attr.path().is_ident("doc")).for_each(|attr| {
-                errors.at(attr, "attributes go before the system's name");
-            });
+            for attr in &syn::Attribute::parse_outer(input)? {
+                if !attr.path().is_ident("doc") {
+                    errors.at(attr, "attributes go before the system's name");
+                }
+            }
             let word = Ident::parse_any(input).map_err(|error| {
                 syn::Error::new(
                     error.span(),
@@ -108,9 +110,25 @@ impl<'h> System<'h> {
     }
 
     /// Its windows on other entities: every view and every join. Both obey the same rules.
-    pub fn windows(&self) -> impl Iterator<Item = &Selection> {
-        let joined = self.signature.iter().flat_map(Selection::joins).map(|join| &join.terms);
-        joined.chain(self.views()).flat_map(Selection::with_joined)
+    pub fn windows(&self) -> Vec<&Selection> {
+        let mut windows = Vec::new();
+        if let Some(signature) = &self.signature {
+            signature.add_joined(&mut windows);
+        }
+        for view in self.views() {
+            windows.push(view);
+            view.add_joined(&mut windows);
+        }
+        windows
+    }
+
+    /// The signature, and the windows.
+    pub fn selections(&self) -> Vec<&Selection> {
+        let mut selections = self.windows();
+        if let Some(signature) = &self.signature {
+            selections.insert(0, signature);
+        }
+        selections
     }
 
     /// The resources, each with whether it is written.
