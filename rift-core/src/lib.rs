@@ -135,7 +135,7 @@ pub mod __driving {
     pub use crate::command::{IdleQueue, Queue};
     pub use crate::event::{Lifetime, RosterKey};
     pub use crate::persist::check_savable;
-    pub use crate::query::{Moment, Occasion, Terms, Uses};
+    pub use crate::query::{Moment, Occasion, Uses};
     pub use crate::storage::{PackRule, PoolId};
     pub use crate::system::{
         Access, BoundSystem, DeclaredJoin, DeclaredTerm, DeclaredTerms, Driver, JoinKind, Layout, Links, Load, Order,

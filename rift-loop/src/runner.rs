@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::hint::cold_path;
 
-use rift_core::__driving::{BoundSystem, Driver, FirstPanic, Moment, Occasion, Queue, Stop, Terms, Uses};
+use rift_core::__driving::{BoundSystem, Driver, FirstPanic, Moment, Occasion, Queue, Stop, Uses};
 use rift_core::__private::{Pass, Passes, Turn};
 use rift_core::{Error, Time, World};
 
@@ -178,13 +178,24 @@ impl Runner<'_> {
         self.began = None;
     }
 
-    /// Runs the bodies of a system with the signature `Q` and the uses `U`.
+    /// Runs the bodies of a system with the uses `U`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn passes<Q: Terms, U: Uses>(&mut self, bodies: impl FnOnce(&mut Passes<'_, Q, U>)) -> Step {
-        match self.plans.systems[self.current].passes(self.world, &mut self.occasion, bodies) {
-            Ok(()) => Ok(()),
-            Err(error) => Err(self.abandon(error)),
+    pub fn passes<U: Uses>(&mut self, bodies: impl FnOnce(&mut Passes<'_, U>)) -> Step {
+        let system = &mut self.plans.systems[self.current];
+        let refusal = match system.passes(self.world, &mut self.occasion) {
+            Ok(ref mut passes) => {
+                bodies(passes);
+                None
+            }
+            Err(error) => Some(error),
+        };
+        if let Some(error) = refusal {
+            return Err(self.abandon(error));
         }
+        if U::HAS_VIEW {
+            system.mark_view_writes(self.world);
+        }
+        Ok(())
     }
 
     /// The system cannot begin.

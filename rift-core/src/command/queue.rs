@@ -123,7 +123,9 @@ impl Queue {
         let reserved = &mut self.tape.aim_mut(record).reserved;
         if reserved.is_none() {
             *reserved = slots.promise(&mut self.lowest_unpromised);
-            self.promised.extend(*reserved);
+            if let Some(handle) = *reserved {
+                self.promised.push(handle);
+            }
         }
         reserved.unwrap_or(DEAD_HANDLE)
     }

@@ -6,7 +6,6 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use super::parallel::fan_out;
-use super::run::Occasion;
 use super::solid::check_shortcut;
 use super::survive::{survive, survive_each, survive_once};
 use super::terms::Terms;
@@ -18,20 +17,21 @@ use crate::base::{BitSet, Result, Time};
 use crate::change::AllMarks;
 use crate::command::{Queue, Slots};
 use crate::selection::Matches;
-use crate::system::{BoundSystem, Context, Pass, Scratch, Shortcut, Stage};
+use crate::system::{BoundSystem, Context, Pass, Scratch, Shortcut};
 use crate::world::World;
 
-/// One run of a system with the signature `Q` and the uses `U`.
+/// One run of a system with the uses `U`. Each pass names the signature itself, so that a debug build compiles the rest once for
+/// all the systems that have the same uses.
 #[doc(hidden)]
-pub struct Passes<'w, Q: Terms, U: Uses> {
+pub struct Passes<'w, U: Uses> {
     context: Context<'w>,
     held: U::Held<'w>,
+    #[cfg_attr(debug_assertions, expect(dead_code, reason = "a debug build finds its shortcut anew in each pass"))]
     shortcut: &'w mut Shortcut,
     scratch: &'w mut Scratch,
     marks: &'w mut AllMarks,
     queue: &'w mut RefCell<Queue>,
     moment: &'w Moment,
-    signature: PhantomData<Q>,
 }
 
 /// Lets the threads of a parallel pass share its pointers.
@@ -47,7 +47,7 @@ impl<T: Copy> Shareable<T> {
     }
 }
 
-impl<'w, U: Uses> Passes<'w, (), U> {
+impl<'w, U: Uses> Passes<'w, U> {
     /// # Safety
     ///
     /// The system is bound to this world, and has been prepared since the world last changed.
@@ -64,35 +64,9 @@ impl<'w, U: Uses> Passes<'w, (), U> {
         }
         let touched: *mut BitSet = scratch.touched_by_uses.as_mut_ptr();
         let held = U::hold(&mut Planned { context, touched, next: 0 })?;
-        Ok(Self { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData })
+        Ok(Self { context, held, shortcut, scratch, marks, queue, moment })
     }
-}
 
-impl BoundSystem {
-    /// Runs the bodies of a system with the signature `Q` and the uses `U`. It fails if a resource is missing.
-    ///
-    /// All that need not know `Q` is in `begin`, which a debug build compiles once for the systems that have the same uses.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn passes<Q: Terms, U: Uses>(
-        &mut self,
-        world: &mut World,
-        occasion: &mut Occasion<'_>,
-        bodies: impl FnOnce(&mut Passes<'_, Q, U>),
-    ) -> Result<()> {
-        match self.begin::<U>(world, occasion, Stage::InBodies, true) {
-            Ok(Passes { context, held, shortcut, scratch, marks, queue, moment, .. }) => {
-                bodies(&mut Passes { context, held, shortcut, scratch, marks, queue, moment, signature: PhantomData });
-            }
-            Err(error) => return Err(error),
-        }
-        if U::HAS_VIEW {
-            self.mark_view_writes(world);
-        }
-        Ok(())
-    }
-}
-
-impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// Each pass keeps this in a variable of its own. A pointer to a field would force all of `self` into memory, and that
     /// would show in the time of a small system.
     #[inline(always)]
@@ -130,7 +104,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
 
     /// Gives each matching entity its turn.
     #[cfg(debug_assertions)]
-    pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+    pub fn each<Q: Terms>(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
         use super::compact::{for_each_list, signature_source};
 
         let (fetch, held) = (Q::fetch(&mut signature_source(&self.context)), &self.held);
@@ -155,7 +129,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     /// Gives each matching entity its turn.
     #[cfg(not(debug_assertions))]
     #[inline(always)]
-    pub fn each(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
+    pub fn each<Q: Terms>(&mut self, pass: Pass, mut body: impl for<'t> FnMut(Turn<'t>, Q::Item<'t>, U::Item<'t>)) {
         use super::solid::try_solid;
 
         let (Context { storage, plan, .. }, uses) = (self.context, U::handle(&self.held));
@@ -176,7 +150,11 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
 
     /// Like `each`, on all threads.
     #[inline]
-    pub fn each_in_parallel(&mut self, pass: Pass, body: impl for<'t> Fn(Turn<'_>, Q::Item<'t>, U::Item<'t>) + Sync) {
+    pub fn each_in_parallel<Q: Terms>(
+        &mut self,
+        pass: Pass,
+        body: impl for<'t> Fn(Turn<'_>, Q::Item<'t>, U::Item<'t>) + Sync,
+    ) {
         assert!(self.context.plan.declaration.parallel);
         mark_writes(&self.context, self.marks);
         let mut matches = None;
@@ -203,7 +181,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
     }
 
     /// Evaluates `order_by`, for `each_in_order` to follow.
-    pub fn order_by<K: Ord + Send + Sync + 'static>(
+    pub fn order_by<Q: Terms, K: Ord + Send + Sync + 'static>(
         &mut self,
         mut key: impl for<'t> FnMut(Turn<'t>, <Q::Shared as Terms>::Item<'t>, U::Item<'t>) -> K,
     ) -> Ordered<'_, 'w, Q, U> {
@@ -233,7 +211,7 @@ impl<'w, Q: Terms, U: Uses> Passes<'w, Q, U> {
         self.scratch.order.clear();
         self.scratch.order.extend(keyed.drain(..).map(|(_, slot)| slot));
         self.scratch.keys = Some(keyed);
-        Ordered(self)
+        Ordered(self, PhantomData)
     }
 }
 
@@ -328,8 +306,8 @@ unsafe fn walk_route<'w, Q: Terms>(
     queue.borrow_mut().set_in_order(true);
 }
 
-/// The passes of a system whose `order_by` has been evaluated.
-pub struct Ordered<'p, 'w, Q: Terms, U: Uses>(&'p mut Passes<'w, Q, U>);
+/// The passes of a system whose `order_by` has been evaluated. They keep the signature that chose the entities.
+pub struct Ordered<'p, 'w, Q, U: Uses>(&'p mut Passes<'w, U>, PhantomData<Q>);
 
 impl<Q: Terms, U: Uses> Ordered<'_, '_, Q, U> {
     /// Gives each matching entity its turn, by key.

@@ -32,15 +32,24 @@ impl BoundSystem {
         Ok(holds)
     }
 
-    /// Fetches the uses. Whoever has run code with them must then mark what their views have written.
+    /// The way to the bodies. It fails if a resource is missing. If `U` has a view, `mark_view_writes` must follow the passes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn begin<'w, U: Uses>(
+    pub fn passes<'w, U: Uses>(
+        &'w mut self,
+        world: &'w mut World,
+        occasion: &'w mut Occasion<'_>,
+    ) -> Result<Passes<'w, U>> {
+        self.begin(world, occasion, Stage::InBodies, true)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin<'w, U: Uses>(
         &'w mut self,
         world: &'w mut World,
         occasion: &'w mut Occasion<'_>,
         stage: Stage,
         selects: bool,
-    ) -> Result<Passes<'w, (), U>> {
+    ) -> Result<Passes<'w, U>> {
         if self.shortcut.ready_in != world.data().id {
             // It costs far more than a jump, which a plain system is spared this way.
             std::hint::cold_path();

@@ -214,10 +214,19 @@ impl BoundTerms {
     fn matches_in<'w>(&'w self, sets: Sets<'w>) -> Matches<'w> {
         let mut matches = self.selection.matches(sets.storage);
         if !self.is_plain {
-            let fresh = self.terms.iter().filter(|term| term.required).filter_map(|term| sets.fresh(term));
-            let group = self.group.map(|group| sets.groups.get(group).members());
-            let unions = self.unions.iter().map(|union| &union.members);
-            fresh.chain(group).chain(unions).for_each(|set| matches.require(set));
+            for term in &self.terms {
+                if term.required
+                    && let Some(fresh) = sets.fresh(term)
+                {
+                    matches.require(fresh);
+                }
+            }
+            if let Some(group) = self.group {
+                matches.require(sets.groups.get(group).members());
+            }
+            for union in &self.unions {
+                matches.require(&union.members);
+            }
         }
         matches
     }

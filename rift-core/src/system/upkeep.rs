@@ -70,7 +70,7 @@ impl BoundSystem {
 
     /// Marks what its views have lent out mutably.
     #[inline]
-    pub(crate) fn mark_view_writes(&mut self, world: &mut World) {
+    pub fn mark_view_writes(&mut self, world: &mut World) {
         let (Data { storage, .. }, Tracking { changes, .. }) = world.parts_mut();
         for (entry, touched) in self.plan.uses.iter().zip(&mut self.scratch.touched_by_uses) {
             if let (false, Use::View { terms, .. }) = (touched.is_empty(), entry) {

@@ -88,6 +88,7 @@ impl Profile {
 }
 
 impl fmt::Display for Profile {
+    #[cfg_attr(debug_assertions, inline)]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let total = self.systems.iter().map(|system| system.time).sum::<Duration>().max(Duration::from_nanos(1));
         let width = self.systems.iter().map(|system| system.name.chars().count()).fold("system".len(), usize::max);

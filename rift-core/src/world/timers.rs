@@ -96,6 +96,7 @@ impl World {
     }
 
     /// Sets a timer that has begun its wait elsewhere. It keeps its loop if this world has run one of that name.
+    #[cfg_attr(debug_assertions, inline)]
     pub(crate) fn resume_timer(&mut self, wait: Wait, entity: Entity, action: Action) {
         // A loop that is in the middle of a tick takes the timer on by itself, when that tick ends.
         let running = self.clocks.active_name().filter(|_| self.is_lent());

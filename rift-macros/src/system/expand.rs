@@ -166,19 +166,21 @@ impl System<'_> {
         } else if self.world().is_some() {
             quote!(#(#runner.exclusive(#arguments)?;)* ::core::result::Result::Ok(()))
         } else {
-            let signature = self.signature.as_ref().map_or(quote!(()), |signature| signature.tuple_type(rift));
+            let signature = self.signature.as_ref().map(|signature| signature.tuple_type(rift));
             let uses = self.uses.iter().map(|entry| entry.fetch_type(rift, true));
             let key = self.order_by.iter().map(|block| self.closure(block));
             let method = match (&self.signature, &self.parallel) {
                 (None, _) => quote!(once),
-                (_, None) => quote!(each),
-                (_, Some(_)) => quote!(each_in_parallel),
+                _ if self.order_by.is_some() => quote!(each),
+                (_, None) => quote!(each::<#signature>),
+                (_, Some(_)) => quote!(each_in_parallel::<#signature>),
             };
-            let mut calls = quote!(#(let mut #passes = #passes.order_by(#key);)* #(#passes.#method(#arguments);)*);
+            let mut calls =
+                quote!(#(let mut #passes = #passes.order_by::<#signature, _>(#key);)* #(#passes.#method(#arguments);)*);
             if self.shares_uses() {
                 calls = self.with_shared_uses(rift, quote!(#passes.once), calls);
             }
-            quote!(#runner.passes::<#signature, (#(#uses,)*)>(|#passes| { #calls }))
+            quote!(#runner.passes::<(#(#uses,)*)>(|#passes| { #calls }))
         };
         let parameters = runner_parameters(rift);
         Some(quote!(fn bodies #parameters -> #rift::__private::Step { #calls }))
