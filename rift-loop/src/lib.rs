@@ -35,7 +35,18 @@ pub mod __private {
     pub use crate::outcome::Step;
     pub use crate::phase::Phase;
     pub use crate::runner::Runner;
-    pub use crate::system::SystemProbe;
+
+    /// What the constants beside a system or a loop import. Each path and each `use` costs time on every build, and the
+    /// underscores keep these names from hiding the user's.
+    pub mod checks {
+        pub use rift_core::__private::{
+            ComponentProbe as __Component, Fallback as _, RelationProbe as __Relation, ResourceProbe as __Resource,
+            Same as __Same, fault_if as __fault_if, first_fault as __first_fault, refuse as __refuse,
+            refuse_if as __refuse_if,
+        };
+
+        pub use crate::system::SystemProbe as __System;
+    }
 
     /// Runs ticks that an operator should not take for the game's own, such as those of a replay.
     pub fn without_metrics<R>(ticks: impl FnOnce() -> R) -> R {

@@ -5,6 +5,7 @@
 mod derive;
 mod game_loop;
 mod group;
+#[cfg(any(feature = "net", test))]
 mod replicate;
 mod shorthand;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub fn expand_group(input: TokenStream) -> TokenStream {
     group::expand(input.into()).into()
 }
 
+#[cfg(any(feature = "net", test))]
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand_replicate(input: TokenStream) -> TokenStream {

@@ -4,7 +4,7 @@ use syn::{Data, DeriveInput, parse_quote};
 
 use super::generated::as_generated;
 use super::options::Options;
-use crate::syntax::{Errors, deprecation_allowance, local, names_any, text_of};
+use crate::syntax::{Errors, deprecation_allowance, local, names_any, text_of, type_parameters};
 
 pub fn expand_bundle(input: TokenStream) -> TokenStream {
     let mut input: DeriveInput = match syn::parse2(input) {
@@ -20,18 +20,22 @@ pub fn expand_bundle(input: TokenStream) -> TokenStream {
             syn::Fields::Unit
         }
     };
-    let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
-    for (place, ty) in types.iter().enumerate() {
-        if types[..place].iter().any(|earlier| text_of(earlier) == text_of(ty)) {
-            errors.at(ty, format!("the bundle `{name}` holds `{}` twice; keep one", text_of(ty)));
+    let (mut texts, mut types) = (Vec::new(), Vec::new());
+    for syn::Field { ty, .. } in &fields {
+        let text = text_of(ty);
+        if texts.contains(&text) {
+            errors.at(ty, format!("the bundle `{name}` holds `{text}` twice; keep one"));
         }
+        texts.push(text);
+        types.push(as_generated(ty));
     }
 
     let (rift, name, allowance) = (options.rift(), as_generated(name), deprecation_allowance(&input.attrs));
-    let types: Vec<_> = types.into_iter().map(as_generated).collect();
-    let params: Vec<_> = input.generics.type_params().map(|param| param.ident.clone()).collect();
-    for ty in types.iter().filter(|ty| names_any(quote!(#ty), &params.iter().collect::<Vec<_>>())) {
-        input.generics.make_where_clause().predicates.push(parse_quote!(#ty: #rift::Bundle));
+    let declared = input.generics.clone();
+    for ty in &types {
+        if names_any(ty.clone(), &type_parameters(&declared)) {
+            input.generics.make_where_clause().predicates.push(parse_quote!(#ty: #rift::Bundle));
+        }
     }
     if !input.generics.params.is_empty() {
         input.generics.make_where_clause().predicates.push(parse_quote!(Self: ::core::marker::Send + 'static));

@@ -29,7 +29,7 @@ pub fn expand(role: Role, input: TokenStream) -> TokenStream {
     match parsed {
         Ok(properties) => derive.expand(&properties),
         Err(error) => {
-            let (error, stub) = (error.into_compile_error(), derive.impl_line(derive.trait_path(), Vec::new()));
+            let (error, stub) = (error.into_compile_error(), derive.impl_line(derive.trait_path(), TokenStream::new()));
             let (items, beside) = derive.relation_parts().unzip();
             quote!(#error #stub { #items } #beside)
         }
@@ -58,11 +58,11 @@ impl Derive<'_> {
         }
     }
 
-    /// A generic type has the trait for those arguments that give it `bounds`.
-    fn impl_line(&self, of_trait: TokenStream, bounds: Vec<TokenStream>) -> TokenStream {
+    /// A generic type has the trait for those arguments that give it `bounds`, each of which follows a `+`.
+    fn impl_line(&self, of_trait: TokenStream, bounds: TokenStream) -> TokenStream {
         let mut generics: Generics = self.input.generics.clone();
         if self.is_generic() {
-            let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static #(+ #bounds)*);
+            let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static #bounds);
             generics.make_where_clause().predicates.push(bound);
         }
         let ((params, arguments, conditions), name) = (generics.split_for_impl(), as_generated(&self.input.ident));
@@ -72,10 +72,10 @@ impl Derive<'_> {
 
     fn expand(&self, properties: &[TokenStream]) -> TokenStream {
         let Self { rift, options, .. } = self;
-        let saveable = options.serializable.iter().map(|_| quote!(#rift::__private::Saveable));
-        let clone = options.clone.iter().map(|_| quote!(::core::clone::Clone));
-        let default = options.default.iter().map(|_| quote!(::core::default::Default));
-        let header = self.impl_line(self.trait_path(), saveable.chain(clone).chain(default).collect());
+        let saveable = options.serializable.is_some().then(|| quote!(+ #rift::__private::Saveable));
+        let clone = options.clone.is_some().then(|| quote!(+ ::core::clone::Clone));
+        let default = options.default.is_some().then(|| quote!(+ ::core::default::Default));
+        let header = self.impl_line(self.trait_path(), quote!(#saveable #clone #default));
         let (requires, (of_relation, beside)) =
             (requires::constant(rift, &options.requires), self.relation_parts().unzip());
 
@@ -84,19 +84,20 @@ impl Derive<'_> {
                 const TRANSIENT: ::core::primitive::bool = true;
             )
         });
-        let hooks =
-            [(local("ON_ATTACH"), &options.on_attach), (local("ON_DETACH"), &options.on_detach)].map(|(name, hook)| {
-                hook.as_ref().map(|hook| {
-                    // With a variable of its own, a hook of the wrong type gives an error that says nothing of `Some`.
-                    let (variable, ty) = (local("hook"), quote!(#rift::__private::Hook<Self>));
-                    quote! {
-                        const #name: ::core::option::Option<#ty> = {
-                            let #variable: #ty = #hook;
-                            ::core::option::Option::Some(#variable)
-                        };
-                    }
-                })
-            });
+        let hook_constant = |name: &str, hook: &Option<TokenStream>| {
+            hook.as_ref().map(|hook| {
+                let name = local(name);
+                // With a variable of its own, a hook of the wrong type gives an error that says nothing of `Some`.
+                let (variable, ty) = (local("hook"), quote!(#rift::__private::Hook<Self>));
+                quote! {
+                    const #name: ::core::option::Option<#ty> = {
+                        let #variable: #ty = #hook;
+                        ::core::option::Option::Some(#variable)
+                    };
+                }
+            })
+        };
+        let hooks = [hook_constant("ON_ATTACH", &options.on_attach), hook_constant("ON_DETACH", &options.on_detach)];
         let import = import_fallback(rift, "Undetected");
         let (description, registration) =
             (self.description(properties), options.serializable.as_ref().map(|_| self.registration()));
@@ -147,8 +148,9 @@ impl Derive<'_> {
                 #description
             }
         };
-        let [excludable, one] = [quote!(#rift::Excludable), quote!(#rift::OneRelation)]
-            .map(|of_trait| self.impl_line(of_trait, vec![self.trait_path()]));
+        let relation = self.trait_path();
+        let excludable = self.impl_line(quote!(#rift::Excludable), quote!(+ #relation));
+        let one = self.impl_line(quote!(#rift::OneRelation), quote!(+ #relation));
         let one = is_one.then(|| quote!(#[diagnostic::do_not_recommend] #one {}));
         let beside = quote! {
             #[diagnostic::do_not_recommend]
@@ -211,13 +213,16 @@ impl Derive<'_> {
             options.parse_role(*role, &self.input.attrs).is_ok() && options.serializable.is_some()
                 || will_make_serializable(role.word(), &self.input.attrs, rift)
         };
-        let roles: Vec<Role> = Role::ALL.into_iter().filter(is_saved).collect();
+        let mut roles = Role::ALL.to_vec();
+        roles.retain(is_saved);
         let registrable = (roles.first() == Some(&self.role)).then(|| {
             let bounds = roles.iter().map(|&role| {
                 Derive { role, rift: rift.clone(), input: self.input, options: Options::default() }.trait_path()
             });
-            let (header, infos) =
-                (self.impl_line(quote!(#rift::Serializable), bounds.collect()), roles.iter().map(|&role| info(role)));
+            let (header, infos) = (
+                self.impl_line(quote!(#rift::Serializable), quote!(#(+ #bounds)*)),
+                roles.iter().map(|&role| info(role)),
+            );
             quote! {
                 #header {
                     fn __roles() -> ::std::vec::Vec<&'static #rift::__private::TypeInfo> {

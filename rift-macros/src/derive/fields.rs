@@ -19,7 +19,7 @@ pub fn is_packed(input: &DeriveInput) -> bool {
 /// A type that is not `Clone + PartialEq` has no use for it. There the closure is applied to a stand-in with the same field
 /// names, so that it does not count as reading fields which rustc should report as unused.
 pub fn exact_comparison(input: &DeriveInput) -> Option<TokenStream> {
-    let [a, b] = ["a", "b"].map(local);
+    let (a, b) = (local("a"), local("b"));
     let (stand_in, body) = match &input.data {
         Data::Struct(data) if !is_packed(input) && !data.fields.is_empty() => {
             let fields: Vec<_> = data.fields.members().map(as_generated).collect();

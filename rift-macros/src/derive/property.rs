@@ -40,7 +40,7 @@ pub fn field_swapper(input: &DeriveInput) -> Option<TokenStream> {
     if data.fields.len() < 2 || is_packed(input) {
         return None;
     }
-    let [a, b, place] = ["a", "b", "place"].map(local);
+    let (a, b, place) = (local("a"), local("b"), local("place"));
     let (places, fields) = (0..data.fields.len(), data.fields.members().map(as_generated));
     Some(quote!(|#a, #b, #place| match #place {
         #(#places => ::core::mem::swap(&mut #a.#fields, &mut #b.#fields),)*

@@ -4,7 +4,7 @@ use syn::spanned::Spanned;
 
 use super::parse::GameLoop;
 use super::tick::Tick;
-use crate::syntax::{Header, Listed, Trees, conditions_and_lint_levels, import_fallback, local, pointing_at, span_of};
+use crate::syntax::{Header, Listed, Trees, conditions_and_lint_levels, import_checks, local, pointing_at, span_of};
 
 impl GameLoop {
     pub fn expand(&self, rift: &Trees, header: &Header) -> TokenStream {
@@ -40,21 +40,21 @@ impl GameLoop {
     fn checks(&self, rift: &Trees, header: &Header) -> TokenStream {
         let (name, shared) = (header.own_name(), header.shared_attrs());
         let constant = |attrs: &[syn::Attribute], check: TokenStream| {
-            let (attrs, import) = (conditions_and_lint_levels(attrs), import_fallback(rift, "Fallback"));
+            let (attrs, import) = (conditions_and_lint_levels(attrs), import_checks(rift));
             quote!(#shared #attrs const _: () = { #import #check };)
         };
         let mut checks = Vec::new();
         for (_, systems) in self.phases.iter().filter(|(phase, _)| phase == "render") {
             for Listed { attrs, ty } in systems {
-                checks.push(constant(
-                    attrs,
-                    quote_spanned!(span_of(ty)=> __rift::refuse(__rift::SystemProbe::<#ty>::RENDER_FAULT);),
-                ));
+                checks.push(constant(attrs, quote_spanned!(span_of(ty)=> __refuse(__System::<#ty>::RENDER_FAULT);)));
             }
         }
         if let Some(Tick::Constant(expr)) = &self.tick {
             let span = pointing_at(expr.span());
-            checks.push(constant(&[], quote_spanned!(span=> __rift::refuse_if(#name::TICK.is_zero(), "a tick must last at least a nanosecond");)));
+            checks.push(constant(
+                &[],
+                quote_spanned!(span=> __refuse_if(#name::TICK.is_zero(), "a tick must last at least a nanosecond");),
+            ));
         }
         quote!(#(#checks)*)
     }

@@ -33,9 +33,9 @@ impl Group {
             Entry::Term(Term { ty, kind: TermKind::Optional, .. }) => quote!(.maybe::<#ty>()),
             Entry::Term(Term { ty, kind: TermKind::Excluded, .. }) => quote!(.without::<#ty>()),
             Entry::Any(terms) => {
-                let (types, item): (Vec<_>, _) = (terms.iter().map(|term| &term.ty).collect(), local("item"));
-                let places = (0..types.len()).map(syn::Index::from);
-                quote!(#(.maybe::<#types>())* .__where::<(#(::core::option::Option<&#types>,)*)>(|#item| #(#item.#places.is_some())||*))
+                let (types, item) = (terms.iter().map(|term| &term.ty), local("item"));
+                let (optional, places) = (types.clone(), (0..terms.len()).map(syn::Index::from));
+                quote!(#(.maybe::<#types>())* .__where::<(#(::core::option::Option<&#optional>,)*)>(|#item| #(#item.#places.is_some())||*))
             }
             _ => TokenStream::new(),
         });

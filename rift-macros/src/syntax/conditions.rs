@@ -64,7 +64,9 @@ fn predicate_of(metas: &[Meta]) -> syn::Result<Option<TokenStream>> {
     for meta in metas.iter().filter(|meta| meta.name() != "doc") {
         match (meta.conditional(), meta.arguments().as_deref()) {
             (Some((condition, inner)), _) => {
-                predicates.extend(predicate_of(&inner)?.map(|inner| quote!(any(not(#condition), #inner))));
+                if let Some(inner) = predicate_of(&inner)? {
+                    predicates.push(quote!(any(not(#condition), #inner)));
+                }
             }
             (None, Some([predicate])) if meta.name() == "cfg" => predicates.push(quote!(#predicate)),
             _ => {

@@ -8,7 +8,7 @@ use syn::{Attribute, Generics, Ident, Token, Type, Visibility};
 use super::attributes::{allow_if_deprecated, conditions_and_lint_levels, without_expectations};
 use super::conditions::parse_answers;
 use super::editor::take_tolerated;
-use super::{Trees, skip_separators, tolerate};
+use super::{Trees, skip_separators, tolerate, type_parameters};
 
 /// `attributes visibility Name<generics>? (signature)? (in Group)? (where …)? { body }?`, with the groups unparsed, so
 /// that a mistake in one item leaves the others whole.
@@ -116,7 +116,7 @@ impl Header {
     /// The zero-sized type itself.
     pub fn type_definition(&self) -> TokenStream {
         let Self { vis, name, generics, .. } = self;
-        let params: Vec<_> = generics.type_params().map(|param| &param.ident).collect();
+        let params = type_parameters(generics);
         let marker = (!params.is_empty()).then(|| quote!((::core::marker::PhantomData<fn() -> (#(#params,)*)>)));
         let (bare, allow) = (self.bare_generics(), allow_if_deprecated(&self.attrs));
         let alias = (!allow.is_empty()).then(|| {
@@ -140,7 +140,7 @@ impl Header {
     /// `impl<…> Trait for Name<…> where …`
     pub fn impl_line(&self, of_trait: TokenStream) -> TokenStream {
         let mut generics = self.generics.clone();
-        for param in self.generics.type_params().map(|param| &param.ident) {
+        for param in &type_parameters(&self.generics) {
             generics.make_where_clause().predicates.push(syn::parse_quote!(#param: 'static));
         }
         let (params, arguments, conditions) = generics.split_for_impl();

@@ -27,16 +27,16 @@ pub struct Join {
 ///
 /// A type's parser cannot find it, since that takes the `<` of `R <- […]` for the start of generic arguments.
 fn split_at_arrow(mut cursor: Cursor<'_>) -> Option<((TokenStream, bool), Cursor<'_>)> {
-    let (mut before, mut depth) = (Vec::new(), 0usize);
+    let (mut before, mut depth) = (TokenStream::new(), 0usize);
     loop {
         let (token, rest) = cursor.token_tree()?;
         cursor = rest;
         if let TokenTree::Punct(first) = &token {
             let second = rest.punct().filter(|_| first.spacing() == Spacing::Joint);
             match (first.as_char(), second.map(|(second, after)| (second.as_char(), after))) {
-                ('-', Some(('>', after))) if depth == 0 => return Some(((before.into_iter().collect(), false), after)),
+                ('-', Some(('>', after))) if depth == 0 => return Some(((before, false), after)),
                 ('<', Some(('-', after))) if depth == 0 && after.literal().is_none() => {
-                    return Some(((before.into_iter().collect(), true), after));
+                    return Some(((before, true), after));
                 }
                 (',', _) if depth == 0 => return None,
                 // The `>` of a function type's arrow closes nothing.
@@ -45,7 +45,7 @@ fn split_at_arrow(mut cursor: Cursor<'_>) -> Option<((TokenStream, bool), Cursor
                 _ => {}
             }
         }
-        before.push(token);
+        quote::ToTokens::to_tokens(&token, &mut before);
     }
 }
 

@@ -18,7 +18,9 @@ pub use attributes::{Meta, conditions_and_lint_levels, deprecation_allowance};
 pub use block::Block;
 pub use conditions::Conditions;
 pub use editor::{hidden, is_editor, parse_commas, parse_each, pointing_at, tolerate};
-pub use header::{Header, expand_each, parse_inside, take_group};
+pub use header::{Header, expand_each};
+#[cfg(any(feature = "net", test))]
+pub use header::{parse_inside, take_group};
 pub use join::Join;
 use proc_macro2::{Span, TokenStream};
 pub use scope::{bind_names, mark_used, mentions};
@@ -28,7 +30,7 @@ use syn::parse::ParseStream;
 use syn::{Attribute, Token, Type};
 pub use term::{Entry, Term, TermKind};
 pub use trees::Trees;
-pub use types::{last_name, names_any, span_of, text_of};
+pub use types::{last_name, names_any, span_of, text_of, type_parameters};
 pub use uses::{Use, UseKind};
 
 /// Every mistake found so far.
@@ -67,6 +69,11 @@ pub fn local(name: &str) -> syn::Ident {
 pub fn import_fallback(rift: &dyn quote::ToTokens, fallback: &str) -> TokenStream {
     let fallback = syn::Ident::new(fallback, Span::call_site());
     quote::quote!(use #rift::__private as __rift; use __rift::#fallback as _;)
+}
+
+/// Brings in the names that a constant needs to ask rustc about types.
+pub fn import_checks(rift: &Trees) -> TokenStream {
+    quote::quote!(use #rift::__private::checks::*;)
 }
 
 /// Puts blocks in the order of their keywords in `words`. A sort would take longer to compile than the rest of a parser.

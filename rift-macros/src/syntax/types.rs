@@ -45,3 +45,11 @@ pub fn names_any(tokens: TokenStream, names: &[&Ident]) -> bool {
         _ => false,
     })
 }
+
+pub fn type_parameters(generics: &syn::Generics) -> Vec<&Ident> {
+    let mut names = Vec::new();
+    for parameter in generics.type_params() {
+        names.push(&parameter.ident);
+    }
+    names
+}

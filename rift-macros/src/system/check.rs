@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Ident, Type};
 
 use super::parse::System;
-use crate::syntax::{Errors, Header, Selection, Term, TermKind, Trees, import_fallback, names_any, span_of, text_of};
+use crate::syntax::{Errors, Header, Selection, Term, TermKind, Trees, import_checks, names_any, span_of, text_of};
 
 const MAX_USES: usize = 16;
 
@@ -88,10 +88,10 @@ pub fn deferred_checks(rift: &Trees, header: &Header, clashes: &[Clash<'_>]) -> 
     let mut checks = Vec::new();
     for Clash { first, second, message } in clashes {
         if is_concrete(first) && is_concrete(second) {
-            checks.push(quote_spanned!(span_of(second)=> __rift::refuse_if(__rift::Same::<#first, #second>::IS_SAME, #message);));
+            checks.push(quote_spanned!(span_of(second)=> __refuse_if(__Same::<#first, #second>::IS_SAME, #message);));
         }
     }
-    let (attrs, import) = (header.shared_attrs(), import_fallback(rift, "Fallback"));
+    let (attrs, import) = (header.shared_attrs(), import_checks(rift));
     (!checks.is_empty()).then(|| quote!(#attrs const _: () = { #import #(#checks)* };))
 }
 
@@ -248,13 +248,17 @@ impl System<'_> {
                 let name = text_of(ty);
                 errors.at(ty, format!("`{title}` runs in parallel and writes the resource `{name}`; drop `parallel`, or emit events for a serial system to add up"));
             }
-            for term in self.views().flat_map(Selection::written) {
-                let name = text_of(&term.ty);
-                errors.at(&term.ty, format!("`{title}` runs in parallel and writes `{name}` through a view; drop `parallel`, or use `commands.entity(e).update(…)`"));
+            for view in self.views() {
+                for term in view.written() {
+                    let name = text_of(&term.ty);
+                    errors.at(&term.ty, format!("`{title}` runs in parallel and writes `{name}` through a view; drop `parallel`, or use `commands.entity(e).update(…)`"));
+                }
             }
-            for term in signature.joins().flat_map(|join| join.terms.written()) {
-                let name = text_of(&term.ty);
-                errors.at(&term.ty, format!("`{title}` runs in parallel and writes `{name}` through a join; drop `parallel`, or write it with a command"));
+            for join in signature.joins() {
+                for term in join.terms.written() {
+                    let name = text_of(&term.ty);
+                    errors.at(&term.ty, format!("`{title}` runs in parallel and writes `{name}` through a join; drop `parallel`, or write it with a command"));
+                }
             }
         }
     }

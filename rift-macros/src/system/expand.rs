@@ -5,8 +5,8 @@ use super::parse::System;
 use super::reserving::may_reserve;
 use super::{Clash, deferred_checks};
 use crate::syntax::{
-    Block, Header, Listed, Scope, TermKind, Trees, Use, bind_names, conditions_and_lint_levels, hidden,
-    import_fallback, is_editor, local, mark_used, mentions, text_of,
+    Block, Header, Listed, Scope, TermKind, Trees, Use, bind_names, conditions_and_lint_levels, hidden, import_checks,
+    is_editor, local, mark_used, mentions, text_of,
 };
 
 /// The type, with a `System` impl that holds `items`.
@@ -195,40 +195,44 @@ impl System<'_> {
                  mark that `#[{marking}(transient)]`, or list the system in another phase",
                 text_of(ty)
             );
-            quote!(__rift::fault_if(__rift::#probe::<#ty>::IS_LASTING, #message))
+            quote!(__fault_if(#probe::<#ty>::IS_LASTING, #message))
         };
         let mut checks = Vec::new();
         for selection in self.selections() {
             for term in selection.written() {
                 checks.push(match term.kind {
-                    TermKind::Pair => writes("RelationProbe", "relation", &term.ty),
-                    _ => writes("ComponentProbe", "component", &term.ty),
+                    TermKind::Pair => writes("__Relation", "relation", &term.ty),
+                    _ => writes("__Component", "component", &term.ty),
                 });
             }
         }
         for (ty, mutable) in self.resources() {
             if mutable {
-                checks.push(writes("ResourceProbe", "resource", ty));
+                checks.push(writes("__Resource", "resource", ty));
             }
         }
         if self.world().is_some() {
             let message = format!(
                 "`{title}` runs in `render` and uses `mut World`; use views and transient data, or list it in another phase"
             );
-            checks.push(quote!(__rift::fault_if(true, #message)));
+            checks.push(quote!(__fault_if(true, #message)));
         }
         if let Some((_, members)) = &self.members {
             for Listed { attrs, ty } in members {
                 let attrs = conditions_and_lint_levels(attrs);
-                checks.push(quote!(#attrs __rift::SystemProbe::<#ty>::RENDER_FAULT));
+                checks.push(quote!(#attrs __System::<#ty>::RENDER_FAULT));
             }
         }
         (!checks.is_empty()).then(|| {
-            let import = import_fallback(rift, "Fallback");
+            let import = import_checks(rift);
+            let fault = match &checks[..] {
+                [only] if self.members.is_none() => only.clone(),
+                _ => quote!(__first_fault(&[#(#checks),*])),
+            };
             quote! {
                 const RENDER_FAULT: #rift::__private::RenderFault = {
                     #import
-                    __rift::first_fault(&[#(#checks),*])
+                    #fault
                 };
             }
         })
