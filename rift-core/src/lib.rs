@@ -97,6 +97,7 @@ pub mod __private {
     }
 
     /// How many packs the loops have chosen, so that a test can tell that it covers them.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn pack_count(world: &crate::World) -> usize {
         world.data().storage.packs().count()
     }

@@ -114,7 +114,7 @@ fn spec<L: Phases>() -> &'static LoopSpec {
             id: TypeId::of::<L>(),
             name: short_name::<L>,
             tick: Some(<L as Phases>::TICK),
-            declare: || {
+            declare: &|| {
                 let ticks = Declarations::default().with(PhaseName::Startup, L::startup).with(PhaseName::Pre, L::pre);
                 let ticks = ticks.with(PhaseName::Main, L::main).with(PhaseName::Post, L::post);
                 let mut listings = ticks.with(PhaseName::Render, <L as Phases>::render).finish();

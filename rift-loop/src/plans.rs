@@ -34,7 +34,8 @@ pub struct LoopSpec {
     /// `None` for `run_once`, which has no clock.
     pub tick: Option<Duration>,
     /// Every listing in order, with those of a `run(…)` after their system.
-    pub declare: fn() -> Vec<(Entry, Declaration)>,
+    /// Unlike a `fn`, it keeps its types out of the debug information of every unit that names a loop.
+    pub declare: &'static (dyn Fn() -> Vec<(Entry, Declaration)> + Sync),
 }
 
 pub struct Plans {

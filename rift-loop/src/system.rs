@@ -72,7 +72,7 @@ pub trait System: Sized + 'static {
                 id: TypeId::of::<Self>(),
                 name: || format!("run_once({})", short_name::<Self>()),
                 tick: None,
-                declare: || Declarations::default().with(PhaseName::Main, Phase::run::<Self>).finish(),
+                declare: &|| Declarations::default().with(PhaseName::Main, Phase::run::<Self>).finish(),
             }
         };
         LoopCall::make(world, spec, |call| call.run_once(|runner| Phase::run::<Self>(runner)))

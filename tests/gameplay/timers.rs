@@ -138,3 +138,70 @@ fn a_timer_shows_in_the_checksum_and_the_difference() {
     assert_ne!(left.checksum().unwrap(), right.checksum().unwrap());
     assert_eq!(left.diff(&right).unwrap().unwrap().subject, "timer 0");
 }
+
+#[test]
+fn a_timer_adds_replaces_and_removes_with_the_hooks_and_drops_of_a_direct_call() {
+    thread_local!(static CALLS: std::cell::RefCell<Vec<String>> = const { std::cell::RefCell::new(Vec::new()) });
+    fn note(what: &str, charm: &Charm) {
+        CALLS.with_borrow_mut(|calls| calls.push(format!("{what} {}", charm.0)));
+    }
+    const ATTACHED: fn(Entity, &Charm, &Commands<'_>) = |_, charm, _| note("attach", charm);
+    const DETACHED: fn(Entity, &Charm, &Commands<'_>) = |_, charm, _| note("detach", charm);
+
+    #[derive(Component)]
+    #[component(on_attach = ATTACHED, on_detach = DETACHED)]
+    struct Charm(String);
+    impl Drop for Charm {
+        fn drop(&mut self) {
+            note("drop", self);
+        }
+    }
+
+    // With few charms among many entities, the last one moves into the gap that a removal leaves.
+    for (others, is_timed) in [(0, false), (0, true), (5000, false), (5000, true)] {
+        let mut world = World::new();
+        world.spawn_batch((0..others).map(A));
+        let (hero, bystander) = (world.spawn(()), world.spawn(()));
+        for name in ["old", "new"] {
+            if is_timed {
+                command(&mut world, move |commands| commands.entity(hero).after(1).add(Charm(name.into())));
+                Menu::tick(&mut world).unwrap();
+            } else {
+                world.add(hero, Charm(name.into())).unwrap();
+            }
+            assert_eq!(world.get::<Charm>(hero).unwrap().0, name);
+        }
+        world.add(bystander, Charm("other".into())).unwrap();
+        for _ in 0..2 {
+            command(&mut world, move |commands| match is_timed {
+                true => commands.entity(hero).after(1).remove::<Charm>(),
+                false => commands.entity(hero).remove::<Charm>(),
+            });
+            Menu::tick(&mut world).unwrap();
+        }
+        assert!(!world.has::<Charm>(hero) && world.get::<Charm>(bystander).unwrap().0 == "other");
+        drop(world);
+        let expected = "attach old, detach old, attach new, drop old, attach other, detach new, drop new, drop other";
+        assert_eq!(CALLS.take().join(", "), expected, "{others} others, timed: {is_timed}");
+    }
+}
+
+#[test]
+fn a_drop_that_panics_in_a_timed_removal_leaves_the_component_gone_and_the_other_timers_applied() {
+    #[derive(Component)]
+    struct Bomb;
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            panic!("boom");
+        }
+    }
+    let (mut world, [a]) = world_of();
+    world.add(a, (Bomb, Stunned)).unwrap();
+    command(&mut world, move |commands| {
+        commands.entity(a).after(1).remove::<Bomb>();
+        commands.entity(a).after(1).remove::<Stunned>();
+    });
+    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Menu::tick(&mut world))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"boom"));
+    assert!(!world.has::<Bomb>(a) && !world.has::<Stunned>(a));
+}

@@ -25,7 +25,6 @@ pub(crate) use entity::SERDE_NAME;
 pub use entity::{Entity, EntityId};
 pub(crate) use error::Cause;
 pub use error::{Conflict, Error, Result};
-#[cfg(feature = "reflect")]
 pub(crate) use id_map::Direction;
 pub use id_map::IdMap;
 pub use list_map::{ListMap, ListSet};

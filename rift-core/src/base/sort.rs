@@ -1,7 +1,7 @@
 //! Sorting without a copy of the sort for each list.
 //!
-//! The standard library's sort is compiled anew for each type and comparison, and thirty of those were a sixth of the
-//! core's debug build. These sort a list's indexes instead, with code that all lists share. Lists that are both long and
+//! The standard library's sort is compiled anew for each type and comparison, and thirty of those would be a sixth of
+//! the core's debug build. These sort a list's indexes instead, with code that all lists share. Lists that are both long and
 //! sorted in every tick get the standard library's in an optimised build, since it needs no second list.
 
 use std::cmp::Ordering;
@@ -14,25 +14,13 @@ const MOST_TO_INSERT: usize = 16;
 /// A stable sort.
 #[inline]
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
-    if items.len() <= MOST_TO_INSERT {
-        insert_each(items.len(), &mut |later| {
-            let is_misplaced = matches!(compare(&items[later - 1], &items[later]), Ordering::Greater);
-            if is_misplaced {
-                items.swap(later - 1, later);
-            }
-            is_misplaced
-        });
-    } else {
-        let order = order_by(items.len(), &|a, b| compare(&items[a], &items[b]));
-        rearrange(items, order);
-    }
+    sort(items.len(), &mut Compared(items, compare));
 }
 
 /// A stable sort that asks each item for its number only once.
 pub fn sort_by_number<T>(items: &mut [T], number: impl Fn(&T) -> u64) {
     if items.len() > 1 {
-        let order = order_by_number(items.len(), &|index| number(&items[index]));
-        rearrange(items, order);
+        sort_indexes(items.len(), &mut Numbered(items, number));
     }
 }
 
@@ -45,47 +33,71 @@ pub fn sort_often<T>(items: &mut [T], number: impl Fn(&T) -> u64) {
     items.sort_unstable_by_key(number);
 }
 
-/// `move_forward` swaps an item with the one before it if they are out of order, and returns whether they were.
-fn insert_each(len: usize, move_forward: &mut dyn FnMut(usize) -> bool) {
-    let mut next = 1;
-    while next < len {
-        let mut index = next;
-        while index > 0 && move_forward(index) {
-            index -= 1;
-        }
-        next += 1;
+/// A list that is known by the indexes of its items. They are ordered by their numbers, and then by `compare`.
+trait List {
+    fn number(&self, index: usize) -> u64;
+    fn compare(&self, a: usize, b: usize) -> Ordering;
+    fn swap(&mut self, a: usize, b: usize);
+}
+
+struct Compared<'l, T, F>(&'l mut [T], F);
+
+impl<T, F: Fn(&T, &T) -> Ordering> List for Compared<'_, T, F> {
+    fn number(&self, _: usize) -> u64 {
+        0
+    }
+
+    fn compare(&self, a: usize, b: usize) -> Ordering {
+        self.1(&self.0[a], &self.0[b])
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.0.swap(a, b);
     }
 }
 
-fn order_by(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    order_of(len, &|_| 0, compare)
+struct Numbered<'l, T, F>(&'l mut [T], F);
+
+impl<T, F: Fn(&T) -> u64> List for Numbered<'_, T, F> {
+    fn number(&self, index: usize) -> u64 {
+        self.1(&self.0[index])
+    }
+
+    fn compare(&self, _: usize, _: usize) -> Ordering {
+        Ordering::Equal
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.0.swap(a, b);
+    }
 }
 
-fn order_by_number(len: usize, number: &dyn Fn(usize) -> u64) -> Vec<usize> {
-    order_of(len, number, &|_, _| Ordering::Equal)
+/// For a list whose items all have one number.
+fn sort(len: usize, list: &mut dyn List) {
+    if len > MOST_TO_INSERT {
+        return sort_indexes(len, list);
+    }
+    for next in 1..len {
+        let mut index = next;
+        while index > 0 && list.compare(index - 1, index).is_gt() {
+            list.swap(index - 1, index);
+            index -= 1;
+        }
+    }
 }
 
-/// The indexes by their numbers, then by `compare`, and then as they are.
-fn order_of(len: usize, number: &dyn Fn(usize) -> u64, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut numbered = (0..len).map(|index| (number(index), index)).to_list();
-    numbered.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| compare(a.1, b.1).then(a.1.cmp(&b.1))));
-    numbered.iter().map(|&(_, index)| index).to_list()
-}
-
-/// Brings the item at `order[index]` to each `index`, one cycle after another.
-fn rearrange<T>(items: &mut [T], order: Vec<usize>) {
-    swap_into(order, &mut |a, b| items.swap(a, b));
-}
-
-fn swap_into(mut order: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
-    for start in 0..order.len() {
+fn sort_indexes(len: usize, list: &mut dyn List) {
+    let mut order = (0..len).map(|index| (list.number(index), index)).to_list();
+    order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| list.compare(a.1, b.1).then(a.1.cmp(&b.1))));
+    // Brings each item to its place, one cycle after another.
+    for start in 0..len {
         let mut index = start;
         loop {
-            let from = std::mem::replace(&mut order[index], index);
+            let from = std::mem::replace(&mut order[index].1, index);
             if from == start || from == index {
                 break;
             }
-            swap(index, from);
+            list.swap(index, from);
             index = from;
         }
     }

@@ -54,6 +54,10 @@ fn keep_different<T: 'static>(chunk: &mut Chunk, values: &Pool, copy: &Pool, dif
     );
 }
 
+fn keep_unequal<T: PartialEq + 'static>(chunk: &mut Chunk, values: &Pool, copy: &Pool) {
+    keep_different::<T>(chunk, values, copy, |a, b| u32::from(a != b));
+}
+
 /// A type's `Clone`, for many values at once.
 #[derive(Clone, Copy)]
 pub(super) struct Copier {
@@ -127,7 +131,7 @@ impl Differ {
     pub fn of<T: Clone + PartialEq + 'static>() -> Self {
         Self {
             copier: Copier::of::<T>(),
-            keep_unequal: |chunk, values, copy| keep_different::<T>(chunk, values, copy, |a, b| u32::from(a != b)),
+            keep_unequal: keep_unequal::<T>,
             drop_equal: |baselines, values, changed| {
                 for (slot, before) in baselines.typed::<T>() {
                     if values.get(slot) == Some(before) {
@@ -183,6 +187,11 @@ impl SavedForm {
             },
             digest_word: digest_word::<T>,
         }
+    }
+
+    /// For a type whose values are equal just if they are saved alike.
+    pub fn by_equality<T: Clone + Eq + Serialize + 'static>() -> Self {
+        Self { copier: Copier::of::<T>(), keep_different: keep_unequal::<T>, digest_word: digest_word::<T> }
     }
 }
 

@@ -16,7 +16,6 @@ pub use compare::{Differ, ExactForm, SavedForm};
 pub use digests::Digests;
 pub use pool_log::{Interest, Marks, PoolLog};
 pub use resource_watch::{ResourceWatch, WatchedResources};
-use smallvec::SmallVec;
 pub use watcher::{Baselines, Freshness, Watcher};
 
 use crate::base::{BitSet, EMPTY, Listing, ToList};
@@ -110,7 +109,7 @@ impl ChangeLog {
     #[inline]
     pub fn sweep(&mut self, storage: &Storage, pool: PoolId) {
         if let (Some(log), Some(marks)) = (self.logs.0.get_mut(pool.index()), self.marks.0.get_mut(pool.index())) {
-            log.sweep(marks, storage.pool(pool), &[]);
+            log.sweep(marks, storage.pool(pool), &|_| false);
         }
     }
 
@@ -136,7 +135,9 @@ impl ChangeLog {
 
     #[inline]
     pub fn spawned_or_despawned(&mut self, slot: u32) {
-        self.lives.iter_mut().for_each(|unread| unread.mark(slot));
+        for unread in &mut self.lives {
+            unread.mark(slot);
+        }
     }
 
     #[inline]
@@ -185,14 +186,9 @@ impl ChangeLog {
     /// whether it cannot see inactive entities, whose changes then wait.
     pub fn catch_up(&mut self, storage: &Storage, watchers: &[(WatcherId, bool)]) {
         for &(WatcherId { pool, index }, hides_inactive) in watchers {
-            let mut writers = SmallVec::<[usize; 2]>::new();
-            for (id, _) in watchers {
-                if id.pool == pool {
-                    writers.push(id.index);
-                }
-            }
+            let is_writer = |index| watchers.iter().any(|&(id, _)| id == WatcherId { pool, index });
             let log = &mut self.logs.0[pool.index()];
-            log.sweep(self.marks.of(pool), storage.pool(pool), &writers);
+            log.sweep(self.marks.of(pool), storage.pool(pool), &is_writer);
             let waiting = if hides_inactive { storage.pool(PoolId::INACTIVE).members() } else { &EMPTY };
             log.watchers[index].catch_up(waiting);
         }
@@ -201,13 +197,17 @@ impl ChangeLog {
     pub fn release_memory(&mut self, storage: &Storage) {
         for ((_, values), log) in storage.pools().zip(&mut self.logs.0) {
             let baselines = log.watchers.iter_mut().filter_map(|watcher| watcher.baselines.as_mut());
-            baselines.for_each(|baselines| baselines.release_beyond(values.members().len()));
+            for baselines in baselines {
+                baselines.release_beyond(values.members().len());
+            }
         }
     }
 
     /// Puts in the logs that [`PoolLog::continued_in`] made for new pools, and returns the old ones.
     pub fn replace(&mut self, storage: &Storage, logs: Vec<(PoolId, PoolLog)>, unlike: &BitSet) -> Vec<PoolLog> {
-        self.lives.iter_mut().for_each(|unread| unread.insert_all(unlike));
+        for unread in &mut self.lives {
+            unread.insert_all(unlike);
+        }
         let replace = |(pool, log)| self.change_readers(storage, pool, |old| std::mem::replace(old, log));
         logs.into_iter().map(replace).to_list()
     }

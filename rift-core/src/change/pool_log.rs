@@ -144,15 +144,15 @@ impl PoolLog {
         }
     }
 
-    /// `writers` are the watchers of a system that has just run, which need no baselines for its own writes.
+    /// `is_writer` knows the watchers of a system that has just run, which need no baselines for its own writes.
     #[inline]
-    pub(super) fn sweep(&mut self, marks: &mut Marks, values: &Pool, writers: &[usize]) {
+    pub(super) fn sweep(&mut self, marks: &mut Marks, values: &Pool, is_writer: &dyn Fn(usize) -> bool) {
         if !marks.moved.is_empty() || !marks.written.is_empty() || self.has_new_readers {
-            self.sweep_marks(marks, values, writers);
+            self.sweep_marks(marks, values, is_writer);
         }
     }
 
-    fn sweep_marks(&mut self, marks: &mut Marks, values: &Pool, writers: &[usize]) {
+    fn sweep_marks(&mut self, marks: &mut Marks, values: &Pool, is_writer: &dyn Fn(usize) -> bool) {
         if let (None, Some(value)) = (self.exact, values.members().first().and_then(|slot| values.value(slot))) {
             self.exact = Some(values.info().attachment::<ExactForm>().filter(|form| (form.is_exact)(value)));
         }
@@ -164,7 +164,7 @@ impl PoolLog {
             self.log_moves(&marks.moved, values, copier.as_ref());
         }
         for written in Chunk::all_of(&marks.written) {
-            self.log_writes(written.within(values.members()).outside(&marks.moved), values, copier.as_ref(), writers);
+            self.log_writes(written.within(values.members()).outside(&marks.moved), values, copier.as_ref(), is_writer);
         }
         if let (None, Some(copier)) = (&self.copy, copier) {
             self.copy = Some(values.cloned(&values.info().cloner.unwrap_or(copier.cloner)));
@@ -177,14 +177,26 @@ impl PoolLog {
     fn log_moves(&mut self, moved: &BitSet, values: &Pool, copier: Option<&Copier>) {
         let readers =
             self.readers.iter_mut().filter(|(interest, _)| !matches!(interest, Interest::Values | Interest::Paused));
-        readers.for_each(|(_, unread)| unread.insert_all(moved));
-        self.watchers.iter_mut().for_each(|watcher| watcher.log_moves(moved, values.members()));
+        for (_, unread) in readers {
+            unread.insert_all(moved);
+        }
+        for watcher in &mut self.watchers {
+            watcher.log_moves(moved, values.members());
+        }
         let (Some(copy), Some(copier)) = (&mut self.copy, copier) else { return };
-        Chunk::all_of(moved).for_each(|moved| copier.update_chunk(moved, values, copy));
+        for moved in Chunk::all_of(moved) {
+            copier.update_chunk(moved, values, copy);
+        }
         copy.release_if_drained();
     }
 
-    fn log_writes(&mut self, written: Chunk, values: &Pool, copier: Option<&Copier>, writers: &[usize]) {
+    fn log_writes(
+        &mut self,
+        written: Chunk,
+        values: &Pool,
+        copier: Option<&Copier>,
+        is_writer: &dyn Fn(usize) -> bool,
+    ) {
         let changed = self.changed_among(written, values);
         // Only an exact comparison can tell a group that it need not look.
         let for_user_code = if let Some(Some(_)) = self.exact { changed } else { written };
@@ -197,7 +209,7 @@ impl PoolLog {
             }
         }
         let (Some(copy), Some(copier), false) = (&mut self.copy, copier, changed.is_empty()) else { return };
-        let lags = |index: usize, watcher: &Watcher| watcher.baselines.is_some() && !writers.contains(&index);
+        let lags = |index: usize, watcher: &Watcher| watcher.baselines.is_some() && !is_writer(index);
         if !(0..self.watchers.len()).any(|index| lags(index, &self.watchers[index])) {
             return match self.exact {
                 Some(Some(_)) => copier.update_chunk_among_equals(changed, values, copy),
@@ -260,10 +272,10 @@ impl PoolLog {
                 .zip(self.copier(old))
                 .map(|(copy, copier)| copy.cloned(&old.info().cloner.unwrap_or(copier.cloner)));
         }
-        log.sweep(&mut marks, new, &[]);
+        log.sweep(&mut marks, new, &|_| false);
         log.watchers.append(&mut lasting);
         log.has_new_readers = true;
-        log.sweep(&mut marks, new, &[]);
+        log.sweep(&mut marks, new, &|_| false);
         log
     }
 }

@@ -133,7 +133,9 @@ impl Watcher {
     pub(super) fn find_changed(&mut self, values: &Pool, differ: &Differ) {
         if let Some(baselines) = &self.baselines {
             self.changed.clear();
-            Chunk::all_of(&baselines.valid).for_each(|chunk| chunk.add_to(&mut self.changed));
+            for chunk in Chunk::all_of(&baselines.valid) {
+                chunk.add_to(&mut self.changed);
+            }
             (differ.drop_equal)(baselines, values, &mut self.changed);
             self.changed.insert_all(&self.arrived);
         }

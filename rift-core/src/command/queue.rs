@@ -133,7 +133,9 @@ impl Queue {
     /// Reserves the slots that `id()` has promised. This must come before the world next spawns.
     #[inline]
     pub(crate) fn hold_slots(&mut self, entities: &mut Entities) {
-        self.promised[self.reserved..].iter().for_each(|&handle| entities.reserve(handle));
+        for &handle in &self.promised[self.reserved..] {
+            entities.reserve(handle);
+        }
         (self.reserved, self.lowest_unpromised) = (self.promised.len(), 0);
     }
 
@@ -153,7 +155,9 @@ impl Queue {
     pub fn drain(&mut self, world: &mut World, applies: bool) -> Outcome {
         self.hold_slots(&mut world.parts_mut().0.storage.entities);
         self.tape.consume(applies.then_some(world));
-        self.promised.drain(..).for_each(|handle| world.release_reserved(handle));
+        for handle in self.promised.drain(..) {
+            world.release_reserved(handle);
+        }
         (self.pass_start, self.reserved, self.used, self.in_order) = (0, 0, false, true);
         Outcome { stop: std::mem::take(&mut self.stop), failure: self.failure.take().map(|(_, cause)| cause) }
     }

@@ -43,6 +43,7 @@ impl Roster {
     }
 
     /// A copy that is tied to no world's group.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn detached(&self) -> Self {
         let (key, announced) = (self.key.clone(), self.announced.clone());
         Self { key, group: None, announced, digest: self.digest, dirty: BitSet::new() }
@@ -96,7 +97,9 @@ impl Rosters {
         // Anything may have changed while it had no group.
         if roster.group.replace(id) != Some(id) {
             roster.dirty.insert_all(group.members());
-            roster.announced.keys().for_each(|&slot| roster.dirty.mark(slot));
+            for &slot in roster.announced.keys() {
+                roster.dirty.mark(slot);
+            }
         }
         known.is_none()
     }
@@ -116,7 +119,9 @@ impl Rosters {
             group.refresh(storage, changes);
             if !group.turnover.is_empty() {
                 let of_group = self.0.iter_mut().filter(|roster| roster.group == Some(id));
-                of_group.for_each(|roster| roster.dirty.insert_all(&group.turnover));
+                for roster in of_group {
+                    roster.dirty.insert_all(&group.turnover);
+                }
                 group.turnover.clear();
             }
             if !self.0[index].dirty.is_empty() {
@@ -126,7 +131,9 @@ impl Rosters {
     }
 
     pub fn release_memory(&mut self) {
-        self.0.iter_mut().for_each(|roster| release_spare_entries(&mut roster.announced));
+        for roster in &mut self.0 {
+            release_spare_entries(&mut roster.announced);
+        }
     }
 
     /// The keys of the rosters of one group.

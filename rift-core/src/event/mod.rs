@@ -39,12 +39,10 @@ impl Channel {
     pub fn info(&self) -> &'static TypeInfo {
         match self {
             Self::User(info) => info,
-            Self::Related(..) | Self::Unrelated(..) => TypeInfo::intern(Role::Event, || {
-                Description::<[Entity; 2]>::new().encodable("rift.pair".into(), 1, None).copyable()
-            }),
-            _ => TypeInfo::intern(Role::Event, || {
-                Description::<Entity>::new().encodable("rift.entity".into(), 1, None).copyable()
-            }),
+            Self::Related(..) | Self::Unrelated(..) => {
+                TypeInfo::intern(Role::Event, || Description::<[Entity; 2]>::new().plain("rift.pair").copyable())
+            }
+            _ => TypeInfo::intern(Role::Event, || Description::<Entity>::new().plain("rift.entity").copyable()),
         }
     }
 
@@ -170,7 +168,9 @@ impl Events {
     /// Gives a lifetime to the events that have none yet.
     #[inline]
     pub fn seal(&mut self, lifetime: impl Fn() -> Lifetime) {
-        self.queues.iter_mut().for_each(|queue| queue.seal(&lifetime, false, self.ticks));
+        for queue in &mut self.queues {
+            queue.seal(&lifetime, false, self.ticks);
+        }
     }
 
     /// Ends a tick or a `run_once`. The events emitted during it get `ending` as their lifetime.
@@ -178,13 +178,17 @@ impl Events {
     pub fn end_tick(&mut self, ending: impl Fn() -> Lifetime, panics: &mut FirstPanic) {
         if !self.queues.is_empty() {
             let ending = ending();
-            self.queues.iter_mut().for_each(|queue| queue.end_tick(&ending, self.ticks, panics));
+            for queue in &mut self.queues {
+                queue.end_tick(&ending, self.ticks, panics);
+            }
         }
         self.ticks += 1;
     }
 
     pub fn release_memory(&mut self) {
-        self.queues.iter_mut().for_each(EventQueue::release_memory);
+        for queue in &mut self.queues {
+            queue.release_memory();
+        }
     }
 
     /// The events of the last tick. `rosters_of` gives the keys under which loops record a group.

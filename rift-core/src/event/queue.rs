@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{Channel, Lifetime};
-use crate::base::{Audience, FirstPanic, Listing, ToList, sort_by};
+use crate::base::{Audience, FirstPanic, Listing, sort_by};
 use crate::types::{Slice, Values};
 
 /// Render sees the events of this many ticks at most.
@@ -32,7 +32,7 @@ impl Batch {
 
 /// How many events of `batches` come before number `next`.
 fn count_before(batches: &[Batch], next: u64) -> usize {
-    batches.iter().map(|batch| (next.clamp(batch.first, batch.end()) - batch.first) as usize).sum()
+    batches.iter().fold(0, |count, batch| count + (next.clamp(batch.first, batch.end()) - batch.first) as usize)
 }
 
 /// A reader of `Joined` or `Left` must begin with every member. If it missed their joins, it is told them anew.
@@ -59,6 +59,14 @@ impl Reader {
 
     fn is_render(&self) -> bool {
         self.listing.audience == Audience::Render
+    }
+}
+
+fn miss_up_to(readers: &mut [Reader], audience: Audience, end: u64) {
+    for reader in readers {
+        if reader.listing.audience == audience {
+            reader.miss_up_to(end);
+        }
     }
 }
 
@@ -91,7 +99,7 @@ impl EventQueue {
 
     /// The batches cover the first events of `live`, and number them from 0 without gaps.
     pub fn from_parts(channel: Channel, live: Values, batches: Vec<Batch>, readers: Vec<Reader>) -> Self {
-        let (sealed, kept) = (batches.iter().map(|batch| batch.len).sum(), Values::new(live.info()));
+        let (sealed, kept) = (count_before(&batches, u64::MAX), Values::new(live.info()));
         let unsealed_first = sealed as u64;
         Self {
             channel,
@@ -113,8 +121,10 @@ impl EventQueue {
         let len = self.live.len() - self.sealed;
         let unsealed = Batch { first: 0, len, lifetime: Lifetime::AnyTick, recent: false, born: 0 };
         let mut batches: Vec<Batch> = Vec::new();
-        for batch in self.batches.iter().chain([&unsealed]).filter(|batch| batch.len > 0) {
+        for index in 0..=self.batches.len() {
+            let batch = self.batches.get(index).unwrap_or(&unsealed);
             match batches.last_mut() {
+                _ if batch.len == 0 => {}
                 Some(last) if (&last.lifetime, last.recent) == (&batch.lifetime, batch.recent) => last.len += batch.len,
                 last => {
                     let first = last.map_or(0, |last| last.end());
@@ -122,11 +132,14 @@ impl EventQueue {
                 }
             }
         }
-        let readers = self.readers.iter().filter(|reader| !reader.is_render());
-        let readers = readers.map(|reader| Reader { next: self.live_before(reader.next) as u64, ..reader.clone() });
-        // A reader of the user's events that has seen none is just like one that is new.
-        let mut readers =
-            readers.filter(|reader| reader.next > 0 || !matches!(self.channel, Channel::User(_))).to_list();
+        let mut readers = Vec::new();
+        for reader in &self.readers {
+            let next = self.live_before(reader.next) as u64;
+            // A reader of the user's events that has seen none is just like one that is new.
+            if !reader.is_render() && (next > 0 || !matches!(self.channel, Channel::User(_))) {
+                readers.push(Reader { next, ..reader.clone() });
+            }
+        }
         sort_by(&mut readers, |a, b| a.listing.cmp(&b.listing));
         (batches, readers)
     }
@@ -192,7 +205,7 @@ impl EventQueue {
 
     fn expire(&mut self, batch: Batch, row: usize, panics: &mut FirstPanic) {
         self.sealed -= batch.len;
-        self.readers.iter_mut().filter(|reader| !reader.is_render()).for_each(|reader| reader.miss_up_to(batch.end()));
+        miss_up_to(&mut self.readers, Audience::Tick, batch.end());
         if !self.readers.iter().any(|reader| reader.is_render() && reader.next < batch.end()) {
             panics.catch(|| self.live.remove(row..row + batch.len));
             return;
@@ -213,10 +226,7 @@ impl EventQueue {
         let count = self.kept_batches.iter().position(is_wanted).unwrap_or(self.kept_batches.len());
         let mut len = 0;
         for batch in self.kept_batches.drain(..count) {
-            self.readers
-                .iter_mut()
-                .filter(|reader| reader.is_render())
-                .for_each(|reader| reader.miss_up_to(batch.end()));
+            miss_up_to(&mut self.readers, Audience::Render, batch.end());
             len += batch.len;
         }
         if len > 0 {
@@ -278,7 +288,8 @@ impl EventQueue {
 
     /// The events of the last tick.
     pub(super) fn recent(&self) -> Slice<'_> {
-        let start: usize = self.batches.iter().take_while(|batch| !batch.recent).map(|batch| batch.len).sum();
-        self.live.slice(start..start + self.batches.iter().find(|batch| batch.recent).map_or(0, |batch| batch.len))
+        let Some(batch) = self.batches.iter().find(|batch| batch.recent) else { return self.live.slice(0..0) };
+        let start = count_before(&self.batches, batch.first);
+        self.live.slice(start..start + batch.len)
     }
 }

@@ -114,7 +114,9 @@ impl Filter {
     /// Everything but the predicates.
     pub(super) fn selection(&self, pools: &[Option<PoolId>]) -> Selection {
         let mut selection = Selection::default();
-        self.terms.iter().zip(pools).for_each(|(term, &pool)| selection.add(pool, term.presence));
+        for (term, &pool) in self.terms.iter().zip(pools) {
+            selection.add(pool, term.presence);
+        }
         selection
     }
 

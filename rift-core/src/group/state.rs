@@ -92,8 +92,12 @@ impl GroupState {
                 unread.drain_into(&mut self.dirty);
             }
         };
-        self.membership_cursors.iter().for_each(|&cursor| take_moves(changes.unread(storage, cursor)));
-        self.lives_reader.into_iter().for_each(|reader| take_moves(changes.unread_lives(reader)));
+        for &cursor in &self.membership_cursors {
+            take_moves(changes.unread(storage, cursor));
+        }
+        if let Some(reader) = self.lives_reader {
+            take_moves(changes.unread_lives(reader));
+        }
         for &cursor in &self.value_cursors {
             let unread = changes.unread(storage, cursor);
             if !unread.is_empty() {
@@ -116,10 +120,14 @@ impl GroupState {
         for dirty in Chunk::all_of(&self.dirty) {
             dirty.among(matches.words_from(dirty.first_word())).add_to(&mut self.passing);
         }
-        self.filter.predicates.iter().for_each(|predicate| predicate.retain(scan, &mut self.passing));
+        for predicate in &self.filter.predicates {
+            predicate.retain(scan, &mut self.passing);
+        }
 
         self.is_filing = true;
-        self.indexes.iter_mut().for_each(|index| index.file(scan, &self.passing));
+        for index in &mut self.indexes {
+            index.file(scan, &self.passing);
+        }
         for dirty in Chunk::all_of(&self.dirty) {
             let flipped = dirty.within(&self.members).either(dirty.within(&self.passing));
             if flipped.is_empty() {
@@ -127,11 +135,17 @@ impl GroupState {
             }
             flipped.add_to(&mut self.turnover);
             let left = flipped.within(&self.members);
-            self.indexes.iter_mut().for_each(|index| left.with_slots(|slots| index.remove(slots)));
+            for index in &mut self.indexes {
+                left.with_slots(|slots| index.remove(slots));
+            }
             flipped.either(left).add_to(&mut self.members);
-            left.words().for_each(|(index, word)| self.members.remove_word(index, word));
+            for (index, word) in left.words() {
+                self.members.remove_word(index, word);
+            }
         }
-        self.indexes.iter_mut().for_each(|index| index.settle());
+        for index in &mut self.indexes {
+            index.settle();
+        }
         self.is_filing = false;
         self.dirty.clear();
     }

@@ -3,7 +3,7 @@
 use super::contents::{Column, Contents, Pairs, PendingTimer, Target};
 use crate::base::{Entity, Error, Result, ToList};
 use crate::types::Values;
-use crate::world::{Placing, World};
+use crate::world::World;
 
 /// The handles and ids that some entities will get if they are the next to be spawned. Their values can thus be made, and
 /// may fail, before the world is touched.
@@ -48,9 +48,8 @@ impl Arrival {
         }
         for Column { info, label, owners, mut values } in components {
             let pool = world.parts_mut().0.storage.register_info(info, label.as_ref());
-            let put = info.attachment::<Placing>().expect("the type is a writable component").put_quietly;
             for &owner in owners.iter().rev() {
-                put(world, pool, self.handles[owner as usize].slot, &mut values);
+                world.insert_untyped(pool, self.handles[owner as usize].slot, &mut values);
             }
         }
         for Pairs { relation, ends, data } in relations {

@@ -6,7 +6,7 @@ use super::stored_error::StoredError;
 use super::timers::write_timers;
 use super::types::UsedNames;
 use super::wire::Writer;
-use crate::base::{BitSet, Listing, Result, sort_by, sort_by_number};
+use crate::base::{BitSet, Listing, Result, ToList, sort_by, sort_by_number};
 use crate::change::{ResourceWatch, Watcher};
 use crate::event::{Channel, EventQueue, FirstRun, Lifetime, Roster};
 use crate::storage::{Entities, Pool, PoolId, Resources};
@@ -133,7 +133,7 @@ impl<'a> Sorted<'a> {
         let Borrowed { ledger, entities, .. } = self.contents;
         if let Detail::Whole = detail {
             // A guess that saves copying the bytes as they grow.
-            let size_of = |pool: &Pool| pool.members().len() * (1 + 2 * pool.info().shape.layout().size().min(64));
+            let size_of = |pool: &Pool| pool.members().len() * (1 + 2 * pool.info().shape.size().min(64));
             out.bytes
                 .reserve(12 * entities.slot_count() + self.pools.iter().map(|(.., pool)| size_of(pool)).sum::<usize>());
         }
@@ -325,7 +325,9 @@ fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail
             Lifetime::AnyTick => (0, "".into(), 0),
             Lifetime::TickOf(name) => (1, name.clone(), 0),
             Lifetime::Runs(name, runs) => (2, name.clone(), *runs),
-            Lifetime::TickOfEach(names) => (3, names.join("\n").into(), 0),
+            Lifetime::TickOfEach(names) => {
+                (3, names.iter().map(|name| name.to_string()).to_list().join("\n").into(), 0)
+            }
         };
         out.u8(kind);
         out.text(&owner);

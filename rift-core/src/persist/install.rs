@@ -99,7 +99,9 @@ fn continue_logs(
     mut watchers: Vec<(&'static TypeInfo, Watcher)>,
     unlike: &BitSet,
 ) -> Vec<(PoolId, PoolLog)> {
-    watchers.iter().for_each(|(info, _)| _ = storage.register_info(info, None));
+    for (info, _) in &watchers {
+        storage.register_info(info, None);
+    }
     let mut logs = Vec::new();
     for (id, old) in storage.pools().filter(|(_, pool)| !pool.info().transient) {
         let is_it = |info: &TypeInfo, label| info == old.info() && label == old.label();
@@ -129,7 +131,9 @@ fn install_queues(events: &mut Events, queues: Vec<EventQueue>) -> Vec<EventQueu
         }
     }
     for mut queue in queues {
-        queue.batches.iter_mut().for_each(|batch| batch.born = events.ticks());
+        for batch in &mut queue.batches {
+            batch.born = events.ticks();
+        }
         events.add(queue);
     }
     for queue in &old {

@@ -37,7 +37,7 @@ impl Lists {
     fn new(join: &BoundJoin, storage: &Storage, id: PoolId) -> Self {
         let pool = storage.pool(id);
         let is_single = join.relation.is_single && id == join.targets;
-        Self { column: Column::new(pool, pool.members()), size: pool.info().shape.layout().size(), is_single }
+        Self { column: Column::new(pool, pool.members()), size: pool.info().shape.size(), is_single }
     }
 
     /// The entities in a slot's list, with holes, of which the first is none.

@@ -27,15 +27,14 @@ impl BoundTerms {
     /// Whether the required terms alone decide the matches just now.
     #[inline]
     pub(super) fn is_unfiltered(&self, storage: &Storage) -> bool {
-        self.is_plain && self.selection.excluded().all(|pool| storage.pool(pool).members().is_empty())
+        self.is_plain && self.selection.excluded().iter().all(|&pool| storage.pool(pool).members().is_empty())
     }
 
     /// Whether the required terms alone decide which members of `group` match just now.
     pub(super) fn only_requires(&self, context: &Context<'_>, group: &GroupState) -> bool {
-        let is_moot = |pool| {
-            context.storage.pool(pool).members().is_empty() || group.selection().excluded().any(|other| other == pool)
-        };
-        !self.has_own_sets() && self.selection.excluded().all(is_moot)
+        let is_moot =
+            |pool| context.storage.pool(pool).members().is_empty() || group.selection().excluded().contains(&pool);
+        !self.has_own_sets() && self.selection.excluded().iter().all(|&pool| is_moot(pool))
     }
 
     /// The route of a signature whose matches fill the first rows of its pools without a pack.

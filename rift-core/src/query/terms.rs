@@ -87,7 +87,7 @@ impl Column {
             } else {
                 *self.rows.add(slot as usize) as usize
             };
-            let value = self.values.cast::<T>().add(row);
+            let value = (self.values as *mut T).add(row);
             #[cfg(not(debug_assertions))]
             std::hint::assert_unchecked(!value.is_null());
             value

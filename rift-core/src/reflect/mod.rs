@@ -67,8 +67,8 @@ pub fn approximate_bytes(world: &World) -> usize {
     const PER_SLOT: usize = 24;
     const PER_MEMBER: usize = 8;
     let lasting = world.data().storage.pools().map(|(_, pool)| pool).filter(|pool| !pool.info().transient);
-    let values = lasting.map(|pool| pool.members().len() * (pool.info().shape.layout().size() + PER_MEMBER));
-    let resources = Reflected::resources_of(world).filter(|ty| !ty.is_transient()).map(|ty| ty.0.shape.layout().size());
+    let values = lasting.map(|pool| pool.members().len() * (pool.info().shape.size() + PER_MEMBER));
+    let resources = Reflected::resources_of(world).filter(|ty| !ty.is_transient()).map(|ty| ty.0.shape.size());
     values.chain(resources).sum::<usize>() + world.data().storage.entities.slot_count() * PER_SLOT
 }
 

@@ -238,7 +238,7 @@ impl Reflected {
 
     /// Whether the entity had it.
     pub fn remove(self, world: &mut World, entity: Entity) -> bool {
-        self.placing().is_some_and(|placing| (placing.remove)(world, entity))
+        self.is_writable_component() && world.remove_untyped(self.0.id(), entity)
     }
 }
 

@@ -17,13 +17,23 @@ pub enum Presence {
 
 /// Terms, tied to the pools of one world. This is the one place that knows the rule of `Inactive`: it hides an entity from
 /// every selection that does not name it.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Selection {
     required: PoolList,
+    /// `Inactive` comes first, and counts unless it is named.
     excluded: PoolList,
     names_inactive: bool,
     /// Whether it requires a component that the world has never held.
     is_void: bool,
+}
+
+impl Default for Selection {
+    #[inline]
+    fn default() -> Self {
+        let mut excluded = PoolList::new();
+        excluded.push(PoolId::INACTIVE);
+        Self { required: PoolList::new(), excluded, names_inactive: false, is_void: false }
+    }
 }
 
 impl Selection {
@@ -62,20 +72,24 @@ impl Selection {
 
     /// The pools whose members do not match, `Inactive` included unless it is named.
     #[inline]
-    pub fn excluded(&self) -> impl Iterator<Item = PoolId> {
-        self.excluded.iter().copied().chain(self.hides_inactive().then_some(PoolId::INACTIVE))
+    pub fn excluded(&self) -> &[PoolId] {
+        &self.excluded.as_slice()[usize::from(self.names_inactive)..]
     }
 
     #[inline]
     pub fn matches<'w>(&self, storage: &'w Storage) -> Matches<'w> {
         let mut matches = Matches::default();
-        self.required.iter().for_each(|&pool| matches.require(storage.pool(pool).members()));
+        for &pool in self.required() {
+            matches.require(storage.pool(pool).members());
+        }
         if self.is_void {
             matches.require(&EMPTY);
         } else if self.required.is_empty() {
             matches.require(storage.entities.alive());
         }
-        self.excluded().for_each(|pool| matches.exclude(storage.pool(pool).members()));
+        for &pool in self.excluded() {
+            matches.exclude(storage.pool(pool).members());
+        }
         matches
     }
 }

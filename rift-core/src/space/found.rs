@@ -67,6 +67,7 @@ impl Found {
     }
 
     /// No slot is there twice.
+    #[cfg_attr(debug_assertions, inline)]
     pub(super) fn sort(&mut self) {
         match self.spilled.get_mut(..self.len) {
             Some(slots) if !slots.is_empty() => sort_many(slots),
@@ -99,6 +100,7 @@ impl Iterator for Found {
 
 impl ExactSizeIterator for Found {}
 
+#[cfg_attr(debug_assertions, inline)]
 fn sort_many(slots: &mut [u32]) {
     /// Marking bits beats comparing while there are at most this many words of them for each slot.
     const WORDS_PER_SLOT: usize = 8;
@@ -118,6 +120,7 @@ fn sort_many(slots: &mut [u32]) {
 }
 
 /// Each slot goes behind as many as are lower. That compares far more than a sort does, but many at once and with no branch.
+#[cfg_attr(debug_assertions, inline)]
 fn sort_by_counting(slots: &mut [u32; FEW], len: usize) {
     const WIDTH: usize = 4 * LANES;
     with_wide_registers(

@@ -72,6 +72,7 @@ fn rounded(value: f64) -> usize {
 }
 
 /// The size of a cell such that about `cells` of them cover a box. An axis that is thinner than a cell counts as flat.
+#[cfg_attr(debug_assertions, inline)]
 fn cell_size_for(mut extents: Place, cells: f64) -> Option<f64> {
     // Longest first.
     for axis in [0, 1, 0] {

@@ -70,14 +70,18 @@ impl Pool {
         self.is_block(index).then(|| unsafe { &mut *self.values.start().cast::<T>().add(index * 64).cast() })
     }
 
-    /// Gives a slot that has no value the one in `value`. It goes behind the pack, if there is one.
-    pub(super) fn insert_untyped(&mut self, slot: u32, value: Values) {
-        assert!(value.info().id() == self.id && value.len() == 1 && !self.members.contains(slot));
-        let row = self.claim_row(slot);
-        // SAFETY: the row is vacant and within the capacity, and `into_buffer` gives up the one value of this type.
-        unsafe { self.values.copy_in(row, value.into_buffer().start(), 1) };
-        self.members.insert(slot);
-        self.churn += 1;
+    /// Like `insert`, with the last of `values`.
+    pub(super) fn insert_untyped(&mut self, slot: u32, values: &mut Values) -> Option<Values> {
+        assert!(values.info().id() == self.id);
+        let value = values.forget_last();
+        let (row, is_new) = self.admit(slot);
+        // SAFETY: `values` has given up a value of the pool's type, and stays borrowed. An old member's row is filled until it
+        // is taken here, and a new one's is vacant and within the capacity.
+        unsafe {
+            let old = if is_new { None } else { Some(Values::take_one(self.info, self.values.row(row))) };
+            self.values.copy_in(row, value, 1);
+            old
+        }
     }
 
     /// The slot must be outside the pack, if there is one.

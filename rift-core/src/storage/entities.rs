@@ -334,7 +334,9 @@ impl Entities {
         if slot as usize + 1 == self.ids.len() {
             self.peak = self.peak.max(self.ids.len() / THINNED_TO);
         }
-        self.try_footprint(slot).into_iter().for_each(|footprint| *footprint = Footprint::default());
+        if let Some(footprint) = self.try_footprint(slot) {
+            *footprint = Footprint::default();
+        }
         if self.generations[slot as usize] != NonZeroU32::MAX {
             self.free.insert(slot);
         }
@@ -381,6 +383,7 @@ fn are_equal<T: PartialEq>(a: &[T], b: &[T]) -> bool {
 }
 
 impl Clone for Entities {
+    #[cfg_attr(debug_assertions, inline)]
     fn clone(&self) -> Self {
         let mut copy = Self::default();
         copy.clone_from(self);

@@ -19,7 +19,9 @@ impl IdIndex {
     /// `None` if an id repeats or lies outside `1..=last_id`.
     pub fn of(alive: &BitSet, ids: &[EntityId], last_id: u64) -> Option<Self> {
         let mut index = Self::default();
-        alive.iter().for_each(|slot| index.push(ids[slot as usize], slot, 1));
+        for slot in alive.iter() {
+            index.push(ids[slot as usize], slot, 1);
+        }
         sort_often(&mut index.runs, |run| run.id);
         let end =
             index.runs.iter().try_fold(1, |next, run| run.id.checked_add(run.len.into()).filter(|_| run.id >= next))?;

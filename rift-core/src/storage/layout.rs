@@ -49,7 +49,7 @@ impl Pool {
             return;
         }
         self.forget_simple_rows();
-        let mut values = Buffer::new(self.info.shape.layout());
+        let mut values = Buffer::new(&self.info.shape);
         if let Some(index) = &self.index {
             values.reserve(self.members.exact_end());
             for (row, &slot) in index.owners.iter().enumerate() {

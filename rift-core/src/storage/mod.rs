@@ -151,15 +151,25 @@ impl Storage {
     /// Returns the value that it replaces. The slot must be alive.
     #[inline]
     pub fn insert<T: 'static>(&mut self, id: PoolId, slot: u32, value: T) -> Option<T> {
-        // First, because it also proves that the slot has a generation, which walks take on trust.
+        let old = self.before_insertion(id, slot).insert(slot, value);
+        self.after_insertion(id, slot);
+        old
+    }
+
+    /// The footprint comes first, because it also proves that the slot has a generation, which walks take on trust.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn before_insertion(&mut self, id: PoolId, slot: u32) -> &mut Pool {
         self.entities.footprint(slot).add(id);
+        &mut self.pools[id.index()]
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn after_insertion(&mut self, id: PoolId, slot: u32) {
         let pool = &mut self.pools[id.index()];
-        let old = pool.insert(slot, value);
         pool.renew_simple_rows();
         if !pool.packs.is_empty() {
             self.repack(id, slot);
         }
-        old
     }
 
     /// Takes the slot out of its packs, so that its value can be removed from the pool that this returns.
@@ -203,11 +213,11 @@ impl Storage {
         value
     }
 
-    /// Gives a living slot the one value in `value`. The slot must have none.
-    pub fn insert_untyped(&mut self, id: PoolId, slot: u32, value: Values) {
-        self.entities.footprint(slot).add(id);
-        self.pools[id.index()].insert_untyped(slot, value);
-        self.repack(id, slot);
+    /// Like `insert`, with the last of `values`.
+    pub fn insert_untyped(&mut self, id: PoolId, slot: u32, values: &mut Values) -> Option<Values> {
+        let old = self.before_insertion(id, slot).insert_untyped(slot, values);
+        self.after_insertion(id, slot);
+        old
     }
 
     #[inline]

@@ -100,7 +100,9 @@ impl Pack {
 
     /// Moves `slot` to the row where the pack and the rest meet.
     fn move_to_edge(&self, pools: &mut [Pool], slot: u32) {
-        self.owned.iter().for_each(|pool| pools[pool.index()].move_to_row(slot, self.len));
+        for pool in &self.owned {
+            pools[pool.index()].move_to_row(slot, self.len);
+        }
     }
 
     fn put(&mut self, pools: &mut [Pool], slot: u32, inside: bool) {
@@ -138,6 +140,7 @@ impl Storage {
         Some(PackId { number: number as u32, serial: self.packs_formed })
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     pub fn pack_shapes(&self) -> Vec<PackShape> {
         self.packs.iter().flatten().map(|pack| PackShape { rule: pack.rule.clone(), len: pack.len }).to_list()
     }

@@ -87,7 +87,7 @@ impl Observers {
 impl Pool {
     pub fn new(info: &'static TypeInfo, label: Option<Arc<str>>) -> Self {
         Self {
-            values: Buffer::new(info.shape.layout()),
+            values: Buffer::new(&info.shape),
             members: BitSet::new(),
             index: None,
             info,
@@ -168,7 +168,7 @@ impl Pool {
     pub fn prefetch(&self, slot: u32) {
         match &self.index {
             Some(index) => prefetch(index.rows.as_ptr().wrapping_add(slot as usize)),
-            None => prefetch(self.values.start().wrapping_add(slot as usize * self.info().shape.layout().size())),
+            None => prefetch(self.values.start().wrapping_add(slot as usize * self.info().shape.size())),
         }
     }
 
@@ -215,7 +215,7 @@ impl Pool {
 
     /// Makes the slot a member. Returns its row, and whether it is new there, in which case the caller must fill the row.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn admit(&mut self, slot: u32) -> (usize, bool) {
+    pub(super) fn admit(&mut self, slot: u32) -> (usize, bool) {
         let row = if self.is_direct() && (slot as usize) < self.values.capacity() {
             slot as usize
         } else {

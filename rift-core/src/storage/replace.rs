@@ -76,7 +76,9 @@ impl Storage {
         for (index, pool) in (0..).zip(&self.pools) {
             assert!(pool.members.exact_end() <= self.entities.ids().len(), "a component has no entity");
             if !footprints_hold || pool.info.transient {
-                pool.members.iter().for_each(|slot| self.entities.footprint(slot).add(PoolId(index)));
+                for slot in pool.members.iter() {
+                    self.entities.footprint(slot).add(PoolId(index));
+                }
             }
         }
         let is_known_here = |&(id, info): &(PoolId, &TypeInfo)| self.find_type(info.id()) == Some(id);

@@ -106,7 +106,9 @@ impl Entities {
     }
 
     fn reserve_promised(&mut self, offer: &Offer) {
-        offer.lock().promised.drain(..).for_each(|handle| self.take_slot(handle));
+        for handle in offer.lock().promised.drain(..) {
+            self.take_slot(handle);
+        }
     }
 
     pub(super) fn allocate_beside_offer(&mut self) -> Entity {

@@ -70,7 +70,9 @@ impl Resources {
         let lasting = self.cells.iter_mut().filter(|cell| !cell.info().transient);
         let old = lasting.map(|cell| std::mem::replace(cell, Values::new(cell.info()))).to_list();
         // A resource that does not come back must not keep its digest.
-        self.digests.iter_mut().for_each(|digest| *digest.get_mut() = 0);
+        for digest in &mut self.digests {
+            *digest.get_mut() = 0;
+        }
         for resource in resources {
             let id = self.register(resource.info());
             *self.cell_mut(id) = resource;

@@ -7,7 +7,7 @@ use super::{
     Access, BoundJoin, BoundSystem, BoundTerms, Declaration, DeclaredJoin, DeclaredTerm, DeclaredTerms, JoinKind,
     Order, Pass, Plan, Scratch, Shortcut, Term, Use,
 };
-use crate::base::{Audience, BitSet, Error, ListMap, Listing, Result, StreamKey, ToList};
+use crate::base::{Audience, BitSet, Error, ListMap, Listing, Result, StreamKey, ToList, opaque};
 use crate::selection::{Presence, Selection};
 use crate::storage::{PackRule, Pool, PoolId, ResourceId};
 use crate::types::{MakeDefault, TypeInfo, Values};
@@ -56,8 +56,8 @@ fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -
 
     let is_reactive = has_sets || readings + resource_watches + watches.len() + old_values.len() + defaults.len() > 0;
     let in_any_order = signature.as_ref().filter(|terms| terms.is_plain && declaration.order() == Order::Fastest);
-    let pack_rule = in_any_order
-        .map(|BoundTerms { selection, .. }| PackRule::new(selection.required(), &selection.excluded().to_list()));
+    let pack_rule =
+        in_any_order.map(|BoundTerms { selection, .. }| PackRule::new(selection.required(), selection.excluded()));
     let scratch = Scratch { touched_by_uses: vec![BitSet::new(); uses.len()], ..Scratch::default() };
     let plan = Plan {
         world,
@@ -79,7 +79,7 @@ fn bind_listing(world: &mut World, listing: Listing, declaration: Declaration) -
     };
     let ready_in = if is_reactive { u64::MAX } else { world };
     let shortcut = Shortcut { ready_in, is_checked: false, checked_by: 0, pools: [PoolId::INACTIVE; _] };
-    BoundSystem { shortcut, plan, scratch }
+    BoundSystem { shortcut, plan: opaque(plan), scratch }
 }
 
 /// What the signature and the uses of one listing share.
@@ -167,7 +167,7 @@ impl Binder<'_> {
         let is_plain = !has_sets
             && !selection.requires_nothing()
             && terms.iter().all(|term| !term.required || term.fresh.is_none());
-        let is_bare = is_plain && selection.excluded().all(|pool| pool == PoolId::INACTIVE);
+        let is_bare = is_plain && selection.excluded().iter().all(|&pool| pool == PoolId::INACTIVE);
         BoundTerms { terms, selection, group, joins, unions, is_plain, is_bare }
     }
 

@@ -136,7 +136,9 @@ impl DeclaredTerms {
     /// At least one of the last `count` terms must match.
     pub fn any(&mut self, count: usize) -> &mut Self {
         let places = self.terms.len() - count..self.terms.len();
-        self.terms[places.clone()].iter_mut().for_each(|term| term.required = false);
+        for term in &mut self.terms[places.clone()] {
+            term.required = false;
+        }
         self.unions.push(places);
         self
     }

@@ -94,7 +94,9 @@ impl BoundSystem {
         let mut load = Load::default();
         let Some(terms) = self.plan.signature.iter().chain(self.plan.views()).next() else { return load };
         let mut matches = terms.selection.matches(context.storage);
-        terms.group.into_iter().for_each(|group| matches.require(context.groups.get(group).members()));
+        if let Some(group) = terms.group {
+            matches.require(context.groups.get(group).members());
+        }
         for (index, _) in matches.leader().nonzero_words() {
             let count = matches.word(index).count_ones() as f32;
             load.matches += count;

@@ -23,11 +23,15 @@ pub struct Links {
 
 /// Links every system of one loop, and drops what a save kept for systems that the loop no longer has.
 pub fn link(world: &mut World, loop_name: &Arc<str>, systems: &mut [BoundSystem]) -> Links {
-    systems.iter().for_each(|system| system.plan.assert_is_for(world));
+    for system in &*systems {
+        system.plan.assert_is_for(world);
+    }
     let (data, tracking) = world.parts_mut();
     let mut linker = Linker { data, tracking, loop_name, group_names: Vec::new(), new_rosters: Vec::new() };
     loop {
-        systems.iter_mut().for_each(|system| linker.link(&mut system.plan));
+        for system in &mut *systems {
+            linker.link(&mut system.plan);
+        }
         if !linker.drop_strangers(systems) {
             let has_rosters = !linker.group_names.is_empty();
             return Links { epoch: linker.tracking.epoch, has_rosters, new_rosters: linker.new_rosters };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Declaration, JoinKind};
-use crate::base::{BitSet, Listing, StreamKey};
+use crate::base::{BitSet, Listing, Opaque, StreamKey};
 use crate::change::{AllMarks, Differ, Freshness, Logs, WatchedResources, WatcherId};
 use crate::event::{Events, Reading};
 use crate::group::{GroupId, Groups};
@@ -32,7 +32,7 @@ impl Pass {
 #[repr(C, align(64))]
 pub struct BoundSystem {
     pub(crate) shortcut: Shortcut,
-    pub(crate) plan: Plan,
+    pub(crate) plan: Opaque<Plan>,
     pub(crate) scratch: Scratch,
 }
 
@@ -238,8 +238,12 @@ impl BoundTerms {
     }
 
     pub(super) fn refresh_groups(&self, refresh: &mut impl FnMut(GroupId)) {
-        self.group.into_iter().for_each(&mut *refresh);
-        self.joins.iter().for_each(|join| join.terms.refresh_groups(refresh));
+        if let Some(group) = self.group {
+            refresh(group);
+        }
+        for join in &self.joins {
+            join.terms.refresh_groups(refresh);
+        }
     }
 
     pub(super) fn find_sets(&mut self, sets: Sets<'_>) {

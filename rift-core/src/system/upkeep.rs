@@ -18,7 +18,9 @@ impl BoundSystem {
         }
         if !plan.readings.is_empty() {
             let late = plan.readings.iter().filter_map(|reading| reading.late_group(events)).to_list();
-            plan.readings.iter_mut().for_each(|reading| reading.open(events, groups, &storage.entities, &late));
+            for reading in &mut plan.readings {
+                reading.open(events, groups, &storage.entities, &late);
+            }
         }
     }
 
@@ -30,8 +32,12 @@ impl BoundSystem {
         self.make_defaults(world);
         if selects {
             let (Data { storage, .. }, Tracking { changes, .. }) = world.parts_mut();
-            self.plan.watchers.iter().for_each(|&(id, _)| changes.find_fresh(storage, id));
-            self.plan.old_values.iter_mut().for_each(|old| old.copy.copy_from(storage.pool(old.source), &old.cloner));
+            for &(id, _) in &self.plan.watchers {
+                changes.find_fresh(storage, id);
+            }
+            for old in &mut self.plan.old_values {
+                old.copy.copy_from(storage.pool(old.source), &old.cloner);
+            }
             self.find_sets(world);
         }
         self.scratch.stage = stage;
@@ -49,11 +55,13 @@ impl BoundSystem {
     /// Finds the members of each `any` and of each join.
     fn find_sets(&mut self, world: &mut World) {
         let (Data { storage, .. }, Tracking { changes, groups, .. }) = world.parts_mut();
-        let Plan { signature, uses, watchers, .. } = &mut self.plan;
+        let Plan { signature, uses, watchers, .. }: &mut Plan = &mut self.plan;
         let sets = Sets { storage, logs: &changes.logs, groups, watchers };
         let views =
             uses.iter_mut().filter_map(|entry| if let Use::View { terms, .. } = entry { Some(terms) } else { None });
-        signature.iter_mut().chain(views).for_each(|terms| terms.find_sets(sets));
+        for terms in signature.iter_mut().chain(views) {
+            terms.find_sets(sets);
+        }
     }
 
     /// The loop has reached the system, so each `watch` starts again from what its resource is now.
@@ -74,7 +82,9 @@ impl BoundSystem {
         let (Data { storage, .. }, Tracking { changes, .. }) = world.parts_mut();
         for (entry, touched) in self.plan.uses.iter().zip(&mut self.scratch.touched_by_uses) {
             if let (false, Use::View { terms, .. }) = (touched.is_empty(), entry) {
-                terms.followed_writes(storage).for_each(|pool| changes.marks.of(pool).written.insert_all(touched));
+                for pool in terms.followed_writes(storage) {
+                    changes.marks.of(pool).written.insert_all(touched);
+                }
                 touched.clear();
             }
         }
@@ -83,13 +93,17 @@ impl BoundSystem {
     /// Ends a run in which the system has seen nothing.
     pub fn close(&mut self, world: &mut World) {
         self.scratch.stage = Stage::NotReached;
-        self.plan.readings.iter().for_each(|reading| reading.close(&mut world.parts_mut().0.events));
+        for reading in &self.plan.readings {
+            reading.close(&mut world.parts_mut().0.events);
+        }
     }
 
     /// `when` did not hold, for this system or for the one that lists it: it misses its events.
     pub fn skip(&mut self, world: &mut World) {
         self.close(world);
-        self.plan.readings.iter().for_each(|reading| reading.advance(&mut world.parts_mut().0.events, false));
+        for reading in &self.plan.readings {
+            reading.advance(&mut world.parts_mut().0.events, false);
+        }
     }
 
     /// The bodies have run, so the system has seen its events and changes, its own writes too.
@@ -121,7 +135,9 @@ impl BoundSystem {
 
     /// The tick has failed. Whatever events the system has yet to see are kept for its next run.
     pub fn keep_unseen_events(&self, world: &mut World) {
-        self.plan.readings.iter().for_each(|reading| reading.owe(&mut world.parts_mut().0.events));
+        for reading in &self.plan.readings {
+            reading.owe(&mut world.parts_mut().0.events);
+        }
     }
 
     /// How many entities its signature matches, between its bodies and `finish`.

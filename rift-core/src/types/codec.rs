@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::msgpack::{CheckedWriter, Extensions, Reader, write_each};
+use super::msgpack::{CheckedWriter, Extensions, Plain, Reader, write_each};
 use super::refusal::Refusal;
 use super::{Digest, Slice, TypeInfo, Values, digest_of};
-use crate::base::{Error, Result, SaveFault, snake_case, without_paths};
+use crate::base::{Error, Opaque, Result, SaveFault, opaque, snake_case, without_paths};
 
 /// What `migrate` takes.
 pub type Migrate<T> = fn(OldValue<'_>) -> Result<T>;
@@ -76,6 +76,10 @@ type ErasedMigrate = Box<dyn Fn(OldValue<'_>, &mut Values) -> Result<()> + Send 
 pub struct Codec {
     pub name: String,
     pub version: u32,
+    coding: Opaque<Coding>,
+}
+
+struct Coding {
     encode: fn(Slice<'_>, &mut CheckedWriter) -> Result<(), Refusal>,
     show: fn(Slice<'_>, &mut Vec<u8>) -> Result<(), Refusal>,
     decode: fn(&[u8], usize, &mut Values) -> Result<(), String>,
@@ -95,17 +99,29 @@ impl Codec {
                 Ok(())
             }) as _
         });
-        Self { name, version, encode: encode::<T>, show: show::<T>, decode: decode::<T>, digest: digest::<T>, migrate }
+        let coding = Coding { encode: encode::<T>, show: show::<T>, decode: decode::<T>, digest: digest::<T>, migrate };
+        Self { name, version, coding: opaque(coding) }
+    }
+
+    pub fn plain<T: Plain>(name: &str) -> Self {
+        let coding = Coding {
+            encode: encode_plain::<T>,
+            show: show::<T>,
+            decode: decode_plain::<T>,
+            digest: digest::<T>,
+            migrate: None,
+        };
+        Self { name: name.to_owned(), version: 1, coding: opaque(coding) }
     }
 
     /// Reads exactly `count` values, saved at `version`.
     pub fn decode(&self, info: &'static TypeInfo, version: u32, mut bytes: &[u8], count: usize) -> Result<Values> {
         let mut values = Values::new(info);
         if version == self.version {
-            (self.decode)(bytes, count, &mut values).map_err(|reason| bad_value(&self.name, reason))?;
+            (self.coding.decode)(bytes, count, &mut values).map_err(|reason| bad_value(&self.name, reason))?;
             return Ok(values);
         }
-        let migrate = self.migrate.as_ref().filter(|_| version < self.version);
+        let migrate = self.coding.migrate.as_ref().filter(|_| version < self.version);
         for _ in 0..count {
             let migrate = migrate.ok_or_else(|| SaveFault::TypeVersion {
                 name: self.name.clone(),
@@ -127,7 +143,7 @@ impl TypeInfo {
         slices: impl IntoIterator<Item = Slice<'a>>,
         out: &mut Vec<u8>,
     ) -> Result<Extensions> {
-        let (encode, mut writer) = (self.codec()?.encode, CheckedWriter::after(std::mem::take(out)));
+        let (encode, mut writer) = (self.codec()?.coding.encode, CheckedWriter::after(std::mem::take(out)));
         for values in slices {
             if let Err(reason) = encode(values, &mut writer) {
                 return Err(self.unencodable(reason));
@@ -140,12 +156,12 @@ impl TypeInfo {
 
     /// The same for people to look at, whether or not the values would come back.
     pub(crate) fn show(&self, values: Slice<'_>, out: &mut Vec<u8>) -> Result<()> {
-        (self.codec()?.show)(values, out).map_err(|reason| self.unencodable(reason))
+        (self.codec()?.coding.show)(values, out).map_err(|reason| self.unencodable(reason))
     }
 
     /// A hash of what a save would hold of the values, in which the order of a map does not count.
     pub(crate) fn digest(&self, values: Slice<'_>) -> Result<u64> {
-        (self.codec()?.digest)(values).map_err(|reason| self.unencodable(reason))
+        (self.codec()?.coding.digest)(values).map_err(|reason| self.unencodable(reason))
     }
 }
 
@@ -192,6 +208,10 @@ fn encode<T: Serialize + DeserializeOwned + 'static>(
     writer.write(values.of::<T>())
 }
 
+fn encode_plain<T: Plain>(values: Slice<'_>, writer: &mut CheckedWriter) -> Result<(), Refusal> {
+    writer.write_plain(values.of::<T>())
+}
+
 fn show<T: Serialize + 'static>(values: Slice<'_>, out: &mut Vec<u8>) -> Result<(), Refusal> {
     write_each(values.of::<T>(), out)
 }
@@ -205,12 +225,26 @@ fn digest<T: Serialize + 'static>(values: Slice<'_>) -> Result<u64, String> {
 }
 
 fn decode<T: DeserializeOwned + 'static>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {
+    decode_with(bytes, count, values, Reader::value::<T>)
+}
+
+fn decode_plain<T: Plain>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {
+    decode_with(bytes, count, values, T::read)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn decode_with<'b, T: 'static>(
+    bytes: &'b [u8],
+    count: usize,
+    values: &mut Values,
+    read: impl Fn(&mut Reader<'b>) -> Result<T, Refusal>,
+) -> Result<(), String> {
     let mut reader = Reader::new(bytes);
     let mut left = count;
     while left > 0 {
         // The count may be false, so room is made only for about as many bytes as remain.
         let next = left.min(1 + 2 * reader.rest.len() / size_of::<T>().max(1));
-        values.try_extend(next, || reader.value::<T>())?;
+        values.try_extend(next, || read(&mut reader))?;
         left -= next;
     }
     if reader.rest.is_empty() { Ok(()) } else { Err(TOO_MANY.into()) }

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Cloner, Codec, Event, Migrate, Readable, Resource, Shape, Slice, Values};
+use super::{Cloner, Codec, Event, Migrate, Plain, Readable, Resource, Shape, Slice, Values};
 use crate::base::{Error, ListMap, Result, without_paths};
 
 /// The part that a type plays. One type may play several, each with its own markings.
@@ -55,7 +55,11 @@ pub struct TypeInfo {
 
 impl TypeInfo {
     pub fn component<T: Readable>() -> &'static Self {
-        Self::intern(Role::Component, T::__stored_description)
+        // A function and no closure, since a debug build compiles three for each of those.
+        fn describe<T: Readable>() -> TypeInfo {
+            T::__stored_description().info
+        }
+        Self::find_or_leak(TypeId::of::<T>(), Role::Component, &(describe::<T> as fn() -> Self))
     }
 
     pub fn resource<T: Resource>() -> &'static Self {
@@ -101,16 +105,23 @@ impl TypeInfo {
         without_paths(self.full_name)
     }
 
+    pub(crate) fn attach(&mut self, attachment: impl Any + Send + Sync) {
+        self.attachments.push(Box::new(attachment));
+    }
+
     pub(crate) fn attachment<A: 'static>(&self) -> Option<&A> {
         self.attachment_by_id(TypeId::of::<A>())?.downcast_ref()
     }
 
     #[inline]
     fn attachment_by_id(&self, id: TypeId) -> Option<&dyn Any> {
-        self.attachments
-            .iter()
-            .map(|attachment| &**attachment as &dyn Any)
-            .find(|&attachment| attachment.type_id() == id)
+        for attachment in &self.attachments {
+            let attachment: &dyn Any = &**attachment;
+            if attachment.type_id() == id {
+                return Some(attachment);
+            }
+        }
+        None
     }
 
     pub(crate) fn cloner(&self) -> Result<&Cloner> {
@@ -160,7 +171,7 @@ impl<T: Default> Defaultable for T {
 /// Builds the [`TypeInfo`] of `T`. Being typed, it cannot pair one type with another's functions.
 #[doc(hidden)]
 pub struct Description<T> {
-    info: TypeInfo,
+    pub(crate) info: TypeInfo,
     marker: PhantomData<fn(T) -> T>,
 }
 
@@ -214,6 +225,14 @@ impl<T: Send + Sync + 'static> Description<T> {
         self
     }
 
+    pub(crate) fn plain(mut self, name: &str) -> Self
+    where
+        T: Plain,
+    {
+        self.info.codec = Some(Codec::plain::<T>(name));
+        self
+    }
+
     pub fn category(mut self, category: &'static str) -> Self {
         self.info.category = Some(category);
         self
@@ -244,7 +263,7 @@ impl<T: Send + Sync + 'static> Description<T> {
     }
 
     pub(crate) fn attach(mut self, attachment: impl Any + Send + Sync) -> Self {
-        self.info.attachments.push(Box::new(attachment));
+        self.info.attach(attachment);
         self
     }
 }

@@ -33,6 +33,13 @@ impl Links {
     /// The slot of a hole. No entity has it.
     pub const HOLE: u32 = u32::MAX;
 
+    pub(super) fn from_saved(entries: Vec<Entity>) -> Result<Self, String> {
+        match entries.iter().find(|entity| entity.slot == Self::HOLE) {
+            Some(entity) => Err(format!("no world can hold {entity:?}")),
+            None => Ok(Self { len: entries.len() as u32, start: 0, entries }),
+        }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len as usize
@@ -120,10 +127,6 @@ impl Serialize for Links {
 
 impl<'de> Deserialize<'de> for Links {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let entries = Vec::<Entity>::deserialize(deserializer)?;
-        match entries.iter().find(|entity| entity.slot == Self::HOLE) {
-            Some(entity) => Err(D::Error::custom(format!("no world can hold {entity:?}"))),
-            None => Ok(Self { len: entries.len() as u32, start: 0, entries }),
-        }
+        Self::from_saved(Vec::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }

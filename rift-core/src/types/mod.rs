@@ -31,7 +31,7 @@ pub use info::{Defaultable, Description, Equal, MakeDefault, Property, Role, Typ
 pub use links::{Link, Links};
 #[cfg(feature = "json")]
 pub use msgpack::somes_at;
-pub use msgpack::{Extensions, Packed, items_of, mark_readable, split_readable, text_of};
+pub use msgpack::{Extensions, Packed, Plain, items_of, mark_readable, split_readable, text_of};
 #[cfg(feature = "net")]
 pub use refusal::Refusal;
 pub use roles::{Event, Excludable, Readable, Resource};

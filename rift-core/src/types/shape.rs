@@ -1,6 +1,5 @@
 //! The operations on a type that erased storage needs.
 
-use std::alloc::Layout;
 use std::any::TypeId;
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -11,7 +10,9 @@ use crate::base::{BitSet, FirstPanic};
 #[derive(Clone, Copy)]
 pub struct Shape {
     id: TypeId,
-    layout: Layout,
+    /// Not a `Layout`, whose alignment is an enum that a debug build would describe anew in each unit that names a pool.
+    size: usize,
+    align: usize,
     drop: Option<unsafe fn(*mut u8, usize)>,
 }
 
@@ -22,7 +23,7 @@ impl Shape {
             unsafe { std::ptr::slice_from_raw_parts_mut(first.cast::<T>(), count).drop_in_place() }
         }
         let drop = const { if std::mem::needs_drop::<T>() { Some(drop_values::<T> as _) } else { None } };
-        Self { id: TypeId::of::<T>(), layout: Layout::new::<T>(), drop }
+        Self { id: TypeId::of::<T>(), size: const { size_of::<T>() }, align: const { align_of::<T>() }, drop }
     }
 
     #[inline]
@@ -31,8 +32,13 @@ impl Shape {
     }
 
     #[inline]
-    pub fn layout(&self) -> Layout {
-        self.layout
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    #[inline]
+    pub fn align(&self) -> usize {
+        self.align
     }
 
     #[inline]
@@ -67,7 +73,7 @@ impl Shape {
             let mut panics = FirstPanic::default();
             for run in runs {
                 // SAFETY: the caller promises that the run is in bounds and gives its values up.
-                panics.catch(|| unsafe { self.drop_values(base.add(run.start * self.layout.size()), run.len()) });
+                panics.catch(|| unsafe { self.drop_values(base.add(run.start * self.size), run.len()) });
             }
             panics.resume();
         }

@@ -71,7 +71,7 @@ pub struct Values {
 
 impl Values {
     pub fn new(info: &'static TypeInfo) -> Self {
-        Self { buffer: Buffer::new(info.shape.layout()), len: 0, info }
+        Self { buffer: Buffer::new(&info.shape), len: 0, info }
     }
 
     pub fn of<T: 'static>(info: &'static TypeInfo, value: T) -> Self {
@@ -248,10 +248,16 @@ impl Values {
         values
     }
 
+    /// Gives up the last value, which stays at the address that this returns until the list next changes.
+    pub(crate) fn forget_last(&mut self) -> *const u8 {
+        self.len = self.len.checked_sub(1).expect("there is a value");
+        self.buffer.row(self.len)
+    }
+
     /// Gives up the values, which fill the first rows of the buffer.
     pub(crate) fn into_buffer(mut self) -> Buffer {
         self.len = 0;
-        std::mem::replace(&mut self.buffer, Buffer::new(self.info.shape.layout()))
+        std::mem::replace(&mut self.buffer, Buffer::new(&self.info.shape))
     }
 }
 

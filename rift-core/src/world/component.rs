@@ -1,9 +1,9 @@
-use super::components::Attach;
+use super::hooks::HookCalls;
 use super::{Require, World};
 use crate::base::Entity;
 use crate::command::Commands;
 use crate::storage::PoolId;
-use crate::types::{Description, Readable, Slice, Values};
+use crate::types::{Description, Readable, Slice};
 
 /// What `on_attach` and `on_detach` take.
 pub type Hook<T> = fn(Entity, &T, &Commands<'_>);
@@ -47,67 +47,47 @@ pub trait Component: Sized + Send + Sync + 'static {
 #[diagnostic::do_not_recommend]
 impl<T: Component> Readable for T {
     fn __stored_description() -> Description<Self> {
-        let description = T::__describe().transient_if(T::TRANSIENT).attach(Placing::of::<T>());
-        // A constant chooses, so that a debug build compiles nothing for a hook that is not there.
-        match const { if T::ON_DETACH.is_some() { Some(with_detach_hook::<T> as fn(_) -> _) } else { None } } {
-            Some(add_hook) => add_hook(description),
-            None => description,
-        }
+        let mut description = T::__describe();
+        description.info.transient = T::TRANSIENT;
+        description.info.attach(const { Placing::of::<T>() });
+        description
     }
 }
 
-fn with_detach_hook<T: Component>(description: Description<T>) -> Description<T> {
-    description.attach(DetachHook(|entity, value, commands| {
-        T::ON_DETACH.inspect(|hook| hook(entity, &value.of::<T>()[0], commands));
-    }))
-}
-
-/// A component's `on_detach`, for a despawn to call without knowing the type.
+/// A component's `on_detach`, to call without knowing the type.
 #[derive(Clone, Copy)]
 pub(super) struct DetachHook(pub fn(Entity, Slice<'_>, &Commands<'_>));
 
-/// Adds and removes a component whose type is known only at run time. Each takes one value.
+/// Attached to a writable component: what it takes to add and remove one whose type is known only at run time.
 pub struct Placing {
-    /// As one part of a bundle: see [`World::add_untyped`].
-    pub(super) put: fn(&mut World, Entity, Values),
-    /// Takes the last of the values. It calls no hook, and adds nothing that the type requires.
-    pub put_quietly: fn(&mut World, PoolId, u32, &mut Values),
     pub(super) requires: Option<Require>,
+    pub(super) on_attach: Option<fn(&mut World, Entity, PoolId)>,
+    pub(super) on_detach: Option<DetachHook>,
     #[cfg(feature = "reflect")]
-    has_on_attach: bool,
-    #[cfg(feature = "reflect")]
-    pub assign: fn(&mut World, Entity, Values),
-    pub remove: fn(&mut World, Entity) -> bool,
+    pub assign: fn(&mut World, Entity, crate::types::Values),
 }
 
 impl Placing {
     #[cfg(feature = "reflect")]
     pub fn has_hook_or_requirement(&self) -> bool {
-        self.has_on_attach || self.requires.is_some()
+        self.on_attach.is_some() || self.requires.is_some()
     }
 
-    fn of<T: Component>() -> Self {
+    /// Called in a constant, so that a debug build compiles nothing for a hook that is not there.
+    const fn of<T: Component>() -> Self {
+        let on_detach = DetachHook(|entity, value, commands| {
+            T::ON_DETACH.inspect(|hook| hook(entity, &value.of::<T>()[0], commands));
+        });
         Self {
-            put: |world, entity, mut value| {
-                if let Some(value) = value.pop::<T>() {
-                    Attach(world, entity).put_with_upkeep(value);
-                }
-            },
-            put_quietly: |world, pool, slot, values| {
-                if let Some(value) = values.pop::<T>() {
-                    world.insert(pool, slot, value);
-                }
-            },
             requires: T::REQUIRES,
-            #[cfg(feature = "reflect")]
-            has_on_attach: T::ON_ATTACH.is_some(),
+            on_attach: HookCalls::<T>::ON_ATTACH,
+            on_detach: if T::ON_DETACH.is_some() { Some(on_detach) } else { None },
             #[cfg(feature = "reflect")]
             assign: |world, entity, mut value| {
                 if let (Some(old), Some(new)) = (world.get_mut::<T>(entity), value.pop()) {
                     *old = new;
                 }
             },
-            remove: |world, entity| world.remove::<T>(entity).is_some(),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Adding, removing and reading components.
 
 use super::hooks::HookCalls;
-use super::requires::Wanted;
-use super::{Bundle, Component, ComponentSink, Data, Placing, TypeVisitor, World, check_distinct};
+use super::{Bundle, Component, ComponentSink, Data, TypeVisitor, World, check_distinct};
 use crate::base::{Entity, Error, Result};
 use crate::event::Channel;
 use crate::storage::PoolId;
-use crate::types::{Readable, Values};
+use crate::types::Readable;
 
 /// Puts the parts of a bundle on a living entity.
 pub(super) struct Attach<'w>(pub &'w mut World, pub Entity);
@@ -26,7 +25,7 @@ impl ComponentSink for Attach<'_> {
 
 impl Attach<'_> {
     #[inline(never)]
-    pub(super) fn put_with_upkeep<T: Component>(self, component: T) {
+    fn put_with_upkeep<T: Component>(self, component: T) {
         let Self(world, entity) = self;
         let pool = world.data.storage.register::<T>();
         let old = world.insert(pool, entity.slot, component);
@@ -59,32 +58,6 @@ impl World {
         self.flush_hooks()
     }
 
-    /// Like `add`, for one value of each of some different components whose types are known only at run time.
-    pub(crate) fn add_untyped(&mut self, entity: Entity, components: Vec<Values>) -> Result<()> {
-        self.check_alive(entity)?;
-        let mut requirements = smallvec::SmallVec::new();
-        for value in components {
-            let placing = value.info().attachment::<Placing>().expect("the type is a writable component");
-            if let Some(require) = placing.requires {
-                requirements.push(require);
-            }
-            (placing.put)(self, entity, value);
-        }
-        self.add_requirements(entity, requirements, Wanted::All);
-        self.flush_hooks()
-    }
-
-    /// Adds one value without its hook. What it requires is added only if that is transient, and so was never written out.
-    #[cfg(feature = "reflect")]
-    pub(crate) fn put_back(&mut self, entity: Entity, mut value: Values) -> Result<()> {
-        self.check_alive(entity)?;
-        let placing = value.info().attachment::<Placing>().expect("the type is a writable component");
-        let pool = self.data.storage.register_info(value.info(), None);
-        (placing.put_quietly)(self, pool, entity.slot, &mut value);
-        self.add_requirements(entity, placing.requires.into_iter().collect(), Wanted::Transient);
-        self.flush_hooks()
-    }
-
     /// Puts a component on a living entity with its hooks, but without what it `requires`. The caller flushes the hooks.
     #[cfg(feature = "net")]
     pub(crate) fn attach_alone<T: Component>(&mut self, entity: Entity, component: T) {
@@ -98,6 +71,10 @@ impl World {
         impl TypeVisitor for Remove<'_> {
             #[inline]
             fn visit<T: Component>(&mut self) {
+                // The way without the type spares a debug build a dozen functions for each component.
+                #[cfg(debug_assertions)]
+                self.0.discard_untyped(std::any::TypeId::of::<T>(), self.1);
+                #[cfg(not(debug_assertions))]
                 if let Some(removed) = self.0.remove_without_flush::<T>(self.1) {
                     self.0.discard(removed);
                 }
@@ -165,11 +142,16 @@ impl World {
     #[inline]
     pub(crate) fn insert<T: 'static>(&mut self, pool: PoolId, slot: u32, value: T) -> Option<T> {
         let old = self.data.storage.insert(pool, slot, value);
+        self.note_insertion(pool, slot, old.is_some());
+        old
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn note_insertion(&mut self, pool: PoolId, slot: u32, has_replaced: bool) {
         if self.data.storage.pool(pool).observers().follow_membership() {
             let marks = self.changes().marks.of(pool);
-            if old.is_some() { &mut marks.written } else { &mut marks.moved }.mark(slot);
+            if has_replaced { &mut marks.written } else { &mut marks.moved }.mark(slot);
         }
-        old
     }
 
     /// Marks the change log and records `Removed`, but calls no hook.

@@ -55,7 +55,10 @@ impl World {
             let next = *siblings.find(|entry| entry.slot != Links::HOLE)?;
             let children = children_of(next);
             if children.len() > 0 {
-                above.extend(Some(std::mem::replace(&mut siblings, children)).filter(|rest| rest.len() > 0));
+                let rest = std::mem::replace(&mut siblings, children);
+                if rest.len() > 0 {
+                    above.push(rest);
+                }
             }
             Some(next)
         })
@@ -63,7 +66,11 @@ impl World {
 
     /// Climbs for no more steps than `root` has descendants, so a deep tree is quick to build from either end.
     fn is_at_or_under(&self, entity: Entity, root: Entity) -> bool {
-        let ancestors = std::iter::successors(Some(entity), |&entity| self.parent(entity));
-        ancestors.zip(std::iter::once(root).chain(self.descendants(root))).any(|(ancestor, _)| ancestor == root)
+        let (mut ancestor, mut under_root) = (entity, self.descendants(root));
+        while ancestor != root {
+            let (Some(parent), Some(_)) = (self.parent(ancestor), under_root.next()) else { return false };
+            ancestor = parent;
+        }
+        true
     }
 }

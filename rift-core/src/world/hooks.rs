@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use smallvec::SmallVec;
 
 use super::component::DetachHook;
-use super::{Component, Stop, World};
+use super::{Component, Placing, Stop, World};
 use crate::base::{Entity, Error, FirstPanic, Result, ToList, Unshared, sort_by, without_paths};
 use crate::command::{Commands, IdleQueue, Slots};
 use crate::storage::{Entities, Footprint, PoolId};
@@ -32,7 +32,7 @@ pub(super) struct Hooks {
 }
 
 impl Hooks {
-    fn call(&mut self, entities: &Entities, component: &'static str, hook: impl FnOnce(&Commands<'_>)) {
+    fn call(&mut self, entities: &Entities, component: &'static str, hook: &dyn Fn(&Commands<'_>)) {
         self.needs_flush = true;
         let queue = self.queue.get();
         let before = queue.get_mut().command_count();
@@ -73,7 +73,7 @@ impl<T: Component> HookCalls<T> {
 impl World {
     fn call_attach_hook<T: Component>(&mut self, entity: Entity, pool: PoolId) {
         if let (Some(hook), Some(value)) = (T::ON_ATTACH, self.data.storage.pool(pool).get(entity.slot)) {
-            self.deferred.hooks.call(&self.data.storage.entities, std::any::type_name::<T>(), |commands| {
+            self.deferred.hooks.call(&self.data.storage.entities, std::any::type_name::<T>(), &|commands| {
                 hook(entity, value, commands)
             });
             self.hold_slots_for_hooks();
@@ -84,7 +84,16 @@ impl World {
         let Some(hook) = T::ON_DETACH else { return };
         self.deferred
             .hooks
-            .call(&self.data.storage.entities, std::any::type_name::<T>(), |commands| hook(entity, value, commands));
+            .call(&self.data.storage.entities, std::any::type_name::<T>(), &|commands| hook(entity, value, commands));
+        self.hold_slots_for_hooks();
+    }
+
+    /// For the value that the entity has in this pool, if any.
+    pub(super) fn call_detach_hook_in(&mut self, pool: PoolId, entity: Entity, placing: &Placing) {
+        let Some(DetachHook(hook)) = placing.on_detach else { return };
+        let (pool, entities) = (self.data.storage.pool(pool), &self.data.storage.entities);
+        let Some(value) = pool.value(entity.slot) else { return };
+        self.deferred.hooks.call(entities, pool.info().full_name, &|commands| hook(entity, value, commands));
         self.hold_slots_for_hooks();
     }
 
@@ -107,7 +116,7 @@ impl World {
         for &(pool, DetachHook(hook), value) in hooked.as_slice() {
             self.deferred
                 .hooks
-                .call(&self.data.storage.entities, pool.info().full_name, |commands| hook(entity, value, commands));
+                .call(&self.data.storage.entities, pool.info().full_name, &|commands| hook(entity, value, commands));
         }
         drop(hooked);
         self.hold_slots_for_hooks();

@@ -51,6 +51,7 @@ pub struct Claim {
 }
 
 impl Keepsakes {
+    #[cfg_attr(debug_assertions, inline)]
     pub fn claim(&self, entities: &Entities) -> Claim {
         let vault = self.0.get_or_init(Arc::default);
         let mut shelf = vault.lock();
@@ -94,7 +95,7 @@ impl Keepsakes {
         for item in items.split_off(first) {
             let (pool, slot) = (item.pool, item.entity.slot);
             if storage.entities.id_of(item.entity) == Some(item.id) && !storage.pool(pool).members().contains(slot) {
-                storage.insert_untyped(pool, slot, item.value);
+                storage.insert_untyped(pool, slot, &mut { item.value });
                 arrived(storage, pool, slot);
             } else {
                 items.push(item);
@@ -104,6 +105,7 @@ impl Keepsakes {
 }
 
 impl Drop for Claim {
+    #[cfg_attr(debug_assertions, inline)]
     fn drop(&mut self) {
         let mut shelf = self.vault.lock();
         let Shelf { claims, items, .. } = &mut *shelf;

@@ -24,6 +24,7 @@ mod resources;
 mod spawn;
 mod status;
 mod timers;
+mod untyped;
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -1,8 +1,8 @@
 //! What a despawn must do for each pool besides dropping a value.
 
-use super::RelationInfo;
 use super::component::DetachHook;
 use super::pairs::ListPools;
+use super::{Placing, RelationInfo};
 use crate::base::sort_by;
 use crate::storage::{Footprint, Storage};
 
@@ -29,7 +29,7 @@ impl PoolNotes {
     #[cold]
     fn look_at_new_pools(&mut self, storage: &Storage) {
         for (id, pool) in storage.pools().skip(self.on_detach.len()) {
-            let hook = pool.info().attachment::<DetachHook>().copied();
+            let hook = pool.info().attachment().and_then(|placing: &Placing| placing.on_detach);
             self.has_any_on_detach |= hook.is_some();
             self.on_detach.push(hook);
             if let Some(relation) = pool.info().relation_info() {

@@ -133,7 +133,7 @@ pub struct RelationInfo {
 }
 
 /// Checks the two pools of a save against each other, and tells each source where it stands in its targets' lists.
-pub type Relink = fn(&Entities, Option<&mut Pool>, Option<&Pool>) -> Result<(), &'static str>;
+pub type Relink = &'static (dyn Fn(&Entities, Option<&mut Pool>, Option<&Pool>) -> Result<(), &'static str> + Sync);
 
 impl RelationInfo {
     pub fn of<R: ReadableRelation>() -> &'static Self {
@@ -150,7 +150,7 @@ impl RelationInfo {
                 is_single: <R::Targets as TargetList>::IS_SINGLE,
                 locate: [locate::<R::Targets, false>, locate::<R::Targets, true>],
                 unlink: World::unlink_all::<R>,
-                relink: relink::<R>,
+                relink: &relink::<R>,
                 sources_of: |world, target| world.sources::<R>(target).to_list(),
                 relate: |world, source, mut data, target| {
                     if let Some(data) = data.pop() {

@@ -65,7 +65,9 @@ impl World {
         let parent = aim.target.filter(|&parent| self.contains(parent));
         let child = self.allocate_unless_reserved(aim.reserved);
         self.equip(child, bundle);
-        parent.into_iter().for_each(|parent| self.link(child, Parent::new(parent), parent));
+        if let Some(parent) = parent {
+            self.link(child, Parent::new(parent), parent);
+        }
         self.flush_hooks_or_report();
     }
 

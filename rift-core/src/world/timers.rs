@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::{Bundle, Component, ComponentSink, Placing, Progress, World, check_distinct};
+use super::{Bundle, Component, ComponentSink, Progress, World, check_distinct};
 use crate::base::{Entity, FirstPanic, Result};
 use crate::event::Channel;
 use crate::storage::Storage;
@@ -108,7 +108,9 @@ impl World {
             None => Due::After(wait.length),
         };
         // A save finds a generic type only among those that the world has met.
-        action.types().for_each(|info| _ = self.data.storage.register_info(info, None));
+        for info in action.types() {
+            self.data.storage.register_info(info, None);
+        }
         self.timers().set_due(due, Some(entity), action);
     }
 
@@ -183,14 +185,16 @@ impl World {
         match (action, entity) {
             (Action::Despawn, Some(entity)) => return self.despawn(entity),
             (Action::Add(components), Some(entity)) => return self.add_untyped(entity, components),
-            (Action::Remove(info), Some(entity)) => {
-                _ = info.attachment().map(|placing: &Placing| (placing.remove)(self, entity))
-            }
+            (Action::Remove(info), Some(entity)) => _ = self.remove_untyped(info.id(), entity),
             (Action::Spawn(components), _) => {
                 let entity = self.spawn(());
                 return self.add_untyped(entity, components);
             }
-            (Action::Emit(events), _) => events.into_iter().for_each(|event| self.data.events.emit_untyped(event)),
+            (Action::Emit(events), _) => {
+                for event in events {
+                    self.data.events.emit_untyped(event);
+                }
+            }
             (_, None) => {}
         }
         Ok(())

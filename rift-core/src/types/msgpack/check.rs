@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::audit::Audit;
 use super::write::Writer;
-use super::{Reader, Refusal, mark_readable};
+use super::{Plain, Reader, Refusal, mark_readable};
 use crate::types::digest::{Digest, have_one_outline, saves_alike};
 
 /// How many shapes are remembered to come back. Most types have one.
@@ -52,6 +52,14 @@ impl CheckedWriter {
             if *known != Some(shape) && check(value, writer, start)?.is_clean() {
                 *known = Some(shape);
             }
+        }
+        Ok(())
+    }
+
+    /// A plain value needs no check.
+    pub fn write_plain<T: Plain>(&mut self, values: &[T]) -> Result<(), Refusal> {
+        for value in values {
+            value.serialize(&mut self.writer)?;
         }
         Ok(())
     }

@@ -6,13 +6,15 @@ mod audit;
 mod check;
 mod integer;
 mod packed;
+mod plain;
 mod read;
 mod text;
 mod write;
 
 pub use check::{CheckedWriter, Extensions, write_each};
 pub use packed::{Packed, items_of};
-pub(super) use read::Reader;
+pub use plain::Plain;
+pub use read::Reader;
 pub use text::text_of;
 
 use super::refusal::{MAX_DEPTH, Refusal};

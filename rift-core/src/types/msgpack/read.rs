@@ -11,7 +11,7 @@ use super::{EXT_32, EXTENSION, NIL, Nesting, Refusal, SOMES, somes_at, split_rea
 
 type Result<T> = std::result::Result<T, Refusal>;
 
-pub(in crate::types) struct Reader<'de> {
+pub struct Reader<'de> {
     pub rest: &'de [u8],
     /// Whether a type has let the bytes say what comes, as an `untagged` enum does.
     pub(super) was_asked_for_anything: bool,
@@ -23,7 +23,7 @@ pub(in crate::types) struct Reader<'de> {
 }
 
 /// The next value. The marker of an array or a map has not been passed yet.
-enum Token<'de> {
+pub(super) enum Token<'de> {
     Nil,
     Bool(bool),
     U8(u8),
@@ -94,12 +94,17 @@ impl<'de> Reader<'de> {
 
     /// Passes the array that comes next, and returns the bytes of each item.
     pub(super) fn raw_items(&mut self) -> Result<Vec<&'de [u8]>> {
-        let marker @ (0x90..=0x9f | 0xdc | 0xdd) = self.peek()? else { return Err(Refusal::new("expected an array")) };
         let mut items = Vec::new();
-        for _ in 0..self.length(marker)? {
+        for _ in 0..self.array_len()? {
             items.push(self.raw_value()?);
         }
         Ok(items)
+    }
+
+    /// Passes the start of the array that comes next.
+    pub(super) fn array_len(&mut self) -> Result<usize> {
+        let marker @ (0x90..=0x9f | 0xdc | 0xdd) = self.peek()? else { return Err(Refusal::new("expected an array")) };
+        self.length(marker)
     }
 
     /// Narrows the bytes to the next value if that is in the form for people, and returns those after it.
@@ -131,7 +136,7 @@ impl<'de> Reader<'de> {
 
     /// Passes a value that is nothing but the marker that `peek` has seen, and gives that back.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn only_marker(&mut self, marker: u8) -> u8 {
+    pub(super) fn only_marker(&mut self, marker: u8) -> u8 {
         if let [_, rest @ ..] = self.rest {
             self.rest = rest;
         }
@@ -212,9 +217,11 @@ impl<'de> Reader<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn narrow_integer_for(&mut self, visitor: &str) -> Option<i64> {
         // Only serde's own visitors are sure to take a number of any width.
-        if !visitor.starts_with("serde_core::de::impls::") {
-            return None;
-        }
+        if visitor.starts_with("serde_core::de::impls::") { self.narrow_integer() } else { None }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn narrow_integer(&mut self) -> Option<i64> {
         let (value, len) = narrow_integer(*self.rest.first_chunk()?)?;
         self.skip(len);
         Some(value)
@@ -248,7 +255,7 @@ impl<'de> Reader<'de> {
 
     /// The part of `any` that is the same for every visitor, so that a debug build compiles it once.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn token(&mut self) -> Result<Token<'de>> {
+    pub(super) fn token(&mut self) -> Result<Token<'de>> {
         Ok(match self.peek()? {
             marker @ ..=0x7f => Token::U8(self.only_marker(marker)),
             marker @ 0xe0.. => Token::I8(self.only_marker(marker).cast_signed()),

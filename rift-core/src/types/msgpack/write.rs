@@ -135,7 +135,7 @@ impl Writer {
     #[cold]
     fn make_extension(&mut self, start: usize) -> Result<(), Refusal> {
         let pair = self.out.split_off(start);
-        let (number, bytes): (i8, &[u8]) = Reader::new(&pair).value()?;
+        let (number, bytes) = Reader::new(&pair).extension_parts()?;
         match bytes.len() {
             len @ (1 | 2 | 4 | 8 | 16) => self.out.push(0xd4 + len.ilog2() as u8),
             len => self.length(EXT, len),
