@@ -353,15 +353,18 @@ impl BitSet {
     pub fn iter(&self) -> impl Iterator<Item = u32> {
         // Not `flat_map`, whose many functions a debug build would compile for each caller's adapters.
         let (mut index, mut word, mut from) = (0, 0u64, 0);
-        std::iter::from_fn(move || {
-            if word == 0 {
-                index = self.next_word(from)?;
-                (word, from) = (self.words[index], index + 1);
-            }
-            let offset = word.trailing_zeros();
-            word &= word - 1;
-            Some(index as u32 * 64 + offset)
-        })
+        std::iter::from_fn(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            move || {
+                if word == 0 {
+                    index = self.next_word(from)?;
+                    (word, from) = (self.words[index], index + 1);
+                }
+                let offset = word.trailing_zeros();
+                word &= word - 1;
+                Some(index as u32 * 64 + offset)
+            },
+        )
     }
 
     /// The longest ranges of consecutive slots, ascending.

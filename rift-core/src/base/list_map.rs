@@ -24,6 +24,10 @@ struct Places {
 }
 
 impl Places {
+    fn with_capacity(keys: usize) -> Self {
+        Self { table: HashTable::with_capacity(keys), hasher: DefaultHashBuilder::default() }
+    }
+
     #[inline]
     fn find(&self, hash: u64, holds_key: &dyn Fn(usize) -> bool) -> Option<usize> {
         Some(self.table.find(hash, |&(other, place)| other == hash && holds_key(place))?.1)
@@ -41,6 +45,10 @@ impl<K, V> Default for ListMap<K, V> {
 }
 
 impl<K: Hash + Eq, V> ListMap<K, V> {
+    pub fn with_capacity(keys: usize) -> Self {
+        Self { entries: Vec::with_capacity(keys), places: Places::with_capacity(keys) }
+    }
+
     pub fn place_of<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<usize> {
         self.places.find(self.places.hasher.hash_one(key), &|place| key.equivalent(&self.entries.as_slice()[place].0))
     }

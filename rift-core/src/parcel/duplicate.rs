@@ -44,7 +44,8 @@ impl Copier {
         fn noting<T: Copy + Eq + std::hash::Hash>(map: ListMap<T, T>, has_met: Rc<Cell<bool>>) -> impl Fn(T) -> T {
             move |original| *map.get(&original).inspect(|_| has_met.set(true)).unwrap_or(&original)
         }
-        let (mut ids, mut handles) = (ListMap::default(), ListMap::default());
+        let count = members.handles.len();
+        let (mut ids, mut handles) = (ListMap::with_capacity(count), ListMap::with_capacity(count));
         for (place, &member) in members.handles.iter().enumerate() {
             handles.get_or_insert(member, arrival.handles[place]);
             if let Some(id) = world.id_of(member) {

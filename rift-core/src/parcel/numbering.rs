@@ -25,7 +25,7 @@ struct Numbers<T> {
 
 impl<T: Copy + Ord + Hash> Numbers<T> {
     fn shared(members: Vec<T>) -> Rc<RefCell<Self>> {
-        let mut numbers = ListMap::default();
+        let mut numbers = ListMap::with_capacity(members.len());
         for (place, &member) in members.iter().enumerate() {
             numbers.get_or_insert(member, place);
         }

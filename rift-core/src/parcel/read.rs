@@ -165,7 +165,7 @@ fn read_effect<'a>(input: &mut Reader<'a>) -> Result<Effect<'a>> {
 /// Refuses pairs of which one would replace another, as after a relation has become `one` or `symmetric`.
 #[cfg_attr(debug_assertions, inline)]
 fn check_pairs(ends: &[[u32; 2]], rules: Rules) -> Result<(), &'static str> {
-    let (mut pairs, mut sources, mut has_several) = (ListSet::default(), BitSet::new(), false);
+    let (mut pairs, mut sources, mut has_several) = (ListSet::with_capacity(ends.len()), BitSet::new(), false);
     for &[a, b] in ends {
         let is_mirrored = rules.is_symmetric && a != b;
         if !pairs.insert([a, b]) || is_mirrored && !pairs.insert([b, a]) {

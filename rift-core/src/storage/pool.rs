@@ -180,6 +180,7 @@ impl Pool {
     }
 
     /// The value of `slot`, as a slice of one.
+    #[inline]
     pub fn value(&self, slot: u32) -> Option<Slice<'_>> {
         // SAFETY: a member's row is filled, and `self` stays borrowed.
         self.row_of(slot).map(|row| unsafe { Slice::new(self.values.row(row), 1, self.info.id()) })

@@ -13,7 +13,7 @@ impl RelationInfo {
     #[cfg_attr(debug_assertions, inline)]
     pub fn pairs_in_order<'w>(&self, world: &'w World, entities: &[Entity]) -> Vec<([Entity; 2], Slice<'w>)> {
         let key = |[a, b]: [Entity; 2]| if self.rules.is_symmetric && b < a { [b, a] } else { [a, b] };
-        let (mut pairs, mut places, mut lists) = (Vec::new(), ListMap::default(), Vec::new());
+        let (mut pairs, mut places, mut lists) = (Vec::new(), ListMap::with_capacity(entities.len()), Vec::new());
         for &source in entities {
             let list = lists.push_mut(Vec::new());
             for (target, data) in (self.pairs)(world, source) {

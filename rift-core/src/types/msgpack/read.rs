@@ -72,11 +72,11 @@ impl<'de> Reader<'de> {
     pub fn value<T: Deserialize<'de>>(&mut self) -> Result<T> {
         let after = if let [EXT_32, ..] = self.rest { self.enter_readable() } else { None };
         self.audit.expect::<T>();
-        let value = T::deserialize(&mut *self);
-        if let (Ok(_), Some(after)) = (&value, after) {
+        let value = T::deserialize(&mut *self)?;
+        if let Some(after) = after {
             self.leave_readable(after)?;
         }
-        value
+        Ok(value)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -472,7 +472,9 @@ impl Items<'_, '_> {
         self.reader.nesting.levels -= 1;
         match value {
             Ok(_) if self.left > 0 => Err(too_many_items(self.len, self.left)),
-            value => value,
+            // Taken apart, a small value stays in registers. Moved whole, it is stored in pieces and read back at once, which stalls.
+            Ok(value) => Ok(value),
+            Err(refusal) => Err(refusal),
         }
     }
 
