@@ -229,7 +229,7 @@ fn decode<T: DeserializeOwned + 'static>(bytes: &[u8], count: usize, values: &mu
 }
 
 fn decode_plain<T: Plain>(bytes: &[u8], count: usize, values: &mut Values) -> Result<(), String> {
-    decode_with(bytes, count, values, T::read)
+    decode_with(bytes, count, values, Reader::plain::<T>)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -109,14 +109,14 @@ impl<'de> Reader<'de> {
 
     /// Narrows the bytes to the next value if that is in the form for people, and returns those after it.
     #[cold]
-    fn enter_readable(&mut self) -> Option<&'de [u8]> {
+    pub(super) fn enter_readable(&mut self) -> Option<&'de [u8]> {
         let (value, after) = split_readable(self.rest)?;
         (self.rest, self.is_readable) = (value, true);
         Some(after)
     }
 
     #[cold]
-    fn leave_readable(&mut self, after: &'de [u8]) -> Result<()> {
+    pub(super) fn leave_readable(&mut self, after: &'de [u8]) -> Result<()> {
         self.is_readable = false;
         match std::mem::replace(&mut self.rest, after) {
             [] => Ok(()),
@@ -136,7 +136,7 @@ impl<'de> Reader<'de> {
 
     /// Passes a value that is nothing but the marker that `peek` has seen, and gives that back.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn only_marker(&mut self, marker: u8) -> u8 {
+    fn only_marker(&mut self, marker: u8) -> u8 {
         if let [_, rest @ ..] = self.rest {
             self.rest = rest;
         }
@@ -154,7 +154,7 @@ impl<'de> Reader<'de> {
 
     /// The length of the text, bytes, array, map or extension that begins with this marker.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn length(&mut self, marker: u8) -> Result<usize> {
+    pub(super) fn length(&mut self, marker: u8) -> Result<usize> {
         Ok(match marker {
             0x80..=0x9f => self.after_marker::<0>().map(|_| marker & 0x0f)?.into(),
             0xa0..=0xbf => self.after_marker::<0>().map(|_| marker & 0x1f)?.into(),
@@ -171,7 +171,7 @@ impl<'de> Reader<'de> {
     }
 
     #[inline]
-    fn sized(&mut self, marker: u8) -> Result<&'de [u8]> {
+    pub(super) fn sized(&mut self, marker: u8) -> Result<&'de [u8]> {
         self.length(marker).and_then(|len| self.bytes(len))
     }
 
