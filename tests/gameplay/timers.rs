@@ -205,3 +205,19 @@ fn a_drop_that_panics_in_a_timed_removal_leaves_the_component_gone_and_the_other
     assert_eq!(panic.downcast_ref(), Some(&"boom"));
     assert!(!world.has::<Bomb>(a) && !world.has::<Stunned>(a));
 }
+
+#[test]
+fn a_timed_removal_applies_the_commands_of_its_hook_before_it_drops_the_value() {
+    #[derive(Component)]
+    #[component(on_detach = count_holders)]
+    struct Lease(std::sync::Arc<()>);
+    fn count_holders(entity: Entity, lease: &Lease, commands: &Commands<'_>) {
+        let lease = std::sync::Arc::downgrade(&lease.0);
+        commands.entity(entity).update(move |a: &mut A| a.0 = 10 + lease.strong_count() as i32);
+    }
+    let (mut world, [a]) = world_of();
+    world.add(a, Lease(std::sync::Arc::new(()))).unwrap();
+    command(&mut world, move |commands| commands.entity(a).after(1).remove::<Lease>());
+    Menu::tick(&mut world).unwrap();
+    assert_eq!(values_of_a(&world), [11]);
+}

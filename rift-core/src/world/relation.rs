@@ -133,7 +133,11 @@ pub struct RelationInfo {
 }
 
 /// Checks the two pools of a save against each other, and tells each source where it stands in its targets' lists.
-pub type Relink = &'static (dyn Fn(&Entities, Option<&mut Pool>, Option<&Pool>) -> Result<(), &'static str> + Sync);
+pub type Relink = &'static (
+             dyn Fn(&Entities, Option<&mut Pool>, Option<&Pool>) -> Result<(), &'static str>
+                 + Sync
+                 + std::panic::RefUnwindSafe
+         );
 
 impl RelationInfo {
     pub fn of<R: ReadableRelation>() -> &'static Self {

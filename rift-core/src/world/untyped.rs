@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use super::requires::Wanted;
 use super::{Placing, World};
-use crate::base::{Entity, FirstPanic, Result};
+use crate::base::{Entity, Result};
 use crate::storage::PoolId;
 use crate::types::Values;
 
@@ -50,27 +50,36 @@ impl World {
         old
     }
 
-    /// Like `remove`, but it drops the value. Returns whether there was one.
+    /// Like `remove`, so the hook's commands apply before the value is dropped. Returns whether there was one.
     pub(crate) fn remove_untyped(&mut self, component: TypeId, entity: Entity) -> bool {
-        let had_it = self.discard_untyped(component, entity);
+        let Some(pool) = self.begin_removal(component, entity) else { return false };
+        let value = self.data.storage.take_untyped(pool, entity.slot);
         self.flush_hooks_or_report();
-        had_it
+        value.is_some()
     }
 
-    /// The same as one step of an operation, whose caller flushes the hooks. A read-only component stays.
-    pub(super) fn discard_untyped(&mut self, component: TypeId, entity: Entity) -> bool {
-        let storage = &self.data.storage;
-        let Some(pool) = storage.find_type(component) else { return false };
-        let has_it = storage.entities.is_latest(entity) && storage.pool(pool).members().contains(entity.slot);
-        let (true, Some(placing)) = (has_it, storage.pool(pool).info().attachment()) else { return false };
-        self.call_detach_hook_in(pool, entity, placing);
-        let mut panics = FirstPanic::default();
-        if !self.data.storage.try_discard(pool, entity.slot) {
+    /// Removes and drops a component as one step of an operation, whose caller flushes the hooks.
+    #[cfg(debug_assertions)]
+    pub(super) fn discard_untyped(&mut self, component: TypeId, entity: Entity) {
+        if let Some(pool) = self.begin_removal(component, entity)
+            && !self.data.storage.try_discard(pool, entity.slot)
+        {
+            let mut panics = crate::base::FirstPanic::default();
             self.data.storage.discard(pool, entity.slot, &mut panics);
+            self.hold_panic(panics);
         }
+    }
+
+    /// If the entity has this writable component, does all of its removal but to take it out of the pool that this returns.
+    fn begin_removal(&mut self, component: TypeId, entity: Entity) -> Option<PoolId> {
+        let storage = &self.data.storage;
+        let pool = storage.find_type(component)?;
+        if !storage.entities.is_latest(entity) || !storage.pool(pool).members().contains(entity.slot) {
+            return None;
+        }
+        self.call_detach_hook_in(pool, entity, storage.pool(pool).info().attachment()?);
         self.note_removal(pool, entity);
         self.timers().cancel_removal(entity.slot, component);
-        self.hold_panic(panics);
-        true
+        Some(pool)
     }
 }
