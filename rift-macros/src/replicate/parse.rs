@@ -3,10 +3,8 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, Type};
 
-use crate::syntax::{
-    Errors, Header, Listed, in_order_of, parse_each, parse_inside, skip_separators, take_group, text_of, tolerate,
-    unknown,
-};
+use crate::syntax::header::{parse_inside, take_group};
+use crate::syntax::{Errors, Header, Listed, in_order_of, parse_each, skip_separators, text_of, tolerate, unknown};
 
 const WORDS: [&str; 6] = ["public", "owner", "resources", "inputs", "events", "interest"];
 

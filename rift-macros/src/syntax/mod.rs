@@ -4,7 +4,7 @@ mod attributes;
 mod block;
 mod conditions;
 mod editor;
-mod header;
+pub mod header;
 mod join;
 mod scope;
 mod selection;
@@ -19,8 +19,6 @@ pub use block::Block;
 pub use conditions::Conditions;
 pub use editor::{hidden, is_editor, parse_commas, parse_each, pointing_at, tolerate};
 pub use header::{Header, expand_each};
-#[cfg(any(feature = "net", test))]
-pub use header::{parse_inside, take_group};
 pub use join::Join;
 use proc_macro2::{Span, TokenStream};
 pub use scope::{bind_names, mark_used, mentions};
