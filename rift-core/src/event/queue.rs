@@ -121,10 +121,8 @@ impl EventQueue {
         let len = self.live.len() - self.sealed;
         let unsealed = Batch { first: 0, len, lifetime: Lifetime::AnyTick, recent: false, born: 0 };
         let mut batches: Vec<Batch> = Vec::new();
-        for index in 0..=self.batches.len() {
-            let batch = self.batches.get(index).unwrap_or(&unsealed);
+        for batch in self.batches.iter().chain([&unsealed]).filter(|batch| batch.len > 0) {
             match batches.last_mut() {
-                _ if batch.len == 0 => {}
                 Some(last) if (&last.lifetime, last.recent) == (&batch.lifetime, batch.recent) => last.len += batch.len,
                 last => {
                     let first = last.map_or(0, |last| last.end());

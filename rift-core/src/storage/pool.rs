@@ -229,7 +229,7 @@ impl Pool {
 
     /// Gives a slot that is no member a vacant row.
     #[inline]
-    pub(super) fn claim_row(&mut self, slot: u32) -> usize {
+    fn claim_row(&mut self, slot: u32) -> usize {
         let position = slot as usize;
         let has_room = match &self.index {
             None => position < self.values.capacity(),

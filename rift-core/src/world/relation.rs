@@ -1,5 +1,7 @@
 //! What a relation is, with its type and without.
 
+use std::panic::RefUnwindSafe;
+
 use super::World;
 use super::pairs::{ListPools, Unlinking};
 use crate::base::{EMPTY, Entity, Result, ToList};
@@ -122,7 +124,8 @@ pub struct RelationInfo {
     pub locate: [Locate; 2],
     /// Ends the pairs of an entity that is about to be despawned.
     pub(super) unlink: fn(&mut World, Entity, ListPools, &mut Unlinking<'_>),
-    pub relink: Relink,
+    /// Unlike a `fn`, it keeps its types out of the debug information of every unit that names a relation.
+    pub relink: &'static Relink,
     /// Takes one value as the pair's data. Both ends are alive.
     pub relate: fn(&mut World, Entity, Values, Entity),
     #[cfg(feature = "reflect")]
@@ -133,11 +136,8 @@ pub struct RelationInfo {
 }
 
 /// Checks the two pools of a save against each other, and tells each source where it stands in its targets' lists.
-pub type Relink = &'static (
-             dyn Fn(&Entities, Option<&mut Pool>, Option<&Pool>) -> Result<(), &'static str>
-                 + Sync
-                 + std::panic::RefUnwindSafe
-         );
+pub type Relink =
+    dyn Fn(&Entities, Option<&mut Pool>, Option<&Pool>) -> Result<(), &'static str> + Sync + RefUnwindSafe;
 
 impl RelationInfo {
     pub fn of<R: ReadableRelation>() -> &'static Self {

@@ -32,8 +32,9 @@ pub fn expand_bundle(input: TokenStream) -> TokenStream {
 
     let (rift, name, allowance) = (options.rift(), as_generated(name), deprecation_allowance(&input.attrs));
     let declared = input.generics.clone();
+    let parameters = type_parameters(&declared);
     for ty in &types {
-        if names_any(ty.clone(), &type_parameters(&declared)) {
+        if names_any(ty.clone(), &parameters) {
             input.generics.make_where_clause().predicates.push(parse_quote!(#ty: #rift::Bundle));
         }
     }

@@ -98,7 +98,7 @@ impl Derive<'_> {
             })
         };
         let hooks = [hook_constant("ON_ATTACH", &options.on_attach), hook_constant("ON_DETACH", &options.on_detach)];
-        let import = import_fallback(rift, "Undetected");
+        let import = import_fallback(rift);
         let (description, registration) =
             (self.description(properties), options.serializable.as_ref().map(|_| self.registration()));
         quote! {
@@ -134,7 +134,7 @@ impl Derive<'_> {
                 quote!(__rift::Detect(__rift::Description::<__rift::#list<Self>>::new()).if_clone().if_copy().0)
             }
         };
-        let import = import_fallback(rift, "Undetected");
+        let import = import_fallback(rift);
         let items = quote! {
             type __Targets = #rift::__private::#list<Self>;
             const __RULES: #rift::__private::Rules = #rift::__private::Rules {

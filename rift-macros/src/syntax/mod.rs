@@ -64,9 +64,8 @@ pub fn local(name: &str) -> syn::Ident {
 
 /// Imports Rift's hidden module as `__rift`, and from it a trait that the code may turn out not to need. The lint on
 /// unused imports passes over the second import only because no token of the user's path is in it.
-pub fn import_fallback(rift: &dyn quote::ToTokens, fallback: &str) -> TokenStream {
-    let fallback = syn::Ident::new(fallback, Span::call_site());
-    quote::quote!(use #rift::__private as __rift; use __rift::#fallback as _;)
+pub fn import_fallback(rift: &dyn quote::ToTokens) -> TokenStream {
+    quote::quote!(use #rift::__private as __rift; use __rift::Undetected as _;)
 }
 
 /// Brings in the names that a constant needs to ask rustc about types.
