@@ -267,3 +267,35 @@ fn when_needs_no_resource_that_only_shares_a_name_with_a_field() {
     world.spawn_batch([A(0), A(0)]);
     assert_fails(Gated::run_once(&mut world), &["`Gain`"]);
 }
+
+#[test]
+fn the_most_uses_each_reach_their_own_resource() {
+    #[derive(Resource)]
+    struct N<const NUMBER: usize>(usize);
+    system! {
+        Five {
+            uses { a: N<0>, b: N<1>, c: N<2>, d: N<3>, e: mut N<4> }
+            run { e.0 += a.0 + b.0 + c.0 + d.0; }
+        }
+        Sixteen(A) {
+            uses {
+                a: N<0>, b: N<1>, c: N<2>, d: N<3>, e: N<4>, f: N<5>, g: N<6>, h: N<7>, i: N<8>, j: N<9>, k: N<10>,
+                l: N<11>, gain: Gain?, others: view(B), m: N<12>, log: mut Log,
+            }
+            when { f.0 == 5 && m.0 == 12 }
+            run {
+                let numbers = [a.0, b.0, c.0, d.0, e.0, f.0, g.0, h.0, i.0, j.0, k.0, l.0, m.0];
+                log.note(format!("{numbers:?} {gain:?} {}", others.len()));
+            }
+        }
+    }
+    let mut world = logged_world();
+    macro_rules! insert {
+        ($($number:literal)*) => { $(world.insert_resource(N::<$number>($number));)* };
+    }
+    insert!(0 1 2 3 4 5 6 7 8 9 10 11 12);
+    world.spawn((A(0), B(0)));
+    Five::run_once(&mut world).unwrap();
+    Sixteen::run_once(&mut world).unwrap();
+    assert_eq!(notes(&mut world), "[0, 1, 2, 3, 10, 5, 6, 7, 8, 9, 10, 11, 12] None 1");
+}

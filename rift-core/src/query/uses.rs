@@ -296,7 +296,7 @@ macro_rules! tuple_uses {
 
             #[inline(always)]
             fn hold<'w>(_planned: &mut Planned<'w>) -> Result<Self::Held<'w>> {
-                // With `?`, the tuples together take several times as long to check.
+                // `?` would bring two more functions to compile for each type of entry.
                 Ok(($(match $entry::hold(_planned) { Ok(held) => held, Err(error) => return Err(error) },)*))
             }
 
@@ -313,4 +313,5 @@ macro_rules! tuple_uses {
         }
     };
 }
-for_each_tuple!(tuple_uses);
+// The macros nest a longer list. Tuples of up to 16 entries would take ten times as long to check.
+for_each_tuple!(tuple_uses [] A 0 B 1 C 2 D 3);

@@ -91,8 +91,9 @@ impl System<'_> {
         let bindings = self.uses.iter().map(|entry| (&entry.name, writable && entry.needs_mut_binding()));
         let patterns =
             bindings.clone().map(|(name, is_mutable)| if is_mutable { quote!(mut #name) } else { quote!(#name) });
+        let patterns = tuple_of_uses(patterns);
         let used = bindings.map(|(name, is_mutable)| mark_used(name, is_mutable));
-        (!self.uses.is_empty()).then(|| quote!(let (#(#patterns,)*) = #uses; #(#used)*))
+        (!self.uses.is_empty()).then(|| quote!(let #patterns = #uses; #(#used)*))
     }
 
     /// Only the uses that the condition mentions are fetched for it, so a skipped system costs and needs no others.
@@ -104,7 +105,8 @@ impl System<'_> {
             true => entry.fetch_type(rift, false),
             false => quote!(#rift::__private::Unused),
         });
-        let method = if self.world().is_some() { quote!(when_world) } else { quote!(when::<(#(#types,)*)>) };
+        let types = tuple_of_uses(types);
+        let method = if self.world().is_some() { quote!(when_world) } else { quote!(when::<#types>) };
         let body = self.condition(block, quote!(#time), self.bind_uses(false));
         let parameters = runner_parameters(rift);
         Some(quote! {
@@ -167,7 +169,7 @@ impl System<'_> {
             quote!(#(#runner.exclusive(#arguments)?;)* ::core::result::Result::Ok(()))
         } else {
             let signature = self.signature.as_ref().map(|signature| signature.tuple_type(rift));
-            let uses = self.uses.iter().map(|entry| entry.fetch_type(rift, true));
+            let uses = tuple_of_uses(self.uses.iter().map(|entry| entry.fetch_type(rift, true)));
             let key = self.order_by.iter().map(|block| self.closure(block));
             let method = match (&self.signature, &self.parallel) {
                 (None, _) => quote!(once),
@@ -180,7 +182,7 @@ impl System<'_> {
             if self.shares_uses() {
                 calls = self.with_shared_uses(rift, quote!(#passes.once), calls);
             }
-            quote!(#runner.passes::<(#(#uses,)*)>(|#passes| { #calls }))
+            quote!(#runner.passes::<#uses>(|#passes| { #calls }))
         };
         let parameters = runner_parameters(rift);
         Some(quote!(fn bodies #parameters -> #rift::__private::Step { #calls }))
@@ -237,4 +239,15 @@ impl System<'_> {
             }
         })
     }
+}
+
+/// The types or the patterns of a system's uses, as one tuple. The core knows tuples of up to four, so more than four
+/// are a tuple of such tuples.
+fn tuple_of_uses(entries: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let mut all = Vec::new();
+    for entry in entries {
+        all.push(entry);
+    }
+    let tuples = all.chunks(4).map(|chunk| quote!((#(#chunk,)*)));
+    if (1..=4).contains(&all.len()) { quote!(#(#tuples)*) } else { quote!((#(#tuples,)*)) }
 }
