@@ -174,6 +174,26 @@ fn keys_agree_with_a_scan_however_many_change_and_however_many_share_one() {
 }
 
 #[test]
+fn keys_that_own_memory_and_share_a_hash_stay_apart() {
+    #[derive(Clone, PartialEq, Eq)]
+    struct Label(String);
+    impl std::hash::Hash for Label {
+        fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+    }
+    group! { ByLabel(A) { key: Label { (a) -> Label(a.0.to_string()) } } }
+    let (mut world, mut rng) = (World::new(), Rng::new(5));
+    let entities = world.spawn_batch((0..40).map(A));
+    for _ in 0..200 {
+        world.get_mut::<A>(entities[rng.range(0..40)]).unwrap().0 = rng.range(0..40);
+        let group = world.group::<ByLabel>();
+        for key in 0..40 {
+            let expected = entities.iter().copied().filter(|&entity| world.get::<A>(entity).unwrap().0 == key);
+            assert!(group.at(&Label(key.to_string())).eq(expected), "key {key}");
+        }
+    }
+}
+
+#[test]
 fn a_group_is_current_after_a_panic() {
     system! {
         Break(mut A) {

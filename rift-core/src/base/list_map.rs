@@ -3,9 +3,10 @@
 //! An ordinary map brings its own copy of the whole table for each type of key and value. This one keeps its entries in a list,
 //! and hashes only their places. A lookup takes one step more, so the busiest maps are ordinary ones.
 
+use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 
-use hashbrown::{DefaultHashBuilder, Equivalent, HashTable};
+use foldhash::{HashMap, HashMapExt};
 
 /// A map that only grows. Each key has a place, which counts the keys that came before it.
 #[derive(Clone, Debug)]
@@ -16,25 +17,29 @@ pub struct ListMap<K, V> {
 
 pub type ListSet<K> = ListMap<K, ()>;
 
+/// The place of each key by its hash. A key whose hash is taken goes under the next number that is free.
 #[derive(Clone, Debug, Default)]
-struct Places {
-    /// Each with the hash of its key, so that the table can grow without knowing the keys' type.
-    table: HashTable<(u64, usize)>,
-    hasher: DefaultHashBuilder,
-}
+struct Places(HashMap<u64, usize>);
 
 impl Places {
     fn with_capacity(keys: usize) -> Self {
-        Self { table: HashTable::with_capacity(keys), hasher: DefaultHashBuilder::default() }
+        Self(HashMap::with_capacity(keys))
     }
 
+    /// The place of a key, or else the number to add it under.
     #[inline]
-    fn find(&self, hash: u64, holds_key: &dyn Fn(usize) -> bool) -> Option<usize> {
-        Some(self.table.find(hash, |&(other, place)| other == hash && holds_key(place))?.1)
+    fn find(&self, mut hash: u64, holds_key: &dyn Fn(usize) -> bool) -> Result<usize, u64> {
+        while let Some(&place) = self.0.get(&hash) {
+            if holds_key(place) {
+                return Ok(place);
+            }
+            hash = hash.wrapping_add(1);
+        }
+        Err(hash)
     }
 
-    fn add(&mut self, hash: u64, place: usize) {
-        self.table.insert_unique(hash, (hash, place), |&(hash, _)| hash);
+    fn add(&mut self, number: u64, place: usize) {
+        self.0.insert(number, place);
     }
 }
 
@@ -49,20 +54,34 @@ impl<K: Hash + Eq, V> ListMap<K, V> {
         Self { entries: Vec::with_capacity(keys), places: Places::with_capacity(keys) }
     }
 
-    pub fn place_of<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<usize> {
-        self.places.find(self.places.hasher.hash_one(key), &|place| key.equivalent(&self.entries.as_slice()[place].0))
+    fn find<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Result<usize, u64>
+    where
+        K: Borrow<Q>,
+    {
+        self.places
+            .find(self.places.0.hasher().hash_one(key), &|place| *key == *self.entries.as_slice()[place].0.borrow())
     }
 
-    pub fn get<Q: Hash + Equivalent<K> + ?Sized>(&self, key: &Q) -> Option<&V> {
+    pub fn place_of<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<usize>
+    where
+        K: Borrow<Q>,
+    {
+        self.find(key).ok()
+    }
+
+    pub fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
         Some(&self.entries.as_slice()[self.place_of(key)?].1)
     }
 
     /// The value of `key`, which is `first` if the key is new.
     pub fn get_or_insert(&mut self, key: K, first: V) -> &mut V {
-        let place = match self.place_of(&key) {
-            Some(place) => place,
-            None => {
-                self.places.add(self.places.hasher.hash_one(&key), self.entries.len());
+        let place = match self.find(&key) {
+            Ok(place) => place,
+            Err(number) => {
+                self.places.add(number, self.entries.len());
                 self.entries.push((key, first));
                 self.entries.len() - 1
             }
@@ -99,5 +118,19 @@ mod tests {
             assert_eq!(*map.get_or_insert(key.clone(), value), first);
             assert_eq!(map.place_of(&*key), Some(place));
         }
+    }
+
+    #[test]
+    fn keys_with_one_hash_stay_apart() {
+        #[derive(PartialEq, Eq)]
+        struct Alike(usize);
+        impl Hash for Alike {
+            fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+        }
+
+        let mut set = ListSet::default();
+        assert!((0..20).all(|number| set.insert(Alike(number))));
+        assert!((0..20).all(|number| set.place_of(&Alike(number)) == Some(number)));
+        assert!(!set.insert(Alike(7)) && !set.contains(&Alike(20)));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 /// Less than this is not worth a call to the allocator, and is likely to be needed again.
 const LEAST_SPARE_BYTES: usize = 16 << 10;

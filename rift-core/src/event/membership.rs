@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 use super::{Channel, Events};
 use crate::base::{Audience, BitSet, Entity, ToList, release_spare_entries, sort_by_number};
@@ -90,7 +90,7 @@ impl Rosters {
     pub fn link(&mut self, key: &RosterKey, id: GroupId, group: &GroupState) -> bool {
         let known = self.0.iter().position(|roster| roster.key == *key);
         let index = known.unwrap_or_else(|| {
-            self.0.push(Roster::new(key.clone(), HashMap::new()));
+            self.0.push(Roster::new(key.clone(), HashMap::default()));
             self.0.len() - 1
         });
         let roster = &mut self.0[index];
@@ -137,6 +137,7 @@ impl Rosters {
     }
 
     /// The keys of the rosters of one group.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn keys_of(&self, group: &GroupInfo, groups: &Groups) -> Vec<RosterKey> {
         let rosters = self.0.iter().filter(|roster| match roster.group {
             Some(_) => roster.group == groups.find(group.id),

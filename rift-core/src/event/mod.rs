@@ -10,7 +10,7 @@ mod reading;
 use std::any::TypeId;
 
 pub use builtin::{Despawned, Joined, Left, ReadableEvent, Related, Removed, Spawned, Unrelated};
-use hashbrown::HashMap;
+use foldhash::HashMap;
 pub use lifetime::Lifetime;
 pub use membership::{Roster, RosterKey, Rosters};
 pub use queue::{Batch, EventQueue, FirstRun, Reader};

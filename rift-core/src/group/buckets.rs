@@ -1,15 +1,12 @@
 //! The members of a keyed group, by key.
 
-use std::hash::BuildHasher;
-use std::mem::{needs_drop, replace};
+use std::mem::replace;
 
-use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashTable};
-
-use super::bucket::{Bucket, BucketSlots};
+use super::bucket::BucketSlots;
+use super::bucket_map::BucketMap;
 use super::{Filing, Key};
-use crate::base::{is_oversized, release_spare};
-use crate::storage::{Pool, prefetch, with_wide_registers};
+use crate::base::release_spare;
+use crate::storage::{Pool, with_wide_registers};
 use crate::types::TypeInfo;
 
 /// Once more than one member in this many has a new key, filing them all in order is quicker than moving each.
@@ -24,61 +21,42 @@ pub struct Buckets<K> {
     keys: Pool,
     /// The slots whose key has changed, come or gone since `settle`, each with the key that `buckets` has it under.
     moved: Vec<(u32, Option<K>)>,
-    /// None is empty. The map's own order is never looked at.
-    buckets: HashTable<(K, Bucket)>,
-    hasher: DefaultHashBuilder,
+    buckets: BucketMap<K>,
 }
 
 impl<K: Key> Buckets<K> {
     pub fn new() -> Self {
         let keys = Pool::new(TypeInfo::internal::<K>(), None);
-        Self { keys, moved: Vec::new(), buckets: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        Self { keys, moved: Vec::new(), buckets: BucketMap::new() }
     }
 
     #[inline(always)]
     pub fn slots_at(&self, key: &K) -> BucketSlots<'_> {
-        match self.buckets.find(self.hasher.hash_one(key), |(filed, _)| filed == key) {
-            Some((_, bucket)) => bucket.slots(),
+        match self.buckets.get(key) {
+            Some(bucket) => bucket.slots(),
             None => BucketSlots::default(),
-        }
-    }
-
-    /// The bucket of a key, which is made if there is none.
-    #[inline(always)]
-    fn bucket_for<'b>(
-        buckets: &'b mut HashTable<(K, Bucket)>,
-        hasher: &DefaultHashBuilder,
-        hash: u64,
-        key: &K,
-    ) -> &'b mut Bucket {
-        match buckets.entry(hash, |(filed, _)| filed == key, |(filed, _)| hasher.hash_one(filed)) {
-            Entry::Occupied(entry) => &mut entry.into_mut().1,
-            Entry::Vacant(vacancy) => &mut vacancy.insert((key.clone(), Bucket::EMPTY)).into_mut().1,
         }
     }
 
     #[inline(always)]
     fn move_each(&mut self) {
-        let Self { keys, moved, buckets, hasher } = self;
+        let Self { keys, moved, buckets } = self;
         for batch in moved.chunks(BATCH) {
-            let mut hashes = [[0; 2]; BATCH];
-            for ((slot, old), hashes) in batch.iter().zip(&mut hashes) {
-                for (key, hash) in [old.as_ref(), keys.get::<K>(*slot)].into_iter().zip(hashes) {
-                    let Some(key) = key else { continue };
-                    *hash = hasher.hash_one(key);
-                    // Taking the first candidate finds the address without waiting for what is there.
-                    buckets.find(*hash, |_| true).inspect(|&entry| prefetch(std::ptr::from_ref(entry)));
+            for (slot, old) in batch {
+                for key in [old.as_ref(), keys.get::<K>(*slot)].into_iter().flatten() {
+                    buckets.prefetch(key);
                 }
             }
-            for ((slot, old), [old_hash, hash]) in batch.iter().zip(hashes) {
-                if let Some(old) = old
-                    && let Ok(mut entry) = buckets.find_entry(old_hash, |(filed, _)| filed == old)
-                    && entry.get_mut().1.remove(*slot)
-                {
-                    entry.remove();
+            for (slot, old) in batch {
+                if let Some(old) = old {
+                    buckets.remove(old, *slot);
                 }
                 if let Some(key) = keys.get::<K>(*slot) {
-                    Self::bucket_for(buckets, hasher, hash, key).insert(*slot);
+                    buckets.add(
+                        key,
+                        #[inline(always)]
+                        |bucket| bucket.insert(*slot),
+                    );
                 }
             }
         }
@@ -88,21 +66,21 @@ impl<K: Key> Buckets<K> {
     /// One lookup for each member, and no search within a bucket.
     #[inline(always)]
     fn refile_all(&mut self) {
-        let Self { keys, moved, buckets, hasher } = self;
+        let Self { keys, moved, buckets } = self;
         moved.clear();
-        // Emptying the map at once would leak the other keys if the `Drop` of one panics.
-        let mut has_kept = needs_drop::<K>();
-        buckets.iter_mut().for_each(|(_, bucket)| has_kept |= bucket.clear());
-        if !has_kept {
-            buckets.clear();
-        }
-        for slot in keys.members().iter() {
-            let Some(key) = keys.get::<K>(slot) else { continue };
-            Self::bucket_for(buckets, hasher, hasher.hash_one(key), key).push(slot);
-        }
-        if has_kept {
-            buckets.retain(|(_, bucket)| !bucket.is_empty());
-        }
+        buckets.refill(
+            #[inline(always)]
+            |buckets| {
+                for slot in keys.members().iter() {
+                    let Some(key) = keys.get::<K>(slot) else { continue };
+                    buckets.add(
+                        key,
+                        #[inline(always)]
+                        |bucket| bucket.push(slot),
+                    );
+                }
+            },
+        );
     }
 }
 
@@ -136,9 +114,8 @@ impl<K: Key> Filing for Buckets<K> {
         );
         self.keys.release_if_drained();
         release_spare(&mut self.moved, members.max(SMALL_GROUP));
-        let room = self.buckets.capacity();
-        if room > SMALL_GROUP && is_oversized(room, self.buckets.len(), size_of::<(K, Bucket)>()) {
-            self.buckets.shrink_to_fit(|(key, _)| self.hasher.hash_one(key));
+        if self.buckets.capacity() > SMALL_GROUP {
+            self.buckets.release_spare();
         }
     }
 }

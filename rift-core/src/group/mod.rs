@@ -1,6 +1,7 @@
 //! Sets of entities that stay current.
 
 mod bucket;
+mod bucket_map;
 mod buckets;
 mod filter;
 mod index;
@@ -11,7 +12,7 @@ use std::hash::Hash;
 
 pub use buckets::Buckets;
 pub use filter::{Candidate, Filter, Predicate, Scan};
-use hashbrown::HashMap;
+use foldhash::HashMap;
 pub use index::{AnyIndex, Filing, Index, KeySource};
 pub use state::GroupState;
 

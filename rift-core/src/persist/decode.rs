@@ -191,7 +191,7 @@ impl Decoder<'_> {
 
     fn roster(&mut self, input: &mut Reader<'_>) -> Result<(RosterKey, Option<Roster>)> {
         let (key, count) = (roster_key(input.text()?, input.text()?), input.u32()?);
-        let mut announced = hashbrown::HashMap::new();
+        let mut announced = foldhash::HashMap::default();
         for _ in 0..count {
             let entity @ Entity { slot, generation } = input.entity()?;
             let has_lived = self.entities.generations().get(slot as usize) >= Some(&generation);

@@ -4,7 +4,7 @@
 
 use std::marker::PhantomData;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 use serde::de::Error as _;
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,8 +1,7 @@
 use std::any::TypeId;
-
-use hashbrown::HashMap;
-
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use foldhash::HashMap;
 
 use crate::base::{Result, ToList};
 use crate::types::{TypeInfo, Values};

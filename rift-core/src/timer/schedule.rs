@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 /// A timer's index and serial. Cancelling leaves the ticket where it is, so one is checked before it is used.
 pub type Ticket = (u32, u64);

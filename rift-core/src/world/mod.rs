@@ -33,8 +33,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use bundle::{Bundle, ComponentSink, TypeVisitor, check_distinct};
 pub use clocks::{Clocks, LoopClock, Progress};
 pub use component::{Component, Hook, Placing};
+use foldhash::HashMap;
 pub use groups::Members;
-use hashbrown::HashMap;
 pub use keepsakes::{Claim, Keepsakes};
 pub use profile::{Profile, SystemProfile};
 pub use relation::{OneRelation, Relation, RelationInfo};
@@ -132,7 +132,7 @@ impl World {
             storage: Storage::new(),
             resources: Resources::default(),
             events: Events::default(),
-            names: HashMap::new(),
+            names: HashMap::default(),
             seed,
             registered: Vec::new(),
             keepsakes: Keepsakes::default(),
@@ -169,6 +169,7 @@ impl World {
     }
 
     /// The living entity with this id. It costs a binary search, after a first call that sorts the ids.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn by_id(&self, id: EntityId) -> Option<Entity> {
         self.data.storage.entities.by_id(id)
     }
