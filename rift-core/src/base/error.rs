@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Entity, SaveFault};
+use super::{Entity, SaveFault, joined};
 
 /// The result of anything in Rift that can fail.
 ///
@@ -208,7 +208,7 @@ impl fmt::Display for Error {
             Self::RunawayHooks { components } => write!(
                 f,
                 "the hooks of `{}` trigger each other without end; make one of them stop queuing commands",
-                components.join("`, `")
+                joined(components, "`, `")
             ),
             Self::CommandInRender { system } => write!(
                 f,
@@ -231,7 +231,7 @@ impl fmt::Display for Error {
                 write!(f, "`{type_name}` cannot be saved; mark it `serializable`, or `transient` to leave it out")
             }
             Self::Unsavable { type_names } => {
-                let list = type_names.join("`, `");
+                let list = joined(type_names, "`, `");
                 write!(f, "a save would refuse `{list}`; mark each `serializable`, or `transient` to leave it out")
             }
             Self::DuplicateSavedName { name, types: [first, second] } => {

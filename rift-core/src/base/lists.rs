@@ -3,6 +3,8 @@
 //! Those go through a dozen functions of the standard library, and a debug build compiles each anew for every call. An optimised
 //! build inlines them and knows lengths ahead, so it keeps them.
 
+use std::ops::Deref;
+
 #[doc(hidden)]
 pub trait ToList: Iterator + Sized {
     /// As `Vec::extend`.
@@ -33,3 +35,14 @@ pub trait ToList: Iterator + Sized {
 }
 
 impl<I: Iterator> ToList for I {}
+
+/// As `join`, which brings a long copying loop for each type of text.
+pub fn joined(texts: &[impl Deref<Target = str>], separator: &str) -> String {
+    let (mut all, mut before) = (String::new(), "");
+    for text in texts {
+        all.push_str(before);
+        all.push_str(text);
+        before = separator;
+    }
+    all
+}

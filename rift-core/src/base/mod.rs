@@ -29,7 +29,7 @@ pub(crate) use id_map::Direction;
 pub use id_map::IdMap;
 pub use list_map::{ListMap, ListSet};
 pub use listing::{Audience, Listing};
-pub use lists::ToList;
+pub use lists::{ToList, joined};
 pub use opaque::{Opaque, opaque};
 pub use panics::{FirstPanic, Unshared};
 pub use platform::{HAS_OPERATING_SYSTEM, check_operating_system};

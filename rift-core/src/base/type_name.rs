@@ -7,24 +7,21 @@ pub fn short_name<T: ?Sized>() -> String {
 
 /// The same from the full name that `type_name` gives.
 pub fn without_paths(full: &str) -> String {
-    let mut pieces = full.split("::").peekable();
-    let mut short = String::new();
-    while let Some(piece) = pieces.next() {
+    let (mut short, mut rest) = (String::new(), full);
+    while let Some((piece, after)) = rest.split_once("::") {
         short.push_str(piece);
-        if pieces.peek().is_some() {
-            short.truncate(last_segment_start(&short));
-        }
+        short.truncate(last_segment_start(&short));
+        rest = after;
     }
-    short
+    short + rest
 }
 
 /// Where the path segment at the end of `text` begins. A segment may be `name`, `{{closure}}`, `name<A>` or `<A as B>`.
 fn last_segment_start(text: &str) -> usize {
     let mut depth = 0;
-    let mut chars = text.char_indices().rev().peekable();
-    while let Some((index, c)) = chars.next() {
+    for (index, c) in text.char_indices().rev() {
         match c {
-            '>' if chars.peek().is_some_and(|&(_, before)| before == '-') && depth > 0 => {}
+            '>' if depth > 0 && text.as_bytes()[..index].ends_with(b"-") => {}
             '>' => depth += 1,
             '<' if depth > 0 => depth -= 1,
             _ if depth > 0 || c.is_alphanumeric() || "_{}#".contains(c) => {}
@@ -61,6 +58,7 @@ mod tests {
         assert_eq!(without_paths("a::b::Decay<c::Health, [d::E; 3]>"), "Decay<Health, [E; 3]>");
         assert_eq!(without_paths("a::main::{{closure}}::Local"), "Local");
         assert_eq!(without_paths("<a::B as c::D>::run::Local<(&x::Y, u8)>"), "Local<(&Y, u8)>");
+        assert_eq!(without_paths("a::Host<fn() -> b::C>::run::Local"), "Local");
         assert_eq!(without_paths("a::Host<_>::run::Größe"), "Größe");
     }
 

@@ -30,6 +30,7 @@ impl Sum {
     }
 
     /// Sets these slots of word `index`, each to the digest at its position in the word.
+    #[cfg_attr(debug_assertions, inline)]
     fn set_word(&mut self, index: usize, word: u64, digests: &[u64; 64]) {
         let Some(old) = self.digests.block_mut::<u64>(index) else {
             return slots_in(index, word).for_each(|slot| self.set(slot, Some(digests[slot as usize % 64])));
@@ -57,6 +58,7 @@ pub struct Digests {
 
 impl Digests {
     /// A hash of a pool's members and their values.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn of_pool(&mut self, changes: &mut ChangeLog, storage: &Storage, id: PoolId) -> Result<u64> {
         let (values, info) = (storage.pool(id), storage.pool(id).info());
         let form = info.attachment::<SavedForm>().ok_or_else(|| Error::NotSerializable { type_name: info.name() })?;
@@ -93,6 +95,7 @@ impl Digests {
     }
 
     /// A hash of the generation of every slot, and of the id of every living one.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn of_entities(&mut self, changes: &mut ChangeLog, entities: &Entities) -> u64 {
         let (reader, sum) = self.entities.get_or_insert_with(|| (changes.follow_lives(entities), Sum::new()));
         let unread = changes.unread_lives(*reader);

@@ -102,6 +102,7 @@ impl Filter {
         !self.predicates.is_empty() || !self.index_makers.is_empty()
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     pub(crate) fn types(self) -> impl Iterator<Item = &'static TypeInfo> {
         self.terms.into_iter().map(|term| term.info)
     }
@@ -121,6 +122,7 @@ impl Filter {
     }
 
     /// The entities that it picks, in entity order.
+    #[cfg_attr(debug_assertions, inline)]
     pub(crate) fn scan(self, storage: &Storage) -> impl Iterator<Item = Entity> {
         let pools = self.pools(storage);
         let slots = self.selection(&pools).matches(storage).into_slots().filter(move |&slot| {

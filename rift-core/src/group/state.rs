@@ -65,8 +65,8 @@ impl GroupState {
     #[cold]
     fn follow_new_pools(&mut self, storage: &Storage, changes: &mut ChangeLog) {
         let pools = self.filter.pools(storage);
-        for ((term, before), now) in self.filter.terms.iter().zip(&self.pools).zip(&pools) {
-            if let (None, &Some(pool)) = (before, now) {
+        for (index, term) in self.filter.terms.iter().enumerate() {
+            if let (None, Some(pool)) = (self.pools[index], pools[index]) {
                 self.membership_cursors.push(changes.follow(storage, pool, Interest::Membership));
                 if self.filter.reads_values() && term.presence != Presence::Excluded {
                     self.value_cursors.push(changes.follow(storage, pool, Interest::Values));

@@ -16,6 +16,7 @@ impl World {
     /// # Errors
     ///
     /// If a value is neither `serializable` nor `transient`, or the world holds two types with its saved name.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn checksum(&self) -> Result<u64> {
         let Data { storage, resources, .. } = self.data();
         let tracking = &mut *self.lock_tracking();

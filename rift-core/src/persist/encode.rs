@@ -6,7 +6,7 @@ use super::stored_error::StoredError;
 use super::timers::write_timers;
 use super::types::UsedNames;
 use super::wire::Writer;
-use crate::base::{BitSet, Listing, Result, sort_by, sort_by_number};
+use crate::base::{BitSet, Listing, Result, joined, sort_by, sort_by_number};
 use crate::change::{ResourceWatch, Watcher};
 use crate::event::{Channel, EventQueue, FirstRun, Lifetime, Roster};
 use crate::storage::{Entities, Pool, PoolId, Resources};
@@ -325,7 +325,7 @@ fn write_queue(out: &mut Writer, key: ChannelKey<'_>, queue: &EventQueue, detail
             Lifetime::AnyTick => (0, "".into(), 0),
             Lifetime::TickOf(name) => (1, name.clone(), 0),
             Lifetime::Runs(name, runs) => (2, name.clone(), *runs),
-            Lifetime::TickOfEach(names) => (3, names.join("\n").into(), 0),
+            Lifetime::TickOfEach(names) => (3, joined(names, "\n").into(), 0),
         };
         out.u8(kind);
         out.text(&owner);

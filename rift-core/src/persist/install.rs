@@ -103,7 +103,10 @@ fn continue_logs(
         storage.register_info(info, None);
     }
     let mut logs = Vec::new();
-    for (id, old) in storage.pools().filter(|(_, pool)| !pool.info().transient) {
+    for (id, old) in storage.pools() {
+        if old.info().transient {
+            continue;
+        }
         let is_it = |info: &TypeInfo, label| info == old.info() && label == old.label();
         let lasting = watchers.extract_if(.., |(info, _)| is_it(info, None)).map(|(_, watcher)| watcher).to_list();
         if lasting.is_empty() && !old.observers().follow_membership() {
@@ -111,11 +114,9 @@ fn continue_logs(
         }
         changes.sweep(storage, id);
         let (none, unread) = (Pool::new(old.info(), None), PoolLog::default());
-        let incoming = new.pools.iter().map(|(_, pool)| &**pool).find(|pool| is_it(pool.info(), pool.label()));
-        logs.push((
-            id,
-            changes.logs.of(id).unwrap_or(&unread).continued_in(old, incoming.unwrap_or(&none), unlike, lasting),
-        ));
+        let incoming = new.pools.iter().find(|(_, pool)| is_it(pool.info(), pool.label()));
+        let incoming = incoming.map_or(&none, |(_, pool)| pool);
+        logs.push((id, changes.logs.of(id).unwrap_or(&unread).continued_in(old, incoming, unlike, lasting)));
     }
     logs
 }

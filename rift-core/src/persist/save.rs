@@ -97,6 +97,7 @@ pub(super) fn save_atomically(path: &Path, save: impl FnOnce(&mut File) -> Resul
     write_atomically(path, save).map_err(|error| naming(path, error))
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn naming(path: &Path, error: Error) -> Error {
     match error {
         Error::Io(error) => std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
@@ -105,6 +106,7 @@ fn naming(path: &Path, error: Error) -> Error {
 }
 
 /// Where a write to `path` would land, even if nothing is there yet. Renaming over a link would replace the link.
+#[cfg_attr(debug_assertions, inline)]
 pub fn behind_links(path: &Path) -> std::io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
@@ -131,6 +133,7 @@ impl Drop for Draft<'_> {
 }
 
 /// A new file with a random name. The children of a `fork` draw the same names, so one may be taken.
+#[cfg_attr(debug_assertions, inline)]
 fn create_draft(folder: &Path) -> std::io::Result<(File, PathBuf)> {
     loop {
         let name = folder.join(format!(".rift{:016x}", RandomState::new().hash_one(())));

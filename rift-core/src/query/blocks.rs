@@ -129,7 +129,8 @@ impl<'m> Blocks<'m> {
         let (places, counts) = &BITS_OF_BYTE;
         let (mut len, mut base) = (0, 0);
         for word in &words[..count] {
-            for byte in word.to_le_bytes().map(usize::from) {
+            for byte in word.to_le_bytes() {
+                let byte = usize::from(byte);
                 // SAFETY: any bits are valid in either array. Each byte before this one added at most eight places, so
                 // eight more fit.
                 unsafe {

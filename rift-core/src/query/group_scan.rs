@@ -31,6 +31,7 @@ struct Finder<'w> {
 
 // SAFETY: pools are found by the type needed, and `Columns::new` refuses terms that write.
 unsafe impl Source for Finder<'_> {
+    #[cfg_attr(debug_assertions, inline)]
     fn column(&mut self, need: Need) -> Column {
         let pool = self.storage.find_type(need.id).map(|id| self.storage.pool(id));
         match (pool.filter(|pool| pool.is_direct()), &mut self.direct) {

@@ -27,7 +27,7 @@ pub fn merge<T: Clone + Serialize + DeserializeOwned + 'static>(
     // Whatever is no struct counts as one field.
     let whole: SwapField<T> = |a, b, _| std::mem::swap(a, b);
     let by_field = info.attachment::<SwapField<T>>();
-    let (swap, count) = by_field.map_or((whole, 1), |&swap| (swap, info.properties.len()));
+    let (swap, count) = by_field.map_or((whole, 1), |&swap| (swap, info.properties().len()));
     let with_field = |target: &T, source: &T, place| {
         let mut target = target.clone();
         swap(&mut target, &mut source.clone(), place);
@@ -40,7 +40,7 @@ pub fn merge<T: Clone + Serialize + DeserializeOwned + 'static>(
         if !saves_alike(&trial, &unedited) {
             let through_serde = with_field(old, &unedited, place);
             if saves_alike(&through_serde, old) && is_known_to_differ(info, old, &through_serde) {
-                return Err(FaultKind::Lossy(by_field.map(|_| info.properties[place].name)).into());
+                return Err(FaultKind::Lossy(by_field.map(|_| info.properties()[place].name)).into());
             }
         } else if !is_known_to_differ(info, &unedited, &trial) {
             // Otherwise it is not saved, but `Deserialize` works it out from a field that has changed.

@@ -149,7 +149,7 @@ impl Reflected {
     /// Its fields as serde names them. None unless it is read as a struct.
     pub fn fields(self) -> Result<Vec<FieldShape>> {
         let mut fields = (self.mirror()?.fields)();
-        let in_same_places = fields.len() == self.0.properties.len();
+        let in_same_places = fields.len() == self.0.properties().len();
         for (place, field) in fields.iter_mut().enumerate() {
             // serde may have renamed the field: by its case, which keeps its letters, or outright, which keeps its place.
             field.property = self.property(field.name).or_else(|| self.property_at(place).filter(|_| in_same_places));
@@ -165,11 +165,11 @@ impl Reflected {
     /// The property of the field with these letters, in any case. A tuple's fields are called `0`, `1` and so on.
     pub fn property(self, field: &str) -> Option<Property> {
         let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
-        self.property_at(self.0.properties.iter().position(|property| letters(property.name) == letters(field))?)
+        self.property_at(self.0.properties().iter().position(|property| letters(property.name) == letters(field))?)
     }
 
     fn property_at(self, place: usize) -> Option<Property> {
-        let property = *self.0.properties.get(place)?;
+        let property = *self.0.properties().get(place)?;
         Some(Property { range: property.range.map(|(min, max)| (tidy(min), tidy(max))), ..property })
     }
 

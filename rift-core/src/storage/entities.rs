@@ -10,7 +10,7 @@ use super::generations::{Generations, HandleChecker};
 use super::id_index::IdIndex;
 use super::release::{copy_table, release_table};
 use super::{Offer, PoolId};
-use crate::base::{BitSet, Entity, EntityId, is_oversized, slots_in, word_of_range};
+use crate::base::{BitSet, Entity, EntityId, Opaque, is_oversized, slots_in, word_of_range};
 
 /// Slots stay below this, so that `u32::MAX` can stand for no slot.
 pub const MAX_SLOTS: usize = u32::MAX as usize;
@@ -79,7 +79,7 @@ pub struct Entities {
     /// The slots that `id()` has promised to spawns which have yet to apply. They are neither alive nor free.
     pub(super) reserved: BitSet,
     /// Present while a system that has the whole world may call `id()`.
-    pub(super) offer: Option<Weak<Offer>>,
+    pub(super) offer: Option<Opaque<Weak<Offer>>>,
     last_id: u64,
     /// The most that were alive before a despawn, since memory was last released.
     peak: usize,
@@ -187,6 +187,7 @@ impl Entities {
         self.contains(entity).then(|| self.ids[entity.slot as usize])
     }
 
+    #[cfg_attr(debug_assertions, inline)]
     pub fn by_id(&self, id: EntityId) -> Option<Entity> {
         let index =
             self.by_id.get_or_init(|| IdIndex::of(&self.alive, &self.ids, self.last_id).expect("ids are unique"));

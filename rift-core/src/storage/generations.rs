@@ -32,8 +32,8 @@ impl Generations {
     /// Adds slots in their first generation.
     #[inline]
     pub fn add(&mut self, count: usize) {
-        self.all.extend(std::iter::repeat_n(NonZeroU32::MIN, count));
-        self.short.extend(std::iter::repeat_n(shortened(NonZeroU32::MIN), count));
+        self.all.resize(self.all.len() + count, NonZeroU32::MIN);
+        self.short.resize(self.short.len() + count, shortened(NonZeroU32::MIN));
     }
 
     #[inline(always)]

@@ -39,6 +39,7 @@ impl IdIndex {
     }
 
     /// The slot may have died or been reused since.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn slot_of(&self, id: EntityId) -> Option<u32> {
         let run = self.runs[..self.runs.partition_point(|run| run.id <= id.0)].last()?;
         u32::try_from(id.0 - run.id).ok().filter(|&offset| offset < run.len).map(|offset| run.slot + offset)

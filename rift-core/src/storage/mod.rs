@@ -34,7 +34,7 @@ pub use replace::{Incoming, NewPools};
 pub use reserve::Offer;
 pub use resources::{ResourceId, Resources};
 
-use crate::base::{FirstPanic, ListMap};
+use crate::base::{FirstPanic, ListMap, Opaque, opaque};
 use crate::types::{Children, Inactive, Name, Parent, Readable, TypeInfo, Values};
 
 /// A pool's number in one world. It stays valid for the life of that world, but must never decide an outcome.
@@ -60,7 +60,7 @@ pub struct Storage {
     pub entities: Entities,
     pools: Vec<Pool>,
     by_type: type_table::TypeTable,
-    by_label: ListMap<Arc<str>, Vec<PoolId>>,
+    by_label: Opaque<ListMap<Arc<str>, Vec<PoolId>>>,
     packs: Vec<Option<pack::Pack>>,
     packs_formed: u64,
 }
@@ -71,7 +71,7 @@ impl Storage {
             entities: Entities::default(),
             pools: Vec::new(),
             by_type: type_table::TypeTable::new(),
-            by_label: ListMap::default(),
+            by_label: opaque(ListMap::default()),
             packs: Vec::new(),
             packs_formed: 0,
         };

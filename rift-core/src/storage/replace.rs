@@ -37,6 +37,7 @@ pub struct NewPools<'a> {
 
 impl Storage {
     /// The type of each pool that a pack names.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn pack_types(&self) -> Vec<(PoolId, &'static TypeInfo)> {
         let mut types = Vec::new();
         for (_, rule) in self.packs() {

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Entities;
-use crate::base::{Entity, ToList};
+use crate::base::{Entity, ToList, opaque};
 
 /// The free slots of a world that a system has as `&mut World`. Its commands cannot look into that world, which may spawn
 /// meanwhile, so both take their slots from here.
@@ -92,7 +92,7 @@ impl Entities {
         let mut free = self.free.iter().map(|slot| self.next_handle(slot)).to_list();
         free.reverse();
         let offer = Arc::new(Offer(Mutex::new(Offered { free, end: self.slot_count() as u32, promised: Vec::new() })));
-        self.offer = Some(Arc::downgrade(&offer));
+        self.offer = Some(opaque(Arc::downgrade(&offer)));
         offer
     }
 

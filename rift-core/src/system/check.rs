@@ -35,22 +35,28 @@ impl Declaration {
         }
         for window in &windows {
             for join in &window.joins {
-                if let Some(term) = join.terms.own_terms().find(|term| term.write) {
-                    return Err(Conflict::NestedWrite(term.info.name()));
+                for term in join.terms.own_terms() {
+                    if term.write {
+                        return Err(Conflict::NestedWrite(term.info.name()));
+                    }
                 }
             }
         }
         for (index, view) in windows.iter().enumerate() {
-            if let Some(info) = windows[..index].iter().find_map(|earlier| earlier.written_in_common(view)) {
-                return Err(Conflict::SharedByViews(info.name()));
+            for earlier in &windows[..index] {
+                if let Some(info) = earlier.written_in_common(view) {
+                    return Err(Conflict::SharedByViews(info.name()));
+                }
             }
         }
         if self.parallel {
             if let Some(info) = written_by_uses.first() {
                 return Err(Conflict::ParallelWrite(info.name()));
             }
-            if let Some(info) = windows.iter().find_map(|view| self.overlap(view)) {
-                return Err(Conflict::ParallelView(info.name()));
+            for view in &windows {
+                if let Some(info) = self.overlap(view) {
+                    return Err(Conflict::ParallelView(info.name()));
+                }
             }
         }
         if self.audience == Audience::Render {

@@ -173,6 +173,7 @@ impl Declaration {
     }
 
     /// Every type that it names, also through its groups. What only its commands mention is not known.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
         let mut types = Vec::new();
         for term in self.terms() {

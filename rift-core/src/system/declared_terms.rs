@@ -222,6 +222,13 @@ impl DeclaredTerms {
         let clash = |a: &DeclaredTerm, b: &DeclaredTerm| {
             a.info.id() == b.info.id() && (a.write || b.write) && a.old.is_none() && b.old.is_none()
         };
-        self.own_terms().find(|own| other.own_terms().any(|theirs| clash(own, theirs))).map(|term| term.info)
+        for own in self.own_terms() {
+            for theirs in other.own_terms() {
+                if clash(own, theirs) {
+                    return Some(own.info);
+                }
+            }
+        }
+        None
     }
 }

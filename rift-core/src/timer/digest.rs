@@ -23,6 +23,7 @@ impl TimerDigests {
 
 impl Timers {
     /// A hash of the lasting timers.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn digest(&mut self) -> Result<u64> {
         let TimerDigests { terms, total, changed } = &mut self.digests;
         terms.resize(self.table.len(), 0);
@@ -38,6 +39,7 @@ impl Timers {
     }
 }
 
+#[cfg_attr(debug_assertions, inline)]
 fn term_of(timer: &Timer) -> Result<u64> {
     let name_of = |info: &TypeInfo| info.codec().map(|codec| xxh3_64(codec.name.as_bytes()));
     let due = match &timer.due {

@@ -34,6 +34,9 @@ pub struct Property {
     pub hidden: bool,
 }
 
+/// The heading that editors list a type under.
+struct Category(&'static str);
+
 /// A type's `PartialEq`.
 pub type Equal = fn(Slice<'_>, Slice<'_>) -> bool;
 
@@ -49,8 +52,6 @@ pub struct TypeInfo {
     pub(crate) codec: Option<Codec>,
     /// What the layers above know of the type, such as its hooks. Each finds its own by type.
     attachments: Vec<Box<dyn Any + Send + Sync>>,
-    pub category: Option<&'static str>,
-    pub properties: &'static [Property],
 }
 
 impl TypeInfo {
@@ -103,6 +104,16 @@ impl TypeInfo {
 
     pub fn name(&self) -> String {
         without_paths(self.full_name)
+    }
+
+    #[inline]
+    pub fn category(&self) -> Option<&'static str> {
+        Some(self.attachment::<Category>()?.0)
+    }
+
+    #[inline]
+    pub fn properties(&self) -> &'static [Property] {
+        self.attachment::<&[Property]>().copied().unwrap_or_default()
     }
 
     pub(crate) fn attach(&mut self, attachment: impl Any + Send + Sync) {
@@ -187,8 +198,6 @@ impl<T: Send + Sync + 'static> Description<T> {
             equal: None,
             codec: None,
             attachments: Vec::new(),
-            category: None,
-            properties: &[],
         };
         Self { info, marker: PhantomData }
     }
@@ -234,12 +243,12 @@ impl<T: Send + Sync + 'static> Description<T> {
     }
 
     pub fn category(mut self, category: &'static str) -> Self {
-        self.info.category = Some(category);
+        self.info.attach(Category(category));
         self
     }
 
     pub fn properties(mut self, properties: &'static [Property]) -> Self {
-        self.info.properties = properties;
+        self.info.attach(properties);
         self
     }
 

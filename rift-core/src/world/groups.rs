@@ -15,6 +15,7 @@ impl World {
     }
 
     /// The entities that `filter` picks, in entity order. It costs a scan, where a [`Group`] is kept current.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn matching<'w>(&'w self, filter: &Filter) -> impl Iterator<Item = Entity> + use<'w> {
         filter.clone().scan(&self.data.storage)
     }

@@ -43,6 +43,7 @@ impl World {
     }
 
     /// Everything below an entity, depth first: each child is followed by its own descendants.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn descendants(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let children_of =
             |entity| self.get::<Children>(entity).map_or(&[][..], |children| children.links.span()).iter();

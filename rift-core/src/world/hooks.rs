@@ -2,13 +2,11 @@
 
 use std::marker::PhantomData;
 
-use smallvec::SmallVec;
-
 use super::component::DetachHook;
 use super::{Component, Placing, Stop, World};
 use crate::base::{Entity, Error, FirstPanic, Result, ToList, Unshared, sort_by, without_paths};
 use crate::command::{Commands, IdleQueue, Slots};
-use crate::storage::{Entities, Footprint, PoolId};
+use crate::storage::{Entities, Footprint, PoolId, PoolList};
 
 /// In one operation, hooks that fire again in later rounds may queue this many commands, and `COMMANDS_PER_ENTITY` more
 /// for each entity in the world and each command of the first round. Past that they are taken to be endless.
@@ -104,21 +102,22 @@ impl World {
 
     /// In the order of the types' names, because the order of pools differs after a load.
     pub(super) fn call_detach_hooks(&mut self, entity: Entity, footprint: Footprint) {
-        let mut hooked = SmallVec::<[_; 8]>::new();
-        footprint.for_each(self.data.storage.pool_count(), |id| {
-            let pool = self.data.storage.pool(id);
-            if let (Some(hook), Some(value)) = (self.deferred.pool_notes.on_detach[id.index()], pool.value(entity.slot))
-            {
-                hooked.push((pool, hook, value));
+        let (storage, hooks) = (&self.data.storage, &self.deferred.pool_notes.on_detach);
+        let mut hooked = PoolList::new();
+        footprint.for_each(storage.pool_count(), |id| {
+            if hooks[id.index()].is_some() && storage.pool(id).members().contains(entity.slot) {
+                hooked.push(id);
             }
         });
-        sort_by(&mut hooked, |(a, ..), (b, ..)| (a.info().full_name, a.label()).cmp(&(b.info().full_name, b.label())));
-        for &(pool, DetachHook(hook), value) in hooked.as_slice() {
-            self.deferred
-                .hooks
-                .call(&self.data.storage.entities, pool.info().full_name, &|commands| hook(entity, value, commands));
+        let name_of = |id: &PoolId| (storage.pool(*id).info().full_name, storage.pool(*id).label());
+        sort_by(&mut hooked, |a, b| name_of(a).cmp(&name_of(b)));
+        for &id in hooked.as_slice() {
+            let (pool, hook) = (storage.pool(id), self.deferred.pool_notes.on_detach[id.index()]);
+            if let (Some(DetachHook(hook)), Some(value)) = (hook, pool.value(entity.slot)) {
+                let call = |commands: &Commands<'_>| hook(entity, value, commands);
+                self.deferred.hooks.call(&storage.entities, pool.info().full_name, &call);
+            }
         }
-        drop(hooked);
         self.hold_slots_for_hooks();
     }
 

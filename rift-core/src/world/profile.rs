@@ -111,6 +111,7 @@ impl fmt::Display for Profile {
 
 impl World {
     /// Starts timing each system, from zero. It costs two clock readings and a count of matches for each run.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn start_profiling(&mut self) {
         self.clocks.profile = Some(Box::default());
     }
@@ -121,6 +122,7 @@ impl World {
     }
 
     /// Stops timing systems, and returns the totals.
+    #[cfg_attr(debug_assertions, inline)]
     pub fn stop_profiling(&mut self) -> Option<Profile> {
         self.clocks.profile.take().map(|profile| *profile)
     }

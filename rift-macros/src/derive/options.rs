@@ -37,7 +37,7 @@ pub fn parse_words(
     attrs: &[Attribute],
     name: &str,
     known: &[&str],
-    mut item: impl FnMut(Ident, ParseStream<'_>) -> syn::Result<()>,
+    item: &mut dyn FnMut(Ident, ParseStream<'_>) -> syn::Result<()>,
 ) -> syn::Result<()> {
     let mut seen = Vec::new();
     for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
@@ -97,7 +97,7 @@ impl Options {
     }
 
     fn parse(&mut self, attrs: &[Attribute], name: &str, known: &[&str]) -> syn::Result<()> {
-        parse_words(attrs, name, known, |word, input| {
+        parse_words(attrs, name, known, &mut |word, input| {
             let function = || value::<syn::ExprPath>(&word, "a_function", input).map(|path| Some(quote!(#path)));
             match word.to_string().as_str() {
                 "crate" if input.peek2(LitStr) => self.rift = Some(value::<LitStr>(&word, "path", input)?.parse()?),

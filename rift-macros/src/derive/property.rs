@@ -51,7 +51,7 @@ pub fn field_swapper(input: &DeriveInput) -> Option<TokenStream> {
 fn property(rift: &TokenStream, place: usize, field: &Field) -> syn::Result<TokenStream> {
     let none = quote!(::core::option::Option::None);
     let (mut range, mut hint, mut hidden) = (none.clone(), none, false);
-    parse_words(&field.attrs, "property", &["range", "hint", "hidden"], |word, input| {
+    parse_words(&field.attrs, "property", &["range", "hint", "hidden"], &mut |word, input| {
         match word.to_string().as_str() {
             "range" => range = parse_range(&word, input)?,
             "hint" => {

@@ -181,8 +181,8 @@ pub fn parse_inside<T>(group: &Group, parse: impl FnOnce(ParseStream<'_>) -> syn
 /// uses raise no more.
 pub fn expand_each(
     input: TokenStream,
-    expand: impl Fn(&Trees, &Header) -> syn::Result<TokenStream>,
-    stub: impl Fn(&Trees, &Header) -> TokenStream,
+    expand: fn(&Trees, &Header) -> syn::Result<TokenStream>,
+    stub: fn(&Trees, &Header) -> TokenStream,
 ) -> TokenStream {
     let mut output = TokenStream::new();
     let items = |input: ParseStream<'_>| {

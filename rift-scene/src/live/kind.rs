@@ -55,7 +55,7 @@ impl<'s> Kind<'s> {
     }
 
     pub fn of_parts(name: Arc<str>, schema: Option<&'s ComponentSchema>, rust: Option<Reflected>) -> Result<Self> {
-        let ranged = rust.filter(|ty| schema.is_none() && ty.0.properties.iter().any(|field| field.range.is_some()));
+        let ranged = rust.filter(|ty| schema.is_none() && ty.0.properties().iter().any(|field| field.range.is_some()));
         Ok(Self { name, schema, rust, ranges: ranged.map(ComponentSchema::of_type).transpose()? })
     }
 

@@ -29,7 +29,7 @@ fn sorted(types: impl Iterator<Item = (Reflected, Option<Arc<str>>)>) -> Vec<Par
         label,
     };
     let mut parts: Vec<Part> = types.map(part).collect();
-    parts.sort_by(|a, b| (a.ty.0.category, &a.title).cmp(&(b.ty.0.category, &b.title)));
+    parts.sort_by(|a, b| (a.ty.0.category(), &a.title).cmp(&(b.ty.0.category(), &b.title)));
     parts
 }
 
@@ -92,7 +92,7 @@ impl Details {
     fn show_parts(&mut self, ui: &mut Ui, world: &mut World, parts: &[Part], entity: Option<Entity>) {
         let mut heading = None;
         for part in parts {
-            let category = part.ty.0.category;
+            let category = part.ty.0.category();
             if let Some(category) = category.filter(|_| std::mem::replace(&mut heading, category) != category) {
                 ui.add_space(4.0);
                 ui.label(RichText::new(category).color(ui.visuals().hyperlink_color));
