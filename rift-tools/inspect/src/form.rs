@@ -79,17 +79,17 @@ impl Field {
             |name: &str, kind| Self { kind, style: Style::of_property(ty.property(name)), ..Self::named(name) };
         let kind = match Kind::of_shape(&ty.shape()?) {
             // A newtype is read as its one field.
-            _ if matches!(ty.0.properties, [Property { name: "0", .. }]) && fields.is_empty() => {
+            _ if matches!(ty.0.properties(), [Property { name: "0", .. }]) && fields.is_empty() => {
                 return Ok(styled("0", Kind::of_shape(&ty.shape()?)));
             }
             Kind::Tuple(parts) => Kind::Struct(
                 parts.into_iter().enumerate().map(|(place, kind)| styled(&place.to_string(), kind)).collect(),
             ),
-            kind if fields.is_empty() && ty.0.properties.is_empty() => kind,
+            kind if fields.is_empty() && ty.0.properties().is_empty() => kind,
             _ => {
                 // serde names no fields for a struct that flattens one of them.
                 if fields.is_empty() {
-                    fields.extend(ty.0.properties.iter().map(|property| styled(property.name, Kind::Any)));
+                    fields.extend(ty.0.properties().iter().map(|property| styled(property.name, Kind::Any)));
                 }
                 Kind::Struct(fields)
             }
