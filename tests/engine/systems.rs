@@ -279,8 +279,22 @@ fn the_most_uses_each_reach_their_own_resource() {
         }
         Sixteen(A) {
             uses {
-                a: N<0>, b: N<1>, c: N<2>, d: N<3>, e: N<4>, f: N<5>, g: N<6>, h: N<7>, i: N<8>, j: N<9>, k: N<10>,
-                l: N<11>, gain: Gain?, others: view(B), m: N<12>, log: mut Log,
+                a: N<0>,
+                b: N<1>,
+                c: N<2>,
+                d: N<3>,
+                e: N<4>,
+                f: N<5>,
+                g: N<6>,
+                h: N<7>,
+                i: N<8>,
+                j: N<9>,
+                k: N<10>,
+                l: N<11>,
+                gain: Gain?,
+                others: view(B),
+                m: N<12>,
+                log: mut Log,
             }
             when { f.0 == 5 && m.0 == 12 }
             run {
